@@ -1,0 +1,1 @@
+"""Coachwhip, a UCI chess engine in Python."""

@@ -1,0 +1,1 @@
+"""Turns annotated Python into machine code. Knows no chess. See docs/kernels.md."""

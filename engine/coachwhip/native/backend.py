@@ -1,0 +1,57 @@
+"""Portable LLVM bitcode to an object file for one CPU. Needs llvmlite, but not numba."""
+
+import os
+from dataclasses import dataclass
+from typing import Any, cast
+
+import llvmlite.binding as llvm
+
+from coachwhip.errors import CompileError
+from coachwhip.native.variants import RANGE_FAILURE
+
+
+@dataclass(frozen=True)
+class Target:
+    triple: str
+    cpu: str
+    features: str = ""
+
+
+def host_target() -> Target:
+    """This machine, or the LLVM CPU name in COACHWHIP_CPU, such as x86-64-v2."""
+    if cpu := os.environ.get("COACHWHIP_CPU"):
+        return Target(llvm.get_process_triple(), cpu)
+    try:
+        features = llvm.get_host_cpu_features().flatten()
+    except RuntimeError:  # LLVM cannot list them on every system; the name then implies them.
+        features = ""
+    return Target(llvm.get_process_triple(), llvm.get_host_cpu_name(), features)
+
+
+def machine_for(target: Target, *, jit: bool = False) -> Any:
+    """With `jit`, objects are in the format that llvmlite's loader reads on this system."""
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    triple = target.triple + ("-elf" if jit and "windows" in target.triple else "")
+    return llvm.Target.from_triple(triple).create_target_machine(
+        cpu=target.cpu, features=target.features, opt=3, reloc="pic", codemodel="small"
+    )
+
+
+def optimise(bitcode: bytes, machine: Any) -> Any:
+    module = llvm.parse_bitcode(bitcode)
+    module.triple = machine.triple
+    module.data_layout = str(machine.target_data)
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    options.slp_vectorization = True
+    passes = llvm.create_pass_builder(machine, options)
+    passes.getModulePassManager().run(module, passes)
+    for value in [*module.functions, *module.global_variables]:
+        is_known = value.name.startswith("llvm.") or value.name == RANGE_FAILURE
+        if value.is_declaration and not is_known:
+            raise CompileError(f"a kernel needs {value.name}, which only numba's runtime has")
+    return module
+
+
+def emit_object(bitcode: bytes, machine: Any) -> bytes:
+    return cast(bytes, machine.emit_object(optimise(bitcode, machine)))

@@ -1,0 +1,1 @@
+"""Kernels to LLVM IR, through numba. Only the compiling process imports this package."""

@@ -1,0 +1,174 @@
+"""Code for vector arithmetic, in LLVM's portable instructions."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import types
+
+from coachwhip.native import intrinsics, vectors
+from coachwhip.native.compiler.memory import element_of, locate, narrow, widen
+from coachwhip.native.compiler.operations import Operation, call_external, rule_for
+from coachwhip.native.compiler.types import LANE_INDEX, WORD, TypeName, VectorType, value_type
+from coachwhip.native.layout import I32, Scalar, layout_of
+
+# Lets LLVM fuse a multiply with an add, and sum lanes in any order.
+FLOAT_FLAGS = ("contract", "reassoc", "nsz", "nnan")
+
+
+def _suffix(vector: VectorType) -> str:
+    return f"v{vector.machine.count}{vector.machine.element.intrinsic_name}"
+
+
+def _shuffle(builder: Any, lanes: Any, order: list[int]) -> Any:
+    mask = ir.VectorType(LANE_INDEX, len(order))(order)
+    return builder.shuffle_vector(lanes, lanes, mask)
+
+
+def _as_vector(builder: Any, vector: VectorType, value: Any) -> Any:
+    if value.type == vector.machine:
+        return value
+    lane = narrow(builder, value, vector.lane)
+    first = builder.insert_element(vector.machine(None), lane, LANE_INDEX(0))
+    return _shuffle(builder, first, [0] * vector.machine.count)
+
+
+def _operand(vector: VectorType, given: Any) -> Any:
+    return vector if isinstance(given, VectorType) else value_type(vector.lane)
+
+
+def _lane_by_lane(functions: list[Any], combine: Callable[..., Any]) -> None:
+    @rule_for(*functions)
+    def rule(vector: Any, other: Any) -> Operation | None:
+        if not isinstance(vector, VectorType):
+            return None
+
+        def emit(builder: Any, left: Any, right: Any) -> Any:
+            return combine(builder, vector, left, _as_vector(builder, vector, right))
+
+        return Operation(vector, (vector, _operand(vector, other)), emit)
+
+
+def _arithmetic(name: str) -> Callable[..., Any]:
+    def combine(builder: Any, vector: VectorType, left: Any, right: Any) -> Any:
+        if vector.is_float:
+            return getattr(builder, f"f{name}")(left, right, flags=FLOAT_FLAGS)
+        return getattr(builder, name)(left, right)
+
+    return combine
+
+
+def _compare(builder: Any, vector: VectorType, relation: str, left: Any, right: Any) -> Any:
+    return (builder.fcmp_ordered if vector.is_float else builder.icmp_signed)(relation, left, right)
+
+
+def _extreme(relation: str) -> Callable[..., Any]:
+    def combine(builder: Any, vector: VectorType, left: Any, right: Any) -> Any:
+        return builder.select(_compare(builder, vector, relation, left, right), left, right)
+
+    return combine
+
+
+_lane_by_lane([operator.add, operator.iadd], _arithmetic("add"))
+_lane_by_lane([operator.sub, operator.isub], _arithmetic("sub"))
+_lane_by_lane([operator.mul, operator.imul], _arithmetic("mul"))
+_lane_by_lane([operator.truediv, operator.itruediv], _arithmetic("div"))
+_lane_by_lane([vectors.min_lanes], _extreme("<"))
+_lane_by_lane([vectors.max_lanes], _extreme(">"))
+
+
+def _vector_in(kind: Any) -> VectorType | None:
+    lane = element_of(kind)
+    return VectorType(lane) if isinstance(lane, Scalar) else None
+
+
+def _pointer(builder: Any, kind: Any, vector: VectorType, elements: Any, start: Any) -> Any:
+    address = locate(builder, kind, elements, start, WORD(vector.machine.count))
+    return builder.bitcast(address, vector.machine.as_pointer())
+
+
+@rule_for(vectors.load_vector)
+def load_vector(kind: Any, _start: Any) -> Operation | None:
+    if (vector := _vector_in(kind)) is None:
+        return None
+
+    def emit(builder: Any, elements: Any, start: Any) -> Any:
+        return builder.load(_pointer(builder, kind, vector, elements, start), align=1)
+
+    return Operation(vector, (kind, types.int64), emit)
+
+
+@rule_for(vectors.store_vector)
+def store_vector(kind: Any, _start: Any, _lanes: Any) -> Operation | None:
+    if (vector := _vector_in(kind)) is None:
+        return None
+
+    def emit(builder: Any, elements: Any, start: Any, lanes: Any) -> None:
+        builder.store(lanes, _pointer(builder, kind, vector, elements, start), align=1)
+
+    return Operation(types.none, (kind, types.int64, vector), emit)
+
+
+@rule_for(vectors.broadcast)
+def broadcast(lane: TypeName, _value: Any) -> Operation | None:
+    if not isinstance(lane.layout, Scalar):
+        return None
+    vector = VectorType(lane.layout)
+    arguments = (lane, value_type(lane.layout))
+    return Operation(vector, arguments, lambda b, _, value: _as_vector(b, vector, value))
+
+
+@rule_for(vectors.keep_where_less)
+def keep_where_less(vector: VectorType, _left: Any, other: Any) -> Operation:
+    def emit(builder: Any, lanes: Any, left: Any, right: Any) -> Any:
+        is_less = _compare(builder, vector, "<", left, _as_vector(builder, vector, right))
+        return builder.select(is_less, lanes, vector.machine(None))
+
+    return Operation(vector, (vector, vector, _operand(vector, other)), emit)
+
+
+@rule_for(vectors.multiply_pairs)
+def multiply_pairs(vector: VectorType, _right: Any) -> Operation:
+    """LLVM recognises this shape as x86's `pmaddwd`."""
+    count = vector.machine.count
+    wide_lane: Any = layout_of(I32)
+
+    def emit(builder: Any, left: Any, right: Any) -> Any:
+        wide = ir.VectorType(LANE_INDEX, count)
+        products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
+        even, odd = (_shuffle(builder, products, [*range(first, count, 2)]) for first in (0, 1))
+        return builder.add(even, odd)
+
+    return Operation(VectorType(wide_lane), (vector, vector), emit)
+
+
+def _reduction(vector: VectorType, name: str) -> Operation:
+    def emit(builder: Any, lanes: Any) -> Any:
+        lane = vector.machine.element
+        start = [lane(0)] if vector.is_float else []
+        intrinsic = f"llvm.vector.reduce.{name}.{_suffix(vector)}"
+        total = call_external(builder, intrinsic, lane, *start, lanes)
+        if vector.is_float:
+            total.fastmath.add("reassoc")
+        return widen(builder, total, vector.lane)
+
+    return Operation(value_type(vector.lane), (vector,), emit)
+
+
+@rule_for(vectors.sum_of_lanes)
+def sum_of_lanes(vector: VectorType) -> Operation:
+    return _reduction(vector, "fadd" if vector.is_float else "add")
+
+
+@rule_for(vectors.largest_lane)
+def largest_lane(vector: VectorType) -> Operation | None:
+    return None if vector.is_float else _reduction(vector, "smax")
+
+
+@rule_for(intrinsics.square_root)
+def square_root(vector: Any) -> Operation | None:
+    def emit(builder: Any, lanes: Any) -> Any:
+        return call_external(builder, f"llvm.sqrt.{_suffix(vector)}", lanes.type, lanes)
+
+    return Operation(vector, (vector,), emit) if isinstance(vector, VectorType) else None

@@ -1,0 +1,53 @@
+"""Memory that Python owns and kernels borrow."""
+
+import ctypes
+import mmap
+import sys
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+from coachwhip.native.layout import Record, Span, SpanFields, size_of
+
+R = TypeVar("R", bound=Record)
+
+HUGE_PAGE = 2 << 20
+# Room for CPython's Py_buffer, whose first word is the address.
+_BufferInfo = ctypes.c_void_p * 12
+
+
+def reserve(size: int) -> memoryview:
+    """Zeroed, page-aligned memory, in huge pages where the system offers them.
+
+    Raises OSError or OverflowError if the system refuses.
+    """
+    if sys.platform != "linux" or size < HUGE_PAGE // 2:
+        return memoryview(mmap.mmap(-1, size))
+    pages = -(-size // HUGE_PAGE) + 1  # One spare, to start on a boundary.
+    block = mmap.mmap(-1, pages * HUGE_PAGE, flags=mmap.MAP_PRIVATE)
+    with suppress(OSError):
+        block.madvise(mmap.MADV_HUGEPAGE)
+    start = -address_of(block) % HUGE_PAGE
+    return memoryview(block)[start : start + size]
+
+
+def allocate(record: type[R]) -> R:
+    """A zeroed record that starts on a cache line. Plain `record()` does for small ones."""
+    return cast(R, cast(Any, record).from_buffer(reserve(size_of(record))))
+
+
+def address_of(buffer: Any) -> int:
+    """ctypes alone gives the address of writable buffers only; a mapped file is not one."""
+    info = _BufferInfo()
+    ctypes.pythonapi.PyObject_GetBuffer(ctypes.py_object(buffer), info, 0)
+    address: int | None = info[0]
+    ctypes.pythonapi.PyBuffer_Release(info)
+    return address or 0
+
+
+def span_of(buffer: Any) -> Span[Any]:
+    """Lend a contiguous buffer (bytes, a mapped file, a numpy array, a record) to kernels.
+
+    The span keeps the buffer alive, and so does any record that it is assigned to.
+    """
+    view = memoryview(buffer)
+    return cast(Span[Any], SpanFields(address_of(view), view.nbytes, view))

@@ -1,0 +1,73 @@
+"""Calling compiled kernels from Python."""
+
+import ctypes
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar, cast, get_type_hints
+
+from coachwhip.native.kernel import Tunable, symbol_of
+from coachwhip.native.layout import SpanFields, ctype_of, layout_of
+from coachwhip.native.variants import chosen_variant
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Program:
+    """Entry points that are compiled together, with every kernel that they call.
+
+    `program[entry](...)` runs the machine code, without the GIL. The first use loads it.
+    """
+
+    def __init__(self, name: str, *entries: Callable[..., Any]) -> None:
+        self.name = name
+        self.entries = entries
+        self._address_of: Callable[[str], int] | None = None
+        self._bound: dict[Callable[..., Any], Callable[..., Any]] = {}
+        self._loading = threading.Lock()
+
+    def load(self, announce: Callable[[], None] = lambda: None) -> Callable[[str], int]:
+        """Load now. `announce` is called first if that means waiting for a compile."""
+        with self._loading:
+            if self._address_of is None:
+                from coachwhip.native.loader import load_object_code
+
+                found = load_object_code(self.name, self.entries, chosen_variant(), announce)
+                self._bound = {entry: _bind(entry, found) for entry in self.entries}
+                self._address_of = found
+        return self._address_of
+
+    def __getitem__(self, entry: F) -> F:
+        if not self._bound:
+            self.load()
+        return cast(F, self._bound[entry])
+
+    def set_tunable(self, tunable: Tunable, value: int) -> None:
+        """Has an effect only in the `tune` variant, and only if a kernel reads the tunable."""
+        if address := self.load()(tunable.symbol):
+            ctypes.c_int64.from_address(address).value = value
+
+
+def _bind(entry: Callable[..., Any], address_of: Callable[[str], int]) -> Callable[..., Any]:
+    hints = get_type_hints(entry, include_extras=True)
+    returned = hints.pop("return")
+    result = None if returned is type(None) else ctype_of(layout_of(returned))
+    parameters = [ctype_of(layout_of(hint)) for hint in hints.values()]
+    words: list[Any] = []
+    for parameter in parameters:
+        if parameter is SpanFields:
+            words += [ctypes.c_void_p, ctypes.c_int64]
+        elif issubclass(parameter, ctypes.Structure | ctypes.Array):
+            words.append(ctypes.POINTER(parameter))
+        else:
+            words.append(parameter)
+    function = ctypes.CFUNCTYPE(result, *words)(address_of(symbol_of(entry)))
+    if SpanFields not in parameters:
+        return function
+
+    def call_with_spans(*arguments: Any) -> Any:
+        passed: list[Any] = []
+        for parameter, argument in zip(parameters, arguments, strict=True):
+            passed += [argument.address, argument.size] if parameter is SpanFields else [argument]
+        return function(*passed)
+
+    return call_with_spans

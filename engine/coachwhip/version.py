@@ -1,0 +1,3 @@
+"""The release number, read by the build and shown in `id name`."""
+
+__version__ = "1.0.0"
