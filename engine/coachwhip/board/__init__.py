@@ -1,0 +1,1 @@
+"""The rules of chess, standard and Chess960, on bitboards."""

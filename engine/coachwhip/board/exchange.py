@@ -1,0 +1,75 @@
+"""Static exchange evaluation: what a move wins if both sides keep recapturing on its square."""
+
+from coachwhip.board.attacks import bishop_attacks, rook_attacks
+from coachwhip.board.bitboards import bit, forward_step
+from coachwhip.board.moves import (
+    CASTLING,
+    EN_PASSANT,
+    Move,
+    flag_of,
+    is_promotion,
+    origin_of,
+    promoted_kind,
+    target_of,
+)
+from coachwhip.board.pieces import KING, PAWN, kind_of
+from coachwhip.board.position import (
+    Position,
+    attackers_of,
+    captured_kind,
+    diagonal_sliders,
+    occupancy,
+    straight_sliders,
+)
+from coachwhip.native.intrinsics import lowest_bit
+from coachwhip.native.kernel import kernel, listed
+from coachwhip.native.layout import Bool, Int
+
+# By kind. A king is never taken, and NO_KIND is nothing.
+EXCHANGE_VALUES = listed(Int, [100, 320, 320, 500, 950, 0, 0])
+
+
+@kernel
+def immediate_gain(position: Position, move: Move) -> Int:
+    gain = EXCHANGE_VALUES[captured_kind(position, move)]
+    if is_promotion(move):
+        gain += EXCHANGE_VALUES[promoted_kind(move)] - EXCHANGE_VALUES[PAWN]
+    return gain
+
+
+@kernel
+def exchange_wins(position: Position, move: Move, threshold: Int) -> Bool:
+    """Whether the move gains at least `threshold`. Pins and later promotions are ignored."""
+    if flag_of(move) == CASTLING:
+        return threshold <= 0
+    origin, target = origin_of(move), target_of(move)
+    # How far the side that captured last is past its goal, if the exchange stops here.
+    surplus = immediate_gain(position, move) - threshold
+    if surplus < 0:
+        return False
+    exposed = promoted_kind(move) if is_promotion(move) else kind_of(position.piece_on[origin])
+    if surplus >= EXCHANGE_VALUES[exposed]:
+        return True
+
+    occupied = occupancy(position) ^ bit(origin)
+    if flag_of(move) == EN_PASSANT:
+        occupied ^= bit(target - forward_step(position.side))
+    attackers = attackers_of(position, target, occupied) & occupied
+    leader = position.side
+    while attackers & position.by_colour[leader ^ 1]:
+        replies = attackers & position.by_colour[leader ^ 1]
+        cheapest = PAWN
+        while not replies & position.by_kind[cheapest]:
+            cheapest += 1
+        occupied ^= bit(lowest_bit(replies & position.by_kind[cheapest]))
+        attackers |= bishop_attacks(target, occupied) & diagonal_sliders(position)
+        attackers |= rook_attacks(target, occupied) & straight_sliders(position)
+        attackers &= occupied
+        if cheapest == KING and attackers & position.by_colour[leader]:
+            break
+        leader ^= 1
+        surplus = EXCHANGE_VALUES[exposed] - surplus - 1
+        exposed = cheapest
+        if surplus >= EXCHANGE_VALUES[exposed]:
+            break  # The leader can lose this piece and still be ahead.
+    return leader == position.side

@@ -1,0 +1,30 @@
+"""Counts the leaves of the move tree: the standard test of a move generator."""
+
+from coachwhip.board.generation import list_legal_moves
+from coachwhip.board.making import make_move
+from coachwhip.board.moves import MoveList
+from coachwhip.board.position import Position
+from coachwhip.native.intrinsics import local
+from coachwhip.native.kernel import kernel
+from coachwhip.native.layout import AtomicInt, Int, Record
+
+
+class StopSignal(Record):
+    is_set: AtomicInt
+
+
+@kernel
+def count_leaves(position: Position, depth: Int, stop: StopSignal) -> Int:
+    """The last ply's moves are listed and counted, but not made."""
+    if depth == 0:
+        return 1
+    moves = local(MoveList)
+    list_legal_moves(position, moves)
+    if depth == 1:
+        return moves.count
+    child = local(Position)
+    leaves = 0
+    for index in range(0 if stop.is_set else moves.count):
+        make_move(position, moves.moves[index], child)
+        leaves += count_leaves(child, depth - 1, stop)
+    return leaves
