@@ -1,0 +1,38 @@
+"""Pieces of argument parsing that several commands share."""
+
+import argparse
+import os
+from collections.abc import Callable
+from typing import Any
+
+
+def whole_number(least: int, most: int = 2**62) -> Callable[[str], int]:
+    """An argparse type. It also reads 100_000 and 1e8."""
+
+    def convert(text: str) -> int:
+        try:
+            number = float(text) if "e" in text.lower() else int(text)
+            if least <= number <= most and number == int(number):
+                return int(number)
+        except ValueError:
+            pass
+        bounds = f"of at least {least}" if most == 2**62 else f"from {least} to {most}"
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number {bounds}")
+
+    return convert
+
+
+def add_subcommand(
+    subcommands: Any, name: str, summary: str, example: str, run: Callable[..., int | None]
+) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = subcommands.add_parser(
+        name, help=summary, description=summary, epilog=f"example:\n  {example}"
+    )
+    parser.set_defaults(run=run)
+    return parser
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,62 @@
+"""The table of subcommands. A command's module is imported only when it is chosen.
+
+Each module has `configure(parser)`, which adds its arguments and sets the default `run` to a
+function of the parsed arguments. That function returns an exit status, or None for success.
+"""
+
+import argparse
+import importlib
+import os
+import sys
+from typing import NoReturn
+
+from coachwhip.errors import CoachwhipError, SettingError
+from coachwhip.version import __version__
+
+COMMANDS = {
+    "train": "make training data and fit a network",
+}
+
+FAILED, MISUSED, INTERRUPTED = 1, 2, 130
+
+
+class Parser(argparse.ArgumentParser):
+    """Reports misuse in one line, and keeps the line breaks of an example in `epilog`."""
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(MISUSED, f"{self.prog}: {message} (see `{self.prog} --help`)\n")
+
+    def format_help(self) -> str:
+        self.formatter_class = argparse.RawDescriptionHelpFormatter
+        return super().format_help()
+
+
+def run_command(arguments: list[str]) -> int:
+    parser = Parser(
+        prog="coachwhip",
+        description="A chess engine. With no arguments it speaks UCI.",
+        epilog="example:\n  coachwhip bench",
+    )
+    parser.add_argument("--version", action="version", version=f"Coachwhip {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    try:
+        for name, summary in COMMANDS.items():
+            command = commands.add_parser(name, help=summary, description=summary)
+            if name == arguments[0]:
+                importlib.import_module(f"coachwhip.cli.{name}").configure(command)
+        options = parser.parse_args(arguments)
+        status: int | None = options.run(options)
+        sys.stdout.flush()
+        return status or 0
+    except CoachwhipError as error:
+        print(f"coachwhip: {error}", file=sys.stderr)
+        return MISUSED if isinstance(error, SettingError) else FAILED
+    except BrokenPipeError:  # As in `coachwhip ... | head`. Python flushes once more at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"coachwhip: {place}{error.strerror or error}", file=sys.stderr)
+        return FAILED
+    except KeyboardInterrupt:
+        return INTERRUPTED

@@ -1,0 +1,1 @@
+"""What learns from play: labelled positions, the trainer, and the grown book."""

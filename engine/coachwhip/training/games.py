@@ -1,0 +1,160 @@
+"""Plays many games at once, a move of each in turn, so that the teacher never waits for us."""
+
+from typing import Annotated
+
+from coachwhip.board.chance import Dice, roll
+from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
+from coachwhip.board.generation import has_legal_move
+from coachwhip.board.keys import Key
+from coachwhip.board.making import make_move
+from coachwhip.board.moves import NO_MOVE, Move
+from coachwhip.board.position import Position
+from coachwhip.native.intrinsics import copy, local
+from coachwhip.native.kernel import kernel
+from coachwhip.native.layout import U8, Array, Bool, Int, Record, Span
+from coachwhip.native.program import Program
+from coachwhip.training.openings import random_opening
+from coachwhip.training.samples import (
+    BLACK_TO_MOVE,
+    DRAW,
+    LOSS,
+    STARTS_GAME,
+    WIN,
+    Sample,
+    pack,
+    unpack,
+)
+from coachwhip.training.teacher_text import (
+    NO_LABEL,
+    Text,
+    read_move,
+    read_to_best_move,
+    write,
+    write_position_command,
+)
+
+# All their questions fit the smallest pipe, 4 kB on Windows, so that writing never blocks.
+MAX_OPEN_GAMES = 32
+MAX_GAME_PLIES = 320
+
+# A decided game teaches little, so most stop early. One in PLAYED_OUT_ONE_IN goes on to the end.
+DECISIVE_SCORE, DECISIVE_PLIES = 500, 4
+DRAWN_SCORE, DRAWN_PLIES, FIRST_DRAWN_PLY = 8, 10, 50
+PLAYED_OUT_ONE_IN = 8
+# The teacher sees no history, so it may repeat in a won position. The score then gives the result.
+WINNING_SCORE = 250
+
+UNFINISHED = -1
+
+
+class Game(Record):
+    position: Position
+    is_played_out: Bool
+    plies: Int
+    decisive_plies: Int
+    drawn_plies: Int
+    keys: Annotated[Array[Key], MAX_GAME_PLIES + 1]
+    samples: Annotated[Array[Sample], MAX_GAME_PLIES]
+
+
+class Round(Record):
+    """The games of one shard. Questions are answered in order, so they wait in a ring."""
+
+    dice: Dice
+    is_chess960: Bool
+    go_command: Span[U8]
+    games_to_start: Int
+    games: Annotated[Array[Game], MAX_OPEN_GAMES]
+    waiting: Annotated[Array[Int], MAX_OPEN_GAMES]
+    asked: Int
+    answered: Int
+    latest_score: Int
+    questions: Text
+    samples: Span[Sample]
+    sample_count: Int
+
+
+@kernel
+def ask(games: Round, number: Int) -> None:
+    write_position_command(games.questions, games.games[number].position, games.is_chess960)
+    write(games.questions, games.go_command)
+    games.waiting[games.asked % MAX_OPEN_GAMES] = number
+    games.asked += 1
+
+
+@kernel
+def start_game(games: Round, number: Int) -> None:
+    if games.games_to_start:
+        games.games_to_start -= 1
+        game = games.games[number]
+        random_opening(game.position, games.dice, games.is_chess960)
+        game.is_played_out = roll(games.dice, PLAYED_OUT_ONE_IN) == 0
+        game.plies = game.decisive_plies = game.drawn_plies = 0
+        game.keys[0] = game.position.key
+        ask(games, number)
+
+
+@kernel
+def play(game: Game, move: Move, score: Int) -> Int:
+    """Returns the result for the side that moved, or UNFINISHED."""
+    parent, position = local(Position), game.position
+    pack(position, score, move, game.samples[game.plies])
+    copy(parent, position)
+    make_move(parent, move, position)
+    game.plies += 1
+    game.keys[game.plies] = position.key
+    game.decisive_plies = game.decisive_plies + 1 if abs(score) >= DECISIVE_SCORE else 0
+    game.drawn_plies = game.drawn_plies + 1 if abs(score) <= DRAWN_SCORE else 0
+
+    if not has_legal_move(position):
+        return WIN if position.checkers else DRAW
+    if is_fifty_move_draw(position) or lacks_mating_material(position):
+        return DRAW
+    is_decided = game.decisive_plies >= DECISIVE_PLIES or (
+        game.drawn_plies >= DRAWN_PLIES and game.plies >= FIRST_DRAWN_PLY
+    )
+    if (
+        (is_decided and not game.is_played_out)
+        or is_repetition(game.keys, game.plies, position.halfmove_clock, MAX_GAME_PLIES)
+        or game.plies == MAX_GAME_PLIES
+    ):
+        return DRAW if abs(score) < WINNING_SCORE else WIN if score > 0 else LOSS
+    return UNFINISHED
+
+
+@kernel
+def keep_game(games: Round, game: Game, result: Int) -> None:
+    last_mover = game.position.side ^ 1
+    game.samples[0].flags |= STARTS_GAME
+    for ply in range(game.plies):
+        sample = game.samples[ply]
+        sample.result = result if sample.flags & BLACK_TO_MOVE == last_mover else WIN - result
+        games.samples[games.sample_count + ply] = sample
+    games.sample_count += game.plies
+
+
+@kernel
+def take_answers(games: Round, lines: Span[U8]) -> Bool:
+    """Play the moves in these whole lines, and add the next questions. False on a bad answer."""
+    text = local(Text)
+    text.letters, text.cursor = lines, 0
+    while True:
+        has_move, games.latest_score = read_to_best_move(text, games.latest_score)
+        if not has_move:
+            return True
+        number = games.waiting[games.answered % MAX_OPEN_GAMES]
+        game = games.games[number]
+        move = read_move(text, game.position, games.is_chess960)
+        if move == NO_MOVE or games.latest_score == NO_LABEL or games.answered == games.asked:
+            return False
+        result = play(game, move, games.latest_score)
+        games.answered += 1
+        games.latest_score = NO_LABEL
+        if result == UNFINISHED:
+            ask(games, number)
+        else:
+            keep_game(games, game, result)
+            start_game(games, number)
+
+
+LABELLING = Program("labelling", start_game, take_answers, unpack)

@@ -1,0 +1,126 @@
+"""Fills a folder with shards, on several cores. A shard depends only on its seed and number."""
+
+import hashlib
+import itertools
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from coachwhip.board.chance import Dice
+from coachwhip.errors import FileError
+from coachwhip.native.memory import allocate, span_of
+from coachwhip.training.games import (
+    LABELLING,
+    MAX_GAME_PLIES,
+    MAX_OPEN_GAMES,
+    Round,
+    start_game,
+    take_answers,
+)
+from coachwhip.training.shards import SAMPLE_BYTES, SUFFIX, Origin, read_samples, write_shard
+from coachwhip.training.teacher import Teacher, TeacherError
+from coachwhip.training.teacher_text import NO_LABEL
+
+MAX_QUESTION_BYTES = 160
+
+
+@dataclass(frozen=True)
+class Recipe:
+    teacher: list[str]
+    limit: str
+    """What follows `go`."""
+    seed: int
+    games_per_shard: int
+    options: dict[str, str] = field(default_factory=dict)
+
+
+def _digest(*parts: object) -> bytes:
+    return hashlib.sha256(repr(parts).encode()).digest()
+
+
+def label_games(teacher: Teacher, origin: Origin, stopping: threading.Event) -> bytes | None:
+    """A shard's samples, or None if told to stop first."""
+    samples = bytearray(origin.games * MAX_GAME_PLIES * SAMPLE_BYTES)
+    questions = bytearray(MAX_OPEN_GAMES * MAX_QUESTION_BYTES)
+    games = allocate(Round)
+    games.dice = Dice(state=int.from_bytes(_digest(origin.seed, origin.number)[:8], "little"))
+    games.is_chess960 = teacher.plays_chess960
+    games.go_command = span_of(f"go {origin.limit}\n".encode())
+    games.games_to_start = origin.games
+    games.latest_score = NO_LABEL
+    games.questions.letters = span_of(questions)
+    games.samples = span_of(samples)
+
+    teacher.forget()
+    for number in range(MAX_OPEN_GAMES if teacher.queues_searches else 1):
+        LABELLING[start_game](games, number)
+    while games.answered < games.asked:
+        if stopping.is_set():
+            return None
+        teacher.send(bytes(questions[: games.questions.cursor]))
+        games.questions.cursor = 0
+        lines = teacher.receive()
+        if lines.count(b"bestmove") > games.asked - games.answered:
+            raise TeacherError(f"the teacher, {teacher.name}, gave more moves than it was asked")
+        if not LABELLING[take_answers](games, span_of(lines)):
+            raise TeacherError(f"the teacher, {teacher.name}, gave an illegal move or no score")
+    return bytes(samples[: games.sample_count * SAMPLE_BYTES])
+
+
+class Labeller:
+    """Makes shards until the recipe's shards in the folder hold enough positions."""
+
+    def __init__(
+        self,
+        folder: Path,
+        recipe: Recipe,
+        on_positions: Callable[[int], None],
+        warn: Callable[[str], None],
+    ) -> None:
+        self.positions = 0
+        self._folder = folder
+        self._recipe = recipe
+        self._on_positions = on_positions
+        self._warn = warn
+        self._numbers: Iterator[int] = itertools.count()
+        self._counting = threading.Lock()
+        self._stopping = threading.Event()
+
+    def run(self, wanted: int, jobs: int) -> None:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        LABELLING.load()
+        with ThreadPoolExecutor(jobs) as pool:
+            try:
+                workers = [pool.submit(self._work, wanted) for _ in range(jobs)]
+                for finished in wait(workers, return_when=FIRST_EXCEPTION).done:
+                    finished.result()
+            finally:
+                self._stopping.set()
+
+    def _work(self, wanted: int) -> None:
+        recipe = self._recipe
+        with Teacher(recipe.teacher, recipe.options) as teacher:
+            # Other recipes get other names, so that folders merge by copying.
+            tag = _digest(teacher.name, recipe.limit, recipe.games_per_shard, recipe.options).hex()
+            while self.positions < wanted and not self._stopping.is_set():
+                number = next(self._numbers)
+                path = self._folder / f"{tag[:8]}-{recipe.seed}-{number:06}{SUFFIX}"
+                origin = Origin(
+                    teacher.name, recipe.limit, recipe.seed, number, recipe.games_per_shard
+                )
+                samples = self._made_earlier(path)
+                if samples is None and (samples := label_games(teacher, origin, self._stopping)):
+                    write_shard(path, origin, samples)
+                count = len(samples or b"") // SAMPLE_BYTES
+                with self._counting:
+                    self.positions += count
+                    self._on_positions(count)
+
+    def _made_earlier(self, path: Path) -> bytes | None:
+        try:
+            return read_samples(path) if path.exists() else None
+        except FileError as error:
+            self._warn(f"{error}; making it again")
+            return None

@@ -1,0 +1,144 @@
+"""Random positions to start games from: standard, Chess960, lopsided, and endings."""
+
+from typing import Annotated
+
+from coachwhip.board.bitboards import NO_SQUARE, seen_by
+from coachwhip.board.chance import Dice, roll
+from coachwhip.board.draws import lacks_mating_material
+from coachwhip.board.exchange import exchange_wins
+from coachwhip.board.generation import has_legal_move, list_legal_moves
+from coachwhip.board.making import clear_board, finish_setup, lift, make_move, put
+from coachwhip.board.moves import MoveList
+from coachwhip.board.pieces import (
+    BISHOP,
+    BLACK,
+    KING,
+    KNIGHT,
+    NO_KIND,
+    NO_PIECE,
+    PAWN,
+    QUEEN,
+    ROOK,
+    WHITE,
+    Colour,
+    Kind,
+    kind_of,
+    piece_of,
+)
+from coachwhip.board.position import Position, is_attacked, king_square, occupancy
+from coachwhip.native.intrinsics import copy, local
+from coachwhip.native.kernel import kernel, listed
+from coachwhip.native.layout import U8, Array, Bool, Int, Record
+
+# Shares of all games, in percent. The rest start from the standard position.
+ENDING_SHARE, CHESS960_SHARE, LOPSIDED_SHARE = 14, 12, 10
+
+STANDARD_RANK = listed(U8, [ROOK, KNIGHT, BISHOP, QUEEN, KING, BISHOP, KNIGHT, ROOK])
+ENDING_PIECES = listed(U8, [KNIGHT, KNIGHT, BISHOP, BISHOP, ROOK, ROOK, ROOK, QUEEN])
+
+
+class BackRank(Record):
+    kinds: Annotated[Array[U8], 8]
+
+
+@kernel
+def fill_gap(rank: BackRank, gap: Int, kind: Kind) -> None:
+    for file in range(8):
+        if rank.kinds[file] == NO_KIND:
+            if gap == 0:
+                rank.kinds[file] = kind
+            gap -= 1
+
+
+@kernel
+def put_army(position: Position, dice: Dice, colour: Colour, is_shuffled: Bool) -> None:
+    rank = local(BackRank)
+    for file in range(8):
+        rank.kinds[file] = NO_KIND if is_shuffled else STANDARD_RANK[file]
+    if is_shuffled:
+        rank.kinds[2 * roll(dice, 4)] = BISHOP
+        rank.kinds[2 * roll(dice, 4) + 1] = BISHOP
+        fill_gap(rank, roll(dice, 6), QUEEN)
+        fill_gap(rank, roll(dice, 5), KNIGHT)
+        fill_gap(rank, roll(dice, 4), KNIGHT)
+        fill_gap(rank, 1, KING)
+        fill_gap(rank, 0, ROOK)
+        fill_gap(rank, 0, ROOK)
+    for file in range(8):
+        put(position, piece_of(colour, rank.kinds[file]), seen_by(colour, file))
+        put(position, piece_of(colour, PAWN), seen_by(colour, 8 + file))
+
+
+@kernel
+def set_up_armies(position: Position, dice: Dice, is_shuffled: Bool, removals: Int) -> None:
+    put_army(position, dice, WHITE, is_shuffled)
+    put_army(position, dice, BLACK, is_shuffled)
+    for removal in range(removals):
+        square = seen_by(removal & 1 if removal else roll(dice, 2), roll(dice, 16))
+        if kind_of(position.piece_on[square]) < KING:
+            lift(position, position.piece_on[square], square)
+    finish_setup(position, WHITE, position.by_kind[ROOK], NO_SQUARE)
+
+
+@kernel
+def scatter(position: Position, dice: Dice, colour: Colour, kind: Kind) -> None:
+    while True:
+        square = roll(dice, 64)
+        if kind == PAWN:  # Most stay in their own half, as they do in games.
+            square = 8 + min(roll(dice, 48), roll(dice, 48), roll(dice, 48))
+        elif kind == KING:
+            square = min(square, roll(dice, 64))
+        if position.piece_on[seen_by(colour, square)] == NO_PIECE:
+            put(position, piece_of(colour, kind), seen_by(colour, square))
+            return
+
+
+@kernel
+def set_up_ending(position: Position, dice: Dice) -> None:
+    """Much the same number of men each, but not the same kinds."""
+    pawns, others = roll(dice, 6), roll(dice, 4)
+    for colour in range(2):
+        scatter(position, dice, colour, KING)
+        for _ in range(pawns + roll(dice, 2)):
+            scatter(position, dice, colour, PAWN)
+        for _ in range(others + (roll(dice, 6) == 0)):
+            scatter(position, dice, colour, ENDING_PIECES[roll(dice, len(ENDING_PIECES))])
+    finish_setup(position, roll(dice, 2), 0, NO_SQUARE)
+
+
+@kernel
+def play_random_move(position: Position, dice: Dice) -> None:
+    """One that gives no material away is preferred, so that most games start as a contest."""
+    moves, parent = local(MoveList), local(Position)
+    list_legal_moves(position, moves)
+    if moves.count:
+        move = moves.moves[roll(dice, moves.count)]
+        if not exchange_wins(position, move, 0):
+            move = moves.moves[roll(dice, moves.count)]
+        copy(parent, position)
+        make_move(parent, move, position)
+
+
+@kernel
+def random_opening(position: Position, dice: Dice, allows_chess960: Bool) -> None:
+    while True:
+        clear_board(position)
+        share = roll(dice, 100)
+        if share < ENDING_SHARE:
+            set_up_ending(position, dice)
+            plies = 0
+        elif share < ENDING_SHARE + LOPSIDED_SHARE:
+            set_up_armies(position, dice, False, 1 + roll(dice, 8))
+            plies = 4 + roll(dice, 4)
+        elif share < ENDING_SHARE + LOPSIDED_SHARE + CHESS960_SHARE and allows_chess960:
+            set_up_armies(position, dice, True, 0)
+            plies = 2 + roll(dice, 4)
+        else:
+            set_up_armies(position, dice, False, 0)
+            plies = 4 + roll(dice, 5)
+        waiting_king = king_square(position, position.side ^ 1)
+        if not is_attacked(position, waiting_king, position.side, occupancy(position)):
+            for _ in range(plies):
+                play_random_move(position, dice)
+            if has_legal_move(position) and not lacks_mating_material(position):
+                return

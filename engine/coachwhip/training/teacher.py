@@ -1,0 +1,96 @@
+"""A UCI engine that labels positions."""
+
+import os
+import re
+import shutil
+import subprocess
+import threading
+import time
+from contextlib import suppress
+from types import TracebackType
+from typing import Self
+
+from coachwhip.errors import CoachwhipError
+
+HANDSHAKE_SECONDS = 60
+# The protocol does not promise that a `go` sent during a search waits its turn. These do.
+QUEUEING_ENGINES = ("Stockfish", "Coachwhip")
+# Reading each line as it comes would wake us ten times for every position.
+GATHERING_SECONDS = 0.001
+
+
+class TeacherError(CoachwhipError):
+    """A teacher that does not start, stops, or breaks the protocol."""
+
+
+class Teacher:
+    def __init__(self, command: list[str], options: dict[str, str]) -> None:
+        # Debian keeps engines in /usr/games, which is not on every PATH.
+        program = shutil.which(command[0]) or shutil.which(command[0], path="/usr/games")
+        if program is None:
+            raise TeacherError(f"no teacher at {command[0]}: give a UCI engine's path or name")
+        self.name = command[0]
+        self.queues_searches = False
+        self._unread = b""
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen([program, *command[1:]], stdin=pipe, stdout=pipe)
+        try:
+            self._shake_hands(options)
+        except BaseException:
+            self.close()
+            raise
+
+    def _shake_hands(self, options: dict[str, str]) -> None:
+        greeting = self._converse("uci\n", "uciok")
+        if named := re.search(r"^id name (.*\S)", greeting, re.MULTILINE):
+            self.name = named[1]
+        offered = set(re.findall(r"^option name (.*?) type", greeting.lower(), re.MULTILINE))
+        if unknown := [name for name in options if name.lower() not in offered]:
+            raise TeacherError(f"{self.name} has no option {unknown[0]!r}")
+        self.plays_chess960 = "uci_chess960" in offered
+        for name, value in {"UCI_Chess960": "true", "OwnBook": "false", **options}.items():
+            if name.lower() in offered:
+                self.send(f"setoption name {name} value {value}\n".encode())
+        self.queues_searches = self.name.startswith(QUEUEING_ENGINES)
+
+    def _converse(self, commands: str, last_word: str) -> str:
+        watchdog = threading.Timer(HANDSHAKE_SECONDS, self._process.kill)
+        watchdog.start()
+        try:
+            self.send(commands.encode())
+            reply = ""
+            while last_word not in (lines := self.receive().decode(errors="replace")):
+                reply += lines
+            return reply + lines
+        finally:
+            watchdog.cancel()
+
+    def forget(self) -> None:
+        """Clear what earlier searches left, so that a shard depends on its seed alone."""
+        self._converse("ucinewgame\nisready\n", "readyok")
+
+    def send(self, commands: bytes) -> None:
+        assert self._process.stdin
+        with suppress(OSError):  # A teacher that has gone is reported by the next `receive`.
+            self._process.stdin.write(commands)
+            self._process.stdin.flush()
+
+    def receive(self) -> bytes:
+        """The whole lines that have arrived, if any."""
+        assert self._process.stdout
+        if self.queues_searches:
+            time.sleep(GATHERING_SECONDS)
+        if not (arrived := os.read(self._process.stdout.fileno(), 1 << 16)):
+            raise TeacherError(f"the teacher, {self.name}, stopped or does not speak UCI")
+        lines, newline, self._unread = (self._unread + arrived).rpartition(b"\n")
+        return lines + newline
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.communicate()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+        self.close()
