@@ -7,6 +7,7 @@ from pathlib import Path
 from coachwhip.cli.arguments import add_subcommand, usable_cores, whole_number
 from coachwhip.cli.progress import progress_bar
 from coachwhip.training.labelling import Labeller, Recipe
+from coachwhip.training.teacher_text import MAX_LINES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +20,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     limit = data.add_mutually_exclusive_group()
     limit.add_argument("--depth", type=whole_number(1, 99), default=3, help="default: 3")
     limit.add_argument("--nodes", type=whole_number(1, 10**9), help="in place of a depth")
+    data.add_argument(
+        "--lines",
+        type=whole_number(1, MAX_LINES),
+        default=1,
+        help="also label the positions after the next best moves, up to this many in all",
+    )
     data.add_argument("--positions", type=whole_number(1), default=10**8, help="default: 1e8")
     data.add_argument("--seed", type=whole_number(0), default=1, help="one for each machine")
     data.add_argument("--jobs", type=whole_number(1, 1024), default=usable_cores())
@@ -40,7 +47,9 @@ def warn(message: str) -> None:
 def make_data(options: argparse.Namespace) -> None:
     limit = f"nodes {options.nodes}" if options.nodes else f"depth {options.depth}"
     settings = dict(options.option or [])
-    recipe = Recipe([options.teacher], limit, options.seed, options.games_per_shard, settings)
+    recipe = Recipe(
+        [options.teacher], limit, options.lines, options.seed, options.games_per_shard, settings
+    )
     with progress_bar("Labelling", options.positions) as advance:
         labeller = Labeller(options.folder, recipe, advance, warn)
         labeller.run(options.positions, options.jobs)

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from coachwhip.board.chance import Dice, roll
 from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
-from coachwhip.board.generation import has_legal_move
+from coachwhip.board.exchange import exchange_wins
+from coachwhip.board.generation import add_noisy_moves, has_legal_move
 from coachwhip.board.keys import Key
 from coachwhip.board.making import make_move
-from coachwhip.board.moves import NO_MOVE, Move
+from coachwhip.board.moves import NO_MOVE, Move, MoveList
 from coachwhip.board.position import Position
 from coachwhip.native.intrinsics import copy, local
 from coachwhip.native.kernel import kernel
@@ -18,6 +19,8 @@ from coachwhip.training.samples import (
     BLACK_TO_MOVE,
     DRAW,
     LOSS,
+    MAX_LABEL,
+    SIDE_LINE,
     STARTS_GAME,
     WIN,
     Sample,
@@ -26,8 +29,9 @@ from coachwhip.training.samples import (
 )
 from coachwhip.training.teacher_text import (
     NO_LABEL,
+    Answer,
     Text,
-    read_move,
+    await_answer,
     read_to_best_move,
     write,
     write_position_command,
@@ -63,12 +67,13 @@ class Round(Record):
     dice: Dice
     is_chess960: Bool
     go_command: Span[U8]
+    lines: Int
     games_to_start: Int
     games: Annotated[Array[Game], MAX_OPEN_GAMES]
     waiting: Annotated[Array[Int], MAX_OPEN_GAMES]
     asked: Int
     answered: Int
-    latest_score: Int
+    answer: Answer
     questions: Text
     samples: Span[Sample]
     sample_count: Int
@@ -134,27 +139,53 @@ def keep_game(games: Round, game: Game, result: Int) -> None:
 
 
 @kernel
-def take_answers(games: Round, lines: Span[U8]) -> Bool:
+def is_settled(position: Position) -> Bool:
+    """No check, and no material to be won at once: a static evaluation means something here."""
+    captures = local(MoveList)
+    captures.count = 0
+    add_noisy_moves(position, captures)
+    for index in range(captures.count):
+        if exchange_wins(position, captures.moves[index], 1):
+            return False
+    return not position.checkers
+
+
+@kernel
+def keep_side_lines(games: Round, position: Position) -> None:
+    """Each further line labels the position after its first move, for little extra search."""
+    child = local(Position)
+    for line in range(1, games.lines):
+        move, score = games.answer.moves[line], games.answer.scores[line]
+        if move != NO_MOVE and abs(score) <= MAX_LABEL:
+            make_move(position, move, child)
+            if is_settled(child):
+                pack(child, -score, NO_MOVE, games.samples[games.sample_count])
+                games.samples[games.sample_count].result = SIDE_LINE
+                games.sample_count += 1
+
+
+@kernel
+def take_answers(games: Round, output: Span[U8]) -> Bool:
     """Play the moves in these whole lines, and add the next questions. False on a bad answer."""
-    text = local(Text)
-    text.letters, text.cursor = lines, 0
-    while True:
-        has_move, games.latest_score = read_to_best_move(text, games.latest_score)
-        if not has_move:
-            return True
+    text, answer = local(Text), games.answer
+    text.letters, text.cursor = output, 0
+    while games.answered < games.asked:
         number = games.waiting[games.answered % MAX_OPEN_GAMES]
         game = games.games[number]
-        move = read_move(text, game.position, games.is_chess960)
-        if move == NO_MOVE or games.latest_score == NO_LABEL or games.answered == games.asked:
+        if not read_to_best_move(text, game.position, games.is_chess960, answer):
+            break
+        if answer.moves[0] == NO_MOVE or answer.scores[0] == NO_LABEL:
             return False
-        result = play(game, move, games.latest_score)
+        keep_side_lines(games, game.position)
+        result = play(game, answer.moves[0], answer.scores[0])
         games.answered += 1
-        games.latest_score = NO_LABEL
+        await_answer(answer)
         if result == UNFINISHED:
             ask(games, number)
         else:
             keep_game(games, game, result)
             start_game(games, number)
+    return True
 
 
 LABELLING = Program("labelling", start_game, take_answers, unpack)

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from coachwhip.board.chance import Dice
-from coachwhip.errors import FileError
-from coachwhip.native.memory import allocate, span_of
+from coachwhip.errors import FileError, SettingError
+from coachwhip.native.memory import allocate, reserve, span_of
 from coachwhip.training.games import (
     LABELLING,
     MAX_GAME_PLIES,
@@ -19,7 +19,14 @@ from coachwhip.training.games import (
     start_game,
     take_answers,
 )
-from coachwhip.training.shards import SAMPLE_BYTES, SUFFIX, Origin, read_samples, write_shard
+from coachwhip.training.shards import (
+    MAX_SAMPLES,
+    SAMPLE_BYTES,
+    SUFFIX,
+    Origin,
+    read_samples,
+    write_shard,
+)
 from coachwhip.training.teacher import Teacher, TeacherError
 from coachwhip.training.teacher_text import NO_LABEL
 
@@ -31,9 +38,15 @@ class Recipe:
     teacher: list[str]
     limit: str
     """What follows `go`."""
+    lines: int
+    """The teacher's MultiPV. Each line after the first gives a side line."""
     seed: int
     games_per_shard: int
     options: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.games_per_shard > (most := MAX_SAMPLES // (MAX_GAME_PLIES * self.lines)):
+            raise SettingError(f"with {self.lines} lines a shard holds {most} games at most")
 
 
 def _digest(*parts: object) -> bytes:
@@ -42,14 +55,15 @@ def _digest(*parts: object) -> bytes:
 
 def label_games(teacher: Teacher, origin: Origin, stopping: threading.Event) -> bytes | None:
     """A shard's samples, or None if told to stop first."""
-    samples = bytearray(origin.games * MAX_GAME_PLIES * SAMPLE_BYTES)
+    samples = reserve(origin.games * MAX_GAME_PLIES * origin.lines * SAMPLE_BYTES)
     questions = bytearray(MAX_OPEN_GAMES * MAX_QUESTION_BYTES)
     games = allocate(Round)
     games.dice = Dice(state=int.from_bytes(_digest(origin.seed, origin.number)[:8], "little"))
     games.is_chess960 = teacher.plays_chess960
     games.go_command = span_of(f"go {origin.limit}\n".encode())
     games.games_to_start = origin.games
-    games.latest_score = NO_LABEL
+    games.lines = origin.lines
+    games.answer.scores[0] = NO_LABEL
     games.questions.letters = span_of(questions)
     games.samples = span_of(samples)
 
@@ -61,10 +75,7 @@ def label_games(teacher: Teacher, origin: Origin, stopping: threading.Event) -> 
             return None
         teacher.send(bytes(questions[: games.questions.cursor]))
         games.questions.cursor = 0
-        lines = teacher.receive()
-        if lines.count(b"bestmove") > games.asked - games.answered:
-            raise TeacherError(f"the teacher, {teacher.name}, gave more moves than it was asked")
-        if not LABELLING[take_answers](games, span_of(lines)):
+        if not LABELLING[take_answers](games, span_of(teacher.receive())):
             raise TeacherError(f"the teacher, {teacher.name}, gave an illegal move or no score")
     return bytes(samples[: games.sample_count * SAMPLE_BYTES])
 
@@ -101,14 +112,20 @@ class Labeller:
 
     def _work(self, wanted: int) -> None:
         recipe = self._recipe
-        with Teacher(recipe.teacher, recipe.options) as teacher:
+        options = recipe.options | ({"MultiPV": str(recipe.lines)} if recipe.lines > 1 else {})
+        with Teacher(recipe.teacher, options) as teacher:
             # Other recipes get other names, so that folders merge by copying.
-            tag = _digest(teacher.name, recipe.limit, recipe.games_per_shard, recipe.options).hex()
+            tag = _digest(teacher.name, recipe.limit, recipe.games_per_shard, options).hex()
             while self.positions < wanted and not self._stopping.is_set():
                 number = next(self._numbers)
                 path = self._folder / f"{tag[:8]}-{recipe.seed}-{number:06}{SUFFIX}"
                 origin = Origin(
-                    teacher.name, recipe.limit, recipe.seed, number, recipe.games_per_shard
+                    teacher.name,
+                    recipe.limit,
+                    recipe.lines,
+                    recipe.seed,
+                    number,
+                    recipe.games_per_shard,
                 )
                 samples = self._made_earlier(path)
                 if samples is None and (samples := label_games(teacher, origin, self._stopping)):

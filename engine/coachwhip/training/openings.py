@@ -31,7 +31,7 @@ from coachwhip.native.kernel import kernel, listed
 from coachwhip.native.layout import U8, Array, Bool, Int, Record
 
 # Shares of all games, in percent. The rest start from the standard position.
-ENDING_SHARE, CHESS960_SHARE, LOPSIDED_SHARE = 14, 12, 10
+ENDING_SHARE, CHESS960_SHARE, LOPSIDED_SHARE = 26, 10, 16
 
 STANDARD_RANK = listed(U8, [ROOK, KNIGHT, BISHOP, QUEEN, KING, BISHOP, KNIGHT, ROOK])
 ENDING_PIECES = listed(U8, [KNIGHT, KNIGHT, BISHOP, BISHOP, ROOK, ROOK, ROOK, QUEEN])
@@ -96,7 +96,7 @@ def scatter(position: Position, dice: Dice, colour: Colour, kind: Kind) -> None:
 @kernel
 def set_up_ending(position: Position, dice: Dice) -> None:
     """Much the same number of men each, but not the same kinds."""
-    pawns, others = roll(dice, 6), roll(dice, 4)
+    pawns, others = roll(dice, 7), roll(dice, 5)
     for colour in range(2):
         scatter(position, dice, colour, KING)
         for _ in range(pawns + roll(dice, 2)):
@@ -128,7 +128,7 @@ def random_opening(position: Position, dice: Dice, allows_chess960: Bool) -> Non
             set_up_ending(position, dice)
             plies = 0
         elif share < ENDING_SHARE + LOPSIDED_SHARE:
-            set_up_armies(position, dice, False, 1 + roll(dice, 8))
+            set_up_armies(position, dice, False, 1 + roll(dice, 14))
             plies = 4 + roll(dice, 4)
         elif share < ENDING_SHARE + LOPSIDED_SHARE + CHESS960_SHARE and allows_chess960:
             set_up_armies(position, dice, True, 0)

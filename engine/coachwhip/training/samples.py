@@ -11,7 +11,8 @@ from coachwhip.native.intrinsics import clear, lowest_bit, popcount
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import I16, U8, Array, Int, Record
 
-LOSS, DRAW, WIN = range(3)
+# A side line is a position one move off the game, so it has no result.
+LOSS, DRAW, WIN, SIDE_LINE = range(4)
 
 # Bits of `Sample.flags`.
 BLACK_TO_MOVE, IN_CHECK, NOISY_BEST_MOVE, STARTS_GAME = 1, 2, 4, 8
@@ -62,7 +63,7 @@ def pack(position: Position, score: Int, best_move: Move, sample: Sample) -> Non
     sample.best_move = best_move
     sample.flags = position.side * BLACK_TO_MOVE
     sample.flags |= IN_CHECK if position.checkers else 0
-    sample.flags |= NOISY_BEST_MOVE if is_noisy(position, best_move) else 0
+    sample.flags |= NOISY_BEST_MOVE if best_move and is_noisy(position, best_move) else 0
     sample.en_passant = position.en_passant
     sample.halfmove_clock = position.halfmove_clock
 

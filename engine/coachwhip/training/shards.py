@@ -29,6 +29,7 @@ _HEADER = struct.Struct("<8s5I")
 class Origin:
     teacher: str
     limit: str
+    lines: int
     seed: int
     number: int
     games: int

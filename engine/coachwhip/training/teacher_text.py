@@ -1,5 +1,7 @@
 """Questions to a UCI teacher and its answers, as kernels: Python would be the main cost."""
 
+from typing import Annotated
+
 from coachwhip.board.bitboards import NO_SQUARE, Square, contains, file_of, rank_of
 from coachwhip.board.generation import list_legal_moves
 from coachwhip.board.legality import castling_targets
@@ -16,9 +18,9 @@ from coachwhip.board.moves import (
 )
 from coachwhip.board.pieces import BLACK, NO_PIECE, piece_of
 from coachwhip.board.position import Position
-from coachwhip.native.intrinsics import local
+from coachwhip.native.intrinsics import clear, local
 from coachwhip.native.kernel import kernel, listed
-from coachwhip.native.layout import U8, Bool, Int, Record, Span
+from coachwhip.native.layout import U8, Array, Bool, Int, Record, Span
 from coachwhip.training.samples import MATE_LABEL, MAX_LABEL
 
 PIECE_LETTERS = listed(U8, list(b"PpNnBbRrQqKk"))
@@ -29,10 +31,22 @@ COUNTERS = listed(U8, list(b" 0 1\n"))
 BEST_MOVE = listed(U8, list(b"bestmove "))
 SCORE_CP = listed(U8, list(b"score cp "))
 SCORE_MATE = listed(U8, list(b"score mate "))
+MULTI_PV, PV = listed(U8, list(b"multipv ")), listed(U8, list(b" pv "))
 SPACE, DASH, SLASH, ZERO, ONE, NINE, LOWER_A, LOWER_K, LOWER_Q, NEWLINE = b" -/019akq\n"
 TO_UPPER_CASE = -32
 
 NO_LABEL = MATE_LABEL + 1
+
+
+MAX_LINES = 64
+
+
+class Answer(Record):
+    """The latest score and first move of each line, best first."""
+
+    current_line: Int
+    scores: Annotated[Array[Int], MAX_LINES]
+    moves: Annotated[Array[Move], MAX_LINES]
 
 
 class Text(Record):
@@ -116,22 +130,6 @@ def read_number(text: Text) -> Int:
 
 
 @kernel
-def read_to_best_move(text: Text, score: Int) -> tuple[Bool, Int]:
-    """Whether `bestmove` was reached, and the last score before it (or `score`, if none)."""
-    while text.cursor < len(text.letters):
-        if skip(text, SCORE_CP):
-            score = read_number(text)
-        elif skip(text, SCORE_MATE):
-            moves = max(-1000, min(read_number(text), 1000))
-            score = MATE_LABEL - moves if moves > 0 else -MATE_LABEL - moves
-        elif skip(text, BEST_MOVE):
-            return True, score
-        else:
-            text.cursor += 1
-    return False, score
-
-
-@kernel
 def square_at(text: Text, offset: Int) -> Square:
     return letter_at(text, offset) - LOWER_A + 8 * (letter_at(text, offset + 1) - ONE)
 
@@ -152,3 +150,30 @@ def read_move(text: Text, position: Position, is_chess960: Bool) -> Move:
         ):
             return move
     return NO_MOVE
+
+
+@kernel
+def await_answer(answer: Answer) -> None:
+    clear(answer)
+    answer.scores[0] = NO_LABEL
+
+
+@kernel
+def read_to_best_move(text: Text, position: Position, is_chess960: Bool, answer: Answer) -> Bool:
+    """Notes the `info` lines on the way. False if the text ends first."""
+    while text.cursor < len(text.letters):
+        if skip(text, MULTI_PV):
+            answer.current_line = max(1, min(read_number(text), MAX_LINES)) - 1
+        elif skip(text, SCORE_CP):
+            answer.scores[answer.current_line] = read_number(text)
+        elif skip(text, SCORE_MATE):
+            moves = max(-1000, min(read_number(text), 1000))
+            answer.scores[answer.current_line] = (MATE_LABEL if moves > 0 else -MATE_LABEL) - moves
+        elif answer.current_line and skip(text, PV):
+            answer.moves[answer.current_line] = read_move(text, position, is_chess960)
+        elif skip(text, BEST_MOVE):
+            answer.moves[0] = read_move(text, position, is_chess960)
+            return True
+        else:
+            text.cursor += 1
+    return False
