@@ -1,1 +1,40 @@
-"""Coachwhip, a UCI chess engine in Python."""
+"""Coachwhip, a UCI chess engine in Python. docs/python.md describes what is exported here."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from coachwhip.version import __version__
+
+if TYPE_CHECKING:
+    from coachwhip.engine import Engine
+    from coachwhip.errors import CoachwhipError
+    from coachwhip.search.control import Control
+    from coachwhip.search.limits import Limits
+    from coachwhip.search.reports import Line, Progress, Result, Score
+
+__all__ = [
+    "CoachwhipError",
+    "Control",
+    "Engine",
+    "Limits",
+    "Line",
+    "Progress",
+    "Result",
+    "Score",
+    "__version__",
+]
+
+# Imported on first use, so that a host gets its `uciok` before the engine is loaded.
+_HOMES = {
+    "CoachwhipError": "errors",
+    "Control": "search.control",
+    "Engine": "engine",
+    "Limits": "search.limits",
+    **dict.fromkeys(["Line", "Progress", "Result", "Score"], "search.reports"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'coachwhip' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"coachwhip.{_HOMES[name]}"), name)

@@ -14,6 +14,15 @@ from coachwhip.errors import CoachwhipError, SettingError
 from coachwhip.version import __version__
 
 COMMANDS = {
+    "play": "play a game in the terminal",
+    "analyse": "analyse a position, or annotate games",
+    "epd": "run a suite of test positions",
+    "study": "watch the textbook algorithms work",
+    "book": "make, merge, grow and explore opening books",
+    "tablebase": "generate, probe and check endgame tables",
+    "bench": "search fixed positions and report nodes per second",
+    "perft": "count the leaves of the move tree",
+    "compile": "compile the kernels ahead of the first game",
     "train": "make training data and fit a network",
 }
 

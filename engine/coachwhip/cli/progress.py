@@ -1,13 +1,17 @@
-"""A progress bar on standard error, shown only if that is a terminal."""
+"""What a command says on standard error while it works."""
 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
+def warn(message: str) -> None:
+    print(f"coachwhip: {message}", file=sys.stderr)
+
+
 @contextmanager
 def progress_bar(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes the amount of work done since its last call."""
+    """Shown only on a terminal. Yields a function that takes the work done since its last call."""
     if not sys.stderr.isatty():
         yield lambda _amount: None
         return

@@ -1,11 +1,10 @@
 """`coachwhip train`: labelled positions, and a network fitted to them."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from coachwhip.cli.arguments import add_subcommand, usable_cores, whole_number
-from coachwhip.cli.progress import progress_bar
+from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.training.labelling import Labeller, Recipe
 from coachwhip.training.teacher_text import MAX_LINES
 
@@ -38,10 +37,6 @@ def assignment(text: str) -> tuple[str, str]:
     if not equals or not text.isprintable():
         raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
     return name, value
-
-
-def warn(message: str) -> None:
-    print(f"coachwhip: {message}", file=sys.stderr)
 
 
 def make_data(options: argparse.Namespace) -> None:

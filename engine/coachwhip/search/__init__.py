@@ -1,0 +1,1 @@
+"""Alpha-beta search, and the threads and clock around it."""

@@ -1,0 +1,57 @@
+"""What ends a search."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING
+
+from coachwhip.errors import SettingError
+
+if TYPE_CHECKING:
+    import chess
+
+
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    """The first limit that is reached ends the search. Times are in seconds.
+
+    However small a limit is, depth 1 is finished. With none, the search runs until it is stopped.
+    """
+
+    depth: int | None = None
+    nodes: int | None = None
+    mate: int | None = None
+    """Stop on finding a mate in this many moves or fewer."""
+    movetime: float | None = None
+    white_clock: float | None = None
+    black_clock: float | None = None
+    white_increment: float = 0
+    black_increment: float = 0
+    moves_to_go: int | None = None
+    root_moves: Sequence[chess.Move] = ()
+    """Search only those of these that are legal, or every move if none is."""
+    infinite: bool = False
+    """Analysis: ignore the book and the clocks, and return only when stopped."""
+    ponder: bool = False
+    """Return only after `Control.ponderhit` or `Control.stop`. Time runs from the former."""
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            value = getattr(self, field.name)
+            is_number = isinstance(value, int) or (
+                isinstance(value, float) and not math.isnan(value)
+            )
+            if field.name != "root_moves" and value is not field.default and not is_number:
+                raise SettingError(f"the limit {field.name} must be a number, not {value!r}")
+
+    @property
+    def has_clock(self) -> bool:
+        return self.white_clock is not None or self.black_clock is not None
+
+    @property
+    def is_unbounded(self) -> bool:
+        """Whether only `stop` can end it, pondering aside."""
+        others = (self.depth, self.nodes, self.mate, self.movetime)
+        return self.infinite or (not self.has_clock and all(limit is None for limit in others))
