@@ -1,0 +1,149 @@
+"""Positions and moves as people and programs really write them."""
+
+import re
+
+import chess
+
+from coachwhip.board.conversion import check_playable, passed_square
+from coachwhip.errors import PositionError
+from coachwhip.quoting import quoted
+
+MAX_COUNTER_DIGITS = 9
+
+_COUNTER = re.compile(r"[+-]?[0-9]+")
+_CASTLING = re.compile(r"-|[KQA-Hkqa-h-]{1,4}")
+_COORDINATES = re.compile(r"([a-h][1-8])[-x]?([a-h][1-8])=?([nbrq])?", re.IGNORECASE)
+_EMPTY_SQUARES = str.maketrans({str(count): "1" * count for count in range(1, 10)})
+_STANDARD_ROOKS = {"k": chess.BB_FILE_H, "q": chess.BB_FILE_A}
+
+
+def read_position(text: str, chess960: bool | None = None) -> chess.Board:
+    """A playable board from `startpos`, a FEN, an X-FEN, a Shredder-FEN or a line of EPD.
+
+    Fields may be left off the end. Castling rights and an en passant square that the men on the
+    board rule out are dropped. If `chess960` is None, the castling rights decide it.
+    """
+    fields = text.lstrip("\ufeff").strip().strip("\"'").partition(";")[0].split()
+    if not fields:
+        raise PositionError("the FEN is empty")
+    if [field.lower() for field in fields] == ["startpos"]:
+        return chess.Board(chess960=bool(chess960))
+    placement, side, castling, passed, *tail = fields + ["w", "-", "-"][len(fields) - 1 :]
+
+    board = chess.Board(None)
+    board.set_board_fen(_plain_placement(placement))
+    if side.lower() not in ("w", "b"):
+        raise PositionError(f"the side to move in a FEN is w or b, not {quoted(side)}")
+    board.turn = side.lower() == "w"
+    check_playable(board)
+
+    _set_castling(board, castling, chess960)
+    if passed != "-":
+        if passed.lower() not in chess.SQUARE_NAMES:
+            raise PositionError(f"{quoted(passed)} in the FEN is not an en passant square")
+        board.ep_square = chess.parse_square(passed.lower())
+        board.ep_square = passed_square(board)
+    _set_counters(board, tail)
+    return board
+
+
+def read_move(board: chess.Board, text: str) -> chess.Move:
+    """A legal move from UCI or SAN text, with castling written as the board writes it."""
+    text = text.strip()
+    if (found := _COORDINATES.fullmatch(text)) and (move := _by_coordinates(board, found)):
+        return move
+    try:
+        if move := board.parse_san(text.rstrip("!?")):
+            return move
+    except chess.AmbiguousMoveError:
+        raise PositionError(f"{quoted(text)} could be several moves in {board.fen()}") from None
+    except ValueError:
+        pass
+    raise PositionError(f"{quoted(text)} is not a legal move in {board.fen()}")
+
+
+def _plain_placement(placement: str) -> str:
+    ranks = placement.removesuffix("/").split("/")
+    if len(ranks) != 8:
+        raise PositionError(f"a FEN has 8 ranks, and {quoted(placement)} has {len(ranks)}")
+    for number, rank in zip(range(8, 0, -1), ranks, strict=True):
+        squares = rank.translate(_EMPTY_SQUARES)
+        if strange := squares.strip("1pnbrqkPNBRQK"):
+            raise PositionError(f"{quoted(strange[0])} on rank {number} of the FEN is not a man")
+        if len(squares) != 8:
+            raise PositionError(f"rank {number} of the FEN has {len(squares)} squares, not 8")
+    return re.sub("1+", lambda run: str(len(run[0])), "/".join(ranks).translate(_EMPTY_SQUARES))
+
+
+def _set_castling(board: chess.Board, field: str, chess960: bool | None) -> None:
+    if not _CASTLING.fullmatch(field):
+        raise PositionError(f"{quoted(field)} in the FEN is not a set of castling rights")
+    letters = field.replace("-", "")
+    standard = _castling_rooks(board, letters, chess960=False)
+    shuffled = _castling_rooks(board, letters, chess960=True)
+    if chess960 is None:
+        chess960 = shuffled != standard and _is_meant_as_chess960(board, letters, shuffled)
+    board.chess960 = chess960
+    board.castling_rights = shuffled if chess960 else standard
+
+
+def _castling_rooks(board: chess.Board, letters: str, chess960: bool) -> int:
+    """python-chess's own reading would pass a missing rook's right to another rook."""
+    trial = board.copy()
+    trial.chess960 = chess960
+    for letter in letters:
+        colour, name = letter.isupper(), letter.lower()
+        rooks = board.pieces_mask(chess.ROOK, colour) & _back_rank(colour)
+        king = board.pieces_mask(chess.KING, colour)
+        if name in chess.FILE_NAMES:
+            rooks &= chess.BB_FILES[chess.FILE_NAMES.index(name)]
+        elif not chess960:
+            rooks &= _STANDARD_ROOKS[name]
+        elif rooks := rooks & (-king if name == "k" else king - 1):
+            rooks = chess.BB_SQUARES[chess.msb(rooks) if name == "k" else chess.lsb(rooks)]
+        trial.castling_rights |= rooks
+    return trial.clean_castling_rights()
+
+
+def _is_meant_as_chess960(board: chess.Board, letters: str, rooks: int) -> bool:
+    """`KQkq` may be X-FEN, or stale rights in standard chess. It is X-FEN if it all adds up."""
+    if letters.lower().strip("kq"):
+        return True
+    colours = [colour for colour in chess.COLORS if rooks & _back_rank(colour)]
+    king_files = {chess.square_file(board.king(colour) or 0) for colour in colours}
+    is_consistent = rooks.bit_count() == len(letters) and len(king_files) == 1
+    return is_consistent and (len(colours) == 2 or king_files != {chess.square_file(chess.E1)})
+
+
+def _back_rank(colour: chess.Color) -> int:
+    return chess.BB_RANK_1 if colour else chess.BB_RANK_8
+
+
+def _set_counters(board: chess.Board, tail: list[str]) -> None:
+    counters = []
+    for field in tail[:2]:
+        if not _COUNTER.fullmatch(field):
+            break
+        if len(field) > MAX_COUNTER_DIGITS:
+            raise PositionError(f"the counter {quoted(field)} in the FEN is too large")
+        counters.append(int(field))
+    clock, move_number = counters + [0, 1][len(counters) :]
+    board.halfmove_clock, board.fullmove_number = max(clock, 0), max(move_number, 1)
+
+
+def _by_coordinates(board: chess.Board, found: re.Match[str]) -> chess.Move | None:
+    origin, target = chess.parse_square(found[1].lower()), chess.parse_square(found[2].lower())
+    promotion = chess.PIECE_SYMBOLS.index(found[3].lower()) if found[3] else None
+    move = chess.Move(origin, target, promotion)
+    is_king = bool(board.kings & chess.BB_SQUARES[origin])
+    if board.is_legal(move) and not (is_king and board.is_castling(move)):
+        return move
+    if is_king and not promotion:
+        for castling in board.generate_castling_moves():
+            is_short = board.is_kingside_castling(castling)
+            landing = chess.square(6 if is_short else 2, chess.square_rank(origin))
+            corner = chess.square(7 if is_short else 0, chess.square_rank(origin))
+            rook = castling.to_square if board.chess960 else corner
+            if castling.from_square == origin != target and target in (landing, rook):
+                return castling
+    return None
