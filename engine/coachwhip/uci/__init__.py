@@ -1,0 +1,1 @@
+"""The Universal Chess Interface: text, a typed command, the engine, a typed report, text."""

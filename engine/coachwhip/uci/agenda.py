@@ -1,0 +1,102 @@
+"""The commands that wait their turn, between the thread that listens and the one that works."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from coachwhip.search.control import Control
+from coachwhip.uci.commands import Command, Go, Word, Work
+
+
+@dataclass(frozen=True)
+class Task:
+    command: Command
+    control: Control = field(default_factory=Control)
+    """Made as the command is read, since that is when the host's clock starts."""
+    is_delayed: bool = False
+    """Whether it was sent while other work was going on, as scripts do and no clock allows."""
+
+    @property
+    def needs_stop(self) -> bool:
+        """Whether it would never end by itself."""
+        if not isinstance(self.command, Go):
+            return False
+        limits = self.command.limits
+        return limits.is_unbounded or (limits.ponder and self.control.ponderhit_at is None)
+
+
+class Agenda:
+    """Tasks run in the order sent. Only `isready` overtakes, and only work that is going on."""
+
+    def __init__(self, say_ready: Callable[[], None]) -> None:
+        self._say_ready = say_ready
+        self._changed = threading.Condition()
+        self._waiting: deque[Task] = deque()
+        self._current: Task | None = None
+        self._work: deque[Task] = deque()  # Searches and the like: the current one, then the rest.
+
+    def add(self, command: Command) -> None:
+        if isinstance(command, Work):
+            self.stop(lambda task: task.needs_stop)
+        with self._changed:
+            if command is not Word.IS_READY or not self._is_working():
+                task = Task(command, is_delayed=any(not t.control.is_stopped for t in self._work))
+                self._waiting.append(task)
+                if isinstance(command, Work):
+                    self._work.append(task)
+                self._changed.notify_all()
+                return
+        self._say_ready()
+
+    def stop(self, is_chosen: Callable[[Task], bool] = lambda _task: True) -> None:
+        for task in self._unfinished_work():
+            if is_chosen(task):
+                task.control.stop()
+
+    def ponderhit(self) -> None:
+        for task in self._unfinished_work():
+            if isinstance(task.command, Go) and task.command.limits.ponder:
+                task.control.ponderhit()
+
+    def take(self) -> Task:
+        """Finishes the current task, and waits for the next."""
+        with self._changed:
+            self._current = None
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: self._waiting)
+            task = self._current = self._waiting.popleft()
+            overtaking = 0
+            if self._is_working():
+                others = [later for later in self._waiting if later.command is not Word.IS_READY]
+                overtaking, self._waiting = len(self._waiting) - len(others), deque(others)
+        for _ in range(overtaking):
+            self._say_ready()
+        if task.is_delayed:
+            task.control.started_at = time.perf_counter()
+        return task
+
+    def end_work(self) -> None:
+        """Call before the last line of the answer: a host that has read it takes us to be idle."""
+        with self._changed:
+            if self._work and self._work[0] is self._current:
+                self._work.popleft()
+                self._changed.notify_all()
+
+    def wait_until_all_work_is_stopped(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: all(task.control.is_stopped for task in self._work))
+
+    def wait_until_empty(self, seconds: float | None = None) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._current and not self._waiting, seconds)
+
+    def _is_working(self) -> bool:
+        """A stopped search is as good as over, so `stop` then `isready` waits for its move."""
+        first = self._work[0] if self._work else None
+        return first is not None and first is self._current and not first.control.is_stopped
+
+    def _unfinished_work(self) -> list[Task]:
+        with self._changed:
+            return list(self._work)
