@@ -1,8 +1,11 @@
 """Finds shipped data in a checkout, a wheel or the executable."""
 
+import sys
 from pathlib import Path
 
 PACKAGE_FOLDER = Path(__file__).parent
+IS_EXECUTABLE: bool = getattr(sys, "frozen", False)
+"""Whether this is the PyInstaller build, which has no sources and no compiler."""
 
 
 def shipped_folder(name: str) -> Path:

@@ -6,11 +6,13 @@ function of the parsed arguments. That function returns an exit status, or None 
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from typing import NoReturn
 
 from coachwhip.errors import CoachwhipError, SettingError
+from coachwhip.resources import IS_EXECUTABLE
 from coachwhip.version import __version__
 
 COMMANDS = {
@@ -25,6 +27,7 @@ COMMANDS = {
     "compile": "compile the kernels ahead of the first game",
     "train": "make training data and fit a network",
 }
+NOT_IN_EXECUTABLE = {"train"}
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
@@ -40,19 +43,43 @@ class Parser(argparse.ArgumentParser):
         return super().format_help()
 
 
+class ShowVersion(argparse.Action):
+    """argparse's own action would need the instruction set, which is slow to find, every time."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from coachwhip.native.instruction_sets import instruction_set
+
+        print(f"Coachwhip {__version__} ({instruction_set()})")
+        parser.exit()
+
+
+def configure(name: str, parser: argparse.ArgumentParser) -> None:
+    if IS_EXECUTABLE and name in NOT_IN_EXECUTABLE:
+        raise CoachwhipError(
+            f"the executable has no `{name}`: run `pip install .` in Coachwhip's source to get it"
+        )
+    importlib.import_module(f"coachwhip.cli.{name}").configure(parser)
+
+
 def run_command(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe on Windows has a code page that lacks most of the world's names.
+        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+            stream.reconfigure(errors="replace")
     parser = Parser(
         prog="coachwhip",
         description="A chess engine. With no arguments it speaks UCI.",
         epilog="example:\n  coachwhip bench",
     )
-    parser.add_argument("--version", action="version", version=f"Coachwhip {__version__}")
+    parser.add_argument(
+        "--version", action=ShowVersion, nargs=0, help="show the version and the instruction set"
+    )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     try:
         for name, summary in COMMANDS.items():
             command = commands.add_parser(name, help=summary, description=summary)
             if name == arguments[0]:
-                importlib.import_module(f"coachwhip.cli.{name}").configure(command)
+                configure(name, command)
         options = parser.parse_args(arguments)
         status: int | None = options.run(options)
         sys.stdout.flush()

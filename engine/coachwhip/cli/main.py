@@ -4,15 +4,24 @@ import os
 import sys
 from typing import NoReturn
 
+# An argument that starts with one of these is a line of UCI, as in OpenBench's
+# `coachwhip "genfens 8 seed 1 book None" quit`.
+UCI_COMMANDS = {"genfens", "go", "isready", "position", "setoption", "uci", "ucinewgame"}
+
+
+def is_uci_command(argument: str) -> bool:
+    return argument.partition(" ")[0] in UCI_COMMANDS
+
 
 def main() -> NoReturn:
     # numpy's BLAS would start a thread for each core, with tens of MB each. Nothing here uses it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Each path imports only what it needs, so that a host gets its `uciok` at once.
-    if sys.argv[1:]:
+    arguments = sys.argv[1:]
+    if arguments and not is_uci_command(arguments[0]):
         from coachwhip.cli.commands import run_command
 
-        sys.exit(run_command(sys.argv[1:]))
+        sys.exit(run_command(arguments))
     from coachwhip.uci.loop import speak_uci
 
-    speak_uci()
+    speak_uci(arguments)

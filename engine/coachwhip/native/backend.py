@@ -9,6 +9,10 @@ import llvmlite.binding as llvm
 from coachwhip.errors import CompileError
 from coachwhip.native.variants import RANGE_FAILURE
 
+# The loader reserves writable memory only for an object that has writable data, and then needs a
+# few words of it for the addresses of outside functions such as memcpy.
+WRITABLE_WORD_IR = "@coachwhip_writable_word = global i64 1"
+
 
 @dataclass(frozen=True)
 class Target:
@@ -18,7 +22,7 @@ class Target:
 
 
 def host_target() -> Target:
-    """This machine, or the LLVM CPU name in COACHWHIP_CPU, such as x86-64-v2."""
+    """This machine, or the level in COACHWHIP_CPU, such as x86-64-v2."""
     if cpu := os.environ.get("COACHWHIP_CPU"):
         return Target(llvm.get_process_triple(), cpu)
     try:
@@ -40,6 +44,7 @@ def machine_for(target: Target, *, jit: bool = False) -> Any:
 
 def optimise(bitcode: bytes, machine: Any) -> Any:
     module = llvm.parse_bitcode(bitcode)
+    module.link_in(llvm.parse_assembly(WRITABLE_WORD_IR))
     module.triple = machine.triple
     module.data_layout = str(machine.target_data)
     options = llvm.create_pipeline_tuning_options(speed_level=3)

@@ -28,7 +28,13 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or home / ".cache") / "coachwhip"
 
 
-def cached(name: str, make: Callable[[], bytes], announce: Callable[[], None]) -> bytes:
+def is_cache_writable() -> bool:
+    return cache_folder().is_dir() and os.access(cache_folder(), os.W_OK)
+
+
+def cached(
+    name: str, make: Callable[[], bytes], announce: Callable[[], None] = lambda: None
+) -> bytes:
     """The entry, made if need be. One process makes it, and any others wait for that one."""
     entry = cache_folder() / f"{name}.code"
     if code := _read(entry):
@@ -39,7 +45,7 @@ def cached(name: str, make: Callable[[], bytes], announce: Callable[[], None]) -
             return code
         code = make()
         with suppress(FileError), replacing(entry) as stream:
-            stream.write(_checksum(code) + code)
+            stream.write(with_checksum(code))
     _remove_unused(entry.parent)
     return code
 
@@ -48,15 +54,24 @@ def _checksum(code: bytes) -> bytes:
     return zlib.crc32(code).to_bytes(CHECKSUM_BYTES, "little")
 
 
-def _read(entry: Path) -> bytes | None:
+def with_checksum(code: bytes) -> bytes:
+    return _checksum(code) + code
+
+
+def checked_contents(entry: Path) -> bytes | None:
+    """What `with_checksum` was given, or None if the file is absent or damaged."""
     try:
         stored = entry.read_bytes()
     except OSError:
         return None
-    with suppress(OSError):
-        os.utime(entry)  # Marks it as in use.
     code = stored[CHECKSUM_BYTES:]
     return code if stored[:CHECKSUM_BYTES] == _checksum(code) else None
+
+
+def _read(entry: Path) -> bytes | None:
+    with suppress(OSError):
+        os.utime(entry)  # Marks it as in use.
+    return checked_contents(entry)
 
 
 def _remove_unused(folder: Path) -> None:

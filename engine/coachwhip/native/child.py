@@ -1,17 +1,16 @@
 """The compiling process. The engine stays small and responsive, and never imports numba."""
 
-import importlib
 import json
 import os
 import subprocess
 import sys
 import threading
 from contextlib import suppress
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import asdict
 
 from coachwhip.errors import CompileError
-from coachwhip.native.variants import Variant
+from coachwhip.native.bitcode import Order, bitcode_for
+from coachwhip.native.parents import wait_for_exit
 
 _CODE_FOLLOWS = b"\0code\0"
 _START = (
@@ -20,19 +19,10 @@ _START = (
 )
 
 
-@dataclass(frozen=True)
-class Order:
-    entries: list[tuple[str, str]]
-    """Each entry point's module and name."""
-    variant: str
-    bitcode_file: str
-    """Where the wheel's build left numba's output, if it did."""
-
-
 def compile_in_child(order: Order) -> bytes:
     """An object file for this machine. The child ends when this process does, however it ends."""
     pipe = subprocess.PIPE
-    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONIOENCODING": "utf-8:replace"}
     with subprocess.Popen(
         [sys.executable, "-P", "-c", _START],
         stdin=pipe,
@@ -42,44 +32,34 @@ def compile_in_child(order: Order) -> bytes:
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     ) as child:
         assert child.stdin and child.stdout
-        with suppress(BrokenPipeError):
-            child.stdin.write(f"{json.dumps(sys.path)}\n{json.dumps(asdict(order))}\n".encode())
+        lines = [[str(folder) for folder in sys.path], os.getpid(), asdict(order)]
+        with suppress(OSError):  # It has ended already, and its output says why.
+            child.stdin.write("".join(f"{json.dumps(line)}\n" for line in lines).encode())
             child.stdin.flush()
         messages, marker, code = child.stdout.read().partition(_CODE_FOLLOWS)
         if child.wait() or not marker:
-            report = messages.decode(errors="replace").strip()
+            report = messages.decode(errors="replace").strip() or f"status {child.returncode}"
             raise CompileError(f"the kernels did not compile: {report}")
     return code
 
 
-def _end_with_parent() -> None:
-    os.read(0, 1)  # The parent writes no more, so this returns when the pipe closes.
+def _end_with(parent: int) -> None:
+    wait_for_exit(parent)
     os._exit(1)
 
 
 def serve() -> None:
+    parent = json.loads(sys.stdin.buffer.readline())
     order = Order(**json.loads(sys.stdin.buffer.readline()))
-    if sys.platform == "win32" and not Path(order.bitcode_file).is_file():
-        importlib.import_module("numba")  # Can hang there while a thread reads a pipe.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
     try:
-        code = _compile(order)
+        from coachwhip.native import backend
+
+        machine = backend.machine_for(backend.host_target(), jit=True)
+        code = backend.emit_object(bitcode_for(order), machine)
     except Exception as error:
         print(f"{type(error).__name__}: {error}", flush=True)
         os._exit(1)
     sys.stdout.buffer.write(_CODE_FOLLOWS + code)
     sys.stdout.buffer.flush()
     os._exit(0)  # Tearing numba down takes a noticeable time.
-
-
-def _compile(order: Order) -> bytes:
-    from coachwhip.native import backend
-
-    machine = backend.machine_for(backend.host_target(), jit=True)
-    with suppress(OSError, RuntimeError):  # Absent, damaged, or from a newer LLVM.
-        return backend.emit_object(Path(order.bitcode_file).read_bytes(), machine)
-
-    from coachwhip.native.compiler.frontend import compile_to_bitcode
-
-    entries = [getattr(importlib.import_module(module), name) for module, name in order.entries]
-    return backend.emit_object(compile_to_bitcode(entries, Variant(order.variant)), machine)

@@ -1,23 +1,27 @@
 """Brings a program's machine code into this process, from the cache or from a compile."""
 
 import ctypes
-import hashlib
 import os
 import sys
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
 
 from coachwhip.native import backend
+from coachwhip.native.bitcode import Order, digest
 from coachwhip.native.cache import cached
-from coachwhip.native.sources import fingerprint
+from coachwhip.native.instruction_sets import requested_level
 from coachwhip.native.variants import RANGE_FAILURE, Variant
-from coachwhip.resources import PACKAGE_FOLDER
 
 INTERNAL_ERROR_STATUS = 70
+# What LLVM's code for Windows may call. Every Python there has both libraries.
+WINDOWS_IMPORTS = {
+    "vcruntime140.dll": ["memcmp", "memcpy", "memmove", "memset"],
+    "ntdll.dll": ["__chkstk"],
+}
 
 
 @ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_char_p)  # type: ignore[untyped-decorator]
@@ -27,35 +31,46 @@ def _report_bad_index(index: int, length: int, kernel: bytes) -> None:
     os._exit(INTERNAL_ERROR_STATUS)
 
 
-def bitcode_path(name: str, entries: Sequence[Callable[..., Any]], variant: Variant) -> Path:
-    """Where a wheel keeps numba's output for exactly these sources."""
-    sources = fingerprint({entry.__module__ for entry in entries})
-    return PACKAGE_FOLDER / "data" / "bitcode" / f"{name}-{variant}-{sources}.bc"
+def checked_target() -> backend.Target:
+    if os.environ.get("COACHWHIP_CPU"):
+        features: dict[str, bool] = {}
+        with suppress(RuntimeError):  # LLVM cannot list them on every system.
+            features = llvm.get_host_cpu_features()
+        requested_level({name for name, is_present in features.items() if is_present})
+    return backend.host_target()
 
 
 def load_object_code(
     name: str, entries: Sequence[Callable[..., Any]], variant: Variant, announce: Callable[[], None]
 ) -> Callable[[str], int]:
     """Returns the look-up of a symbol's address, which keeps the code alive."""
-    target = backend.host_target()
-    bitcode = bitcode_path(name, entries, variant)
-    names = [(entry.__module__, entry.__name__) for entry in entries]
+    target = checked_target()
+    order = Order.of(name, entries, variant)
 
     def compile_now() -> bytes:
-        from coachwhip.native.child import Order, compile_in_child
+        from coachwhip.native.child import compile_in_child
 
-        return compile_in_child(Order(names, variant, str(bitcode)))
+        return compile_in_child(order)
 
-    # numba's version is left out: the code calls nothing of numba's, and must load without it.
-    identity = repr((bitcode.name, names, target, llvmlite.__version__))
-    key = hashlib.sha256(identity.encode()).hexdigest()[:24]
+    key = digest(order.name, target, llvmlite.__version__)
     code = cached(f"coachwhip-{name}-{variant}-{key}", compile_now, announce)
 
     machine = backend.machine_for(target, jit=True)
-    llvm.add_symbol(RANGE_FAILURE, ctypes.cast(_report_bad_index, ctypes.c_void_p).value)
+    for symbol, function in _outside_functions().items():
+        llvm.add_symbol(symbol, ctypes.cast(function, ctypes.c_void_p).value)
     empty = llvm.parse_assembly("")
     empty.triple = machine.triple
-    linker = llvm.create_mcjit_compiler(empty, machine)
+    # llvmlite's memory manager keeps code and constants within reach of a 32-bit offset.
+    linker = llvm.create_mcjit_compiler(empty, machine, use_lmm=True)
     linker.add_object_file(llvm.ObjectFileRef.from_data(code))
     linker.finalize_object()
     return lambda symbol: int(linker.get_global_value_address(symbol))
+
+
+def _outside_functions() -> dict[str, Any]:
+    """Other systems have one C library, in which LLVM finds `memcpy` and its like by itself."""
+    functions = {RANGE_FAILURE: _report_bad_index}
+    if sys.platform == "win32":
+        for library, names in WINDOWS_IMPORTS.items():
+            functions |= {name: ctypes.CDLL(library)[name] for name in names}
+    return functions

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast, get_type_hints
 from coachwhip.native.kernel import Tunable, symbol_of
 from coachwhip.native.layout import SpanFields, ctype_of, layout_of
 from coachwhip.native.variants import chosen_variant
+from coachwhip.resources import IS_EXECUTABLE
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -29,12 +30,19 @@ class Program:
         """Load now. `announce` is called first if that means waiting for a compile."""
         with self._loading:
             if self._address_of is None:
-                from coachwhip.native.loader import load_object_code
-
-                found = load_object_code(self.name, self.entries, chosen_variant(), announce)
+                found = self._find_code(announce)
                 self._bound = {entry: _bind(entry, found) for entry in self.entries}
                 self._address_of = found
         return self._address_of
+
+    def _find_code(self, announce: Callable[[], None]) -> Callable[[str], int]:
+        if IS_EXECUTABLE:
+            from coachwhip.native.libraries import load_library
+
+            return load_library(self.name, chosen_variant())
+        from coachwhip.native.loader import load_object_code
+
+        return load_object_code(self.name, self.entries, chosen_variant(), announce)
 
     def __getitem__(self, entry: F) -> F:
         if not self._bound:
