@@ -1,0 +1,1 @@
+"""Polyglot opening books: playing from them, making them from PGN, and exploring them."""
