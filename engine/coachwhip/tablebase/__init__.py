@@ -1,0 +1,1 @@
+"""Endgame tables: our own distances to mate, their generator, and Syzygy."""

@@ -1,0 +1,55 @@
+"""What the search asks of the tables."""
+
+from typing import Any
+
+from coachwhip.board.draws import FIFTY_MOVES
+from coachwhip.board.pieces import PAWN
+from coachwhip.board.position import Position, count_men
+from coachwhip.native.kernel import kernel
+from coachwhip.native.layout import Bool, Int, Record, Span
+from coachwhip.tablebase.distances import DistanceTable, value_of
+from coachwhip.tablebase.outcomes import DRAWN, LOSING, MATED, MATING, UNKNOWN, WINNING
+from coachwhip.tablebase.values import DRAW, NO_VALUE, is_win, plies_to_mate
+
+__all__ = ["DRAWN", "LOSING", "MATED", "MATING", "UNKNOWN", "WINNING", "TableSet", "probe_tables"]
+
+
+class TableSet(Record):
+    most_men: Int  # Zero turns probing off.
+    shelf: Span[DistanceTable]
+    # A mate that is longer might pass through a position that the game has had twice.
+    safe_plies: Int
+
+    def changed(self, **fields: Any) -> "TableSet":
+        kept = {name: getattr(self, name) for name in TableSet.__annotations__}
+        return TableSet(**kept | fields)
+
+
+@kernel
+def surely_fits(position: Position, plies: Int, safe_plies: Int) -> Bool:
+    """Whether no draw by rule can come before a mate in `plies`, however the play goes."""
+    return position.halfmove_clock + plies <= FIFTY_MOVES and (
+        plies < safe_plies or position.halfmove_clock == 0
+    )
+
+
+@kernel
+def surely_runs_out(position: Position, plies: Int) -> Bool:
+    """With one piece against a bare king, the winner has no way to reset the count."""
+    is_bare = count_men(position) == 3 and not position.by_kind[PAWN]
+    return is_bare and plies > 0 and position.halfmove_clock + plies > FIFTY_MOVES
+
+
+@kernel
+def probe_tables(tables: TableSet, position: Position) -> tuple[Int, Int]:
+    """The outcome and the plies to mate. Call it within `most_men`, and with no castling rights."""
+    value = value_of(tables.shelf, position)
+    if value == DRAW:
+        return DRAWN, 0
+    if value != NO_VALUE:
+        plies = plies_to_mate(value)
+        if surely_fits(position, plies, tables.safe_plies):
+            return MATING if is_win(value) else MATED, plies
+        if surely_runs_out(position, plies):
+            return DRAWN, 0
+    return UNKNOWN, 0

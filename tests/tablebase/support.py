@@ -1,0 +1,40 @@
+import chess
+
+from coachwhip.board.conversion import SETUP_ENTRIES, position_from
+from coachwhip.board.position import Position
+from coachwhip.native.kernel import kernel
+from coachwhip.native.layout import Int
+from coachwhip.native.program import Program
+from coachwhip.settings import Settings
+from coachwhip.tablebase.endgames import ENTRIES, Endgames
+from coachwhip.tablebase.probing import TableSet, probe_tables
+
+
+@kernel
+def probe_as_one_number(tables: TableSet, position: Position) -> Int:
+    outcome, plies = probe_tables(tables, position)
+    return 256 * outcome + plies
+
+
+PROBING = Program("tablebase-tests", *SETUP_ENTRIES, *ENTRIES, probe_as_one_number)
+
+
+def probed(tables, board):
+    return divmod(PROBING[probe_as_one_number](tables, position_from(board, PROBING)), 256)
+
+
+def endgames_with(notices=None, **settings):
+    endgames = Endgames(PROBING, [].append if notices is None else notices.append)
+    endgames.configure(Settings(**settings))
+    return endgames
+
+
+def verdict_of(endgames, board, line_count=1, should_stop=lambda: False):
+    return endgames.judge_root(board, list(board.legal_moves), line_count, should_stop)
+
+
+def played(fen, moves):
+    board = chess.Board(fen)
+    for san in moves.split():
+        board.push_san(san)
+    return board
