@@ -73,7 +73,7 @@ def refuse(message: str) -> None:
 
 
 def load_tables(folders: str) -> dict[Ending, bytes]:
-    list(files_in(folders, SUFFIX, refuse))
+    list(files_in(folders, (SUFFIX,), refuse))
     return tables_in(folders, warn) | shipped_tables(warn)
 
 
@@ -190,7 +190,7 @@ def verify(options: argparse.Namespace) -> None:
         place = str(shipped_folder("tablebases"))
         paths = sorted(Path(place).glob(f"*{SUFFIX}"))
     else:
-        place, paths = options.folder, list(files_in(options.folder, SUFFIX, refuse))
+        place, paths = options.folder, list(files_in(options.folder, (SUFFIX,), refuse))
     if not paths:
         raise FileError(f"there is no {SUFFIX} file in {place}")
     others = None

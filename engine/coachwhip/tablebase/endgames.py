@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import chess
 
@@ -12,13 +13,18 @@ from coachwhip.tablebase.distances import shelve
 from coachwhip.tablebase.folders import Notice, shipped_tables, tables_in
 from coachwhip.tablebase.history import repeated_positions
 from coachwhip.tablebase.mates import MATE_ENTRIES, MateJudge
-from coachwhip.tablebase.outcomes import DRAWN
+from coachwhip.tablebase.outcomes import DRAWN, UNKNOWN
 from coachwhip.tablebase.probing import TableSet
+from coachwhip.tablebase.syzygy.decoding import measure_symbols
+from coachwhip.tablebase.syzygy.results import result_of, slot_for
 from coachwhip.tablebase.values import NO_VALUE
 from coachwhip.tablebase.verdicts import RootVerdict
 
+if TYPE_CHECKING:
+    from coachwhip.tablebase.syzygy.ranking import SyzygyJudge
+
 # The program of an `Endgames` lists these among its entry points, beside SETUP_ENTRIES.
-ENTRIES = MATE_ENTRIES
+ENTRIES = (*MATE_ENTRIES, measure_symbols, slot_for, result_of)
 
 
 class Endgames:
@@ -28,12 +34,15 @@ class Endgames:
         self._settings = Settings()
         self._shipped = shipped_tables(notice)
         self._load_own("")
+        self._syzygy: SyzygyJudge | None = None
         self.tables = self._table_set()
         """For a search whose root has no verdict. `configure` replaces it."""
 
     def configure(self, settings: Settings) -> None:
         if settings.tablebase_path != self._settings.tablebase_path:
             self._load_own(settings.tablebase_path)
+        if settings.syzygy_path != self._settings.syzygy_path:
+            self._load_syzygy(settings.syzygy_path)
         self._settings = settings
         self.tables = self._table_set()
 
@@ -50,6 +59,10 @@ class Endgames:
             return None
         repeated = repeated_positions(board)
         verdict = MateJudge(self._program, self.tables, board, repeated).judge(moves, line_count)
+        is_open = not verdict or verdict.outcome == UNKNOWN
+        if is_open and self._syzygy and men <= self.tables.syzygy_men:
+            tables = verdict.tables if verdict else self.tables
+            verdict = self._syzygy.judge(tables, board, moves, repeated, should_stop) or verdict
         if verdict and verdict.outcome == DRAWN:
             # To a search that probed, giving a piece away would look as good as keeping it.
             return replace(verdict, tables=verdict.tables.changed(most_men=0))
@@ -63,5 +76,20 @@ class Endgames:
         self._shelf = shelve(own)
         self._own_men = max((ending.men for ending in own), default=0)
 
+    def _load_syzygy(self, folders: str) -> None:
+        self._syzygy = None
+        if folders:
+            from coachwhip.tablebase.syzygy.files import SyzygyFiles
+            from coachwhip.tablebase.syzygy.ranking import SyzygyJudge  # Imports chess.syzygy.
+
+            files = SyzygyFiles(folders, self._program, self._notice)
+            self._syzygy = SyzygyJudge(files, self._program, self._notice)
+
     def _table_set(self) -> TableSet:
-        return TableSet(most_men=self._own_men, shelf=self._shelf, safe_plies=NO_VALUE)
+        tables = TableSet(most_men=self._own_men, shelf=self._shelf, safe_plies=NO_VALUE)
+        if self._syzygy:
+            tables.syzygy = self._syzygy.files.tables
+            tables.syzygy_men = min(self._syzygy.files.most_men, self._settings.syzygy_probe_limit)
+            tables.obeys_fifty_moves = self._settings.syzygy_fifty_move_rule
+            tables.most_men = max(tables.most_men, tables.syzygy_men)
+        return tables

@@ -14,12 +14,12 @@ Notice = Callable[[str], None]
 SHIPPED = ("KQK", "KRK", "KPK")
 
 
-def files_in(folders: str, suffix: str, notice: Notice) -> Iterator[Path]:
+def files_in(folders: str, suffixes: tuple[str, ...], notice: Notice) -> Iterator[Path]:
     """The folders are separated as in PATH: by `;` on Windows, and by `:` elsewhere."""
     for name in dict.fromkeys(filter(None, map(str.strip, folders.split(os.pathsep)))):
         try:
             folder = Path(name).expanduser()
-            yield from sorted(path for path in folder.iterdir() if path.suffix.lower() == suffix)
+            yield from sorted(path for path in folder.iterdir() if path.suffix.lower() in suffixes)
         except (OSError, ValueError, RuntimeError) as error:
             notice(f"cannot read the folder {name}: {getattr(error, 'strerror', None) or error}")
 
@@ -54,6 +54,6 @@ def tables_in(folders: str, notice: Notice) -> dict[Ending, bytes]:
         return {}
     from concurrent.futures import ThreadPoolExecutor  # Slow to import, and seldom needed.
 
-    paths = list(files_in(folders, SUFFIX, notice))
+    paths = list(files_in(folders, (SUFFIX,), notice))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return _gather(paths, pool.map(_try_reading, paths), notice)

@@ -9,6 +9,7 @@ from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Bool, Int, Record, Span
 from coachwhip.tablebase.distances import DistanceTable, value_of
 from coachwhip.tablebase.outcomes import DRAWN, LOSING, MATED, MATING, UNKNOWN, WINNING
+from coachwhip.tablebase.syzygy.results import NO_RESULT, SPOILT_WIN, WIN, ResultTable, result_of
 from coachwhip.tablebase.values import DRAW, NO_VALUE, is_win, plies_to_mate
 
 __all__ = ["DRAWN", "LOSING", "MATED", "MATING", "UNKNOWN", "WINNING", "TableSet", "probe_tables"]
@@ -19,6 +20,9 @@ class TableSet(Record):
     shelf: Span[DistanceTable]
     # A mate that is longer might pass through a position that the game has had twice.
     safe_plies: Int
+    syzygy: Span[ResultTable]
+    syzygy_men: Int
+    obeys_fifty_moves: Bool  # For Syzygy. Our own mates always do.
 
     def changed(self, **fields: Any) -> "TableSet":
         kept = {name: getattr(self, name) for name in TableSet.__annotations__}
@@ -41,6 +45,19 @@ def surely_runs_out(position: Position, plies: Int) -> Bool:
 
 
 @kernel
+def probe_syzygy(tables: TableSet, position: Position) -> Int:
+    """Its results hold only while the count is zero."""
+    if position.halfmove_clock != 0 or count_men(position) > tables.syzygy_men:
+        return UNKNOWN
+    result = result_of(tables.syzygy, position)
+    if result == NO_RESULT:
+        return UNKNOWN
+    if abs(result) < (WIN if tables.obeys_fifty_moves else SPOILT_WIN):
+        return DRAWN
+    return WINNING if result > 0 else LOSING
+
+
+@kernel
 def probe_tables(tables: TableSet, position: Position) -> tuple[Int, Int]:
     """The outcome and the plies to mate. Call it within `most_men`, and with no castling rights."""
     value = value_of(tables.shelf, position)
@@ -52,4 +69,4 @@ def probe_tables(tables: TableSet, position: Position) -> tuple[Int, Int]:
             return MATING if is_win(value) else MATED, plies
         if surely_runs_out(position, plies):
             return DRAWN, 0
-    return UNKNOWN, 0
+    return probe_syzygy(tables, position), 0
