@@ -22,6 +22,7 @@ MAX_LINE_BYTES = 16 << 20
 ZSTD_FEED_BYTES = 1024
 ZSTD_MAX_WINDOW = 1 << 31
 ZSTD_FRAME, ZSTD_SKIPPED_FRAME = b"\x28\xb5\x2f\xfd", b"\x2a\x4d\x18"
+ZIP_ENCRYPTED = 1
 ARCHIVED_SUFFIXES = (".pgn", ".epd", ".fen")
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
@@ -78,7 +79,7 @@ def _read(path: Path, advance: Advance | None) -> Generator[bytes, None, None]:
         raise FileError(f"cannot read {path}: {error.strerror or error}") from error
     except (zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise FileError(f"cannot read {path}: it is damaged or truncated ({error})") from error
-    except (ValueError, RuntimeError) as error:  # The latter: a password, or a rare zip method.
+    except (ValueError, NotImplementedError) as error:  # The latter is a rare zip method.
         raise FileError(f"cannot read {path}: {error}") from error
 
 
@@ -106,7 +107,7 @@ def _unpack(file: io.BufferedReader) -> Iterator[Iterator[bytes]]:
     elif magic.startswith(b"BZh"):
         yield _pieces(bz2.BZ2File(file))
     elif magic.startswith(b"\xfd7zXZ"):
-        yield _pieces(lzma.LZMAFile(file))
+        yield _pieces(lzma.LZMAFile(file))  # noqa: SIM115 - _pieces closes it.
     elif magic.startswith(ZSTD_FRAME) or magic[1:].startswith(ZSTD_SKIPPED_FRAME):
         yield _zstd_pieces(file)
     elif magic.startswith((b"PK\x03\x04", b"PK\x05\x06")):
@@ -154,7 +155,9 @@ def _zip_members(file: IO[bytes]) -> Iterator[Iterator[bytes]]:
         ]
         chosen = [each for each in members if each.filename.lower().endswith(ARCHIVED_SUFFIXES)]
         for member in chosen or members:
-            yield _pieces(archive.open(member.filename))
+            if member.flag_bits & ZIP_ENCRYPTED:
+                raise ValueError("it needs a password, so unpack it first")
+            yield _pieces(archive.open(member))
 
 
 def _wide_encoding(sample: bytes) -> str | None:

@@ -1,0 +1,206 @@
+"""`coachwhip book`: make, merge, grow and explore Polyglot books."""
+
+import argparse
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import chess
+
+from coachwhip.board.notation import read_move, read_position
+from coachwhip.book.exploring import BookRow, GamesRow, explore_book, explore_games
+from coachwhip.book.making import make_book, merge_books
+from coachwhip.book.mapping import map_book
+from coachwhip.book.movetext import MAX_DEPTH
+from coachwhip.book.reading import COLOUR_BITS, GameCounts, PgnFiles, Selection
+from coachwhip.book.tags import MAX_RATING
+from coachwhip.cli.arguments import add_subcommand, usable_cores, whole_number
+from coachwhip.cli.progress import progress_bar, warn
+from coachwhip.errors import FileError, SettingError
+from coachwhip.texts import stored_size
+
+MOVE_NUMBER = re.compile(r"\b\d+\s*[.…]+|\.{2,}|,")
+COLUMNS = {
+    "san": ("Move", "{}"),
+    "games": ("Games", "{}"),
+    "score_percent": ("Score", "{:.1f}%"),
+    "average_rating": ("Rating", "{}"),
+    "performance_rating": ("Performance", "{}"),
+    "weight": ("Weight", "{}"),
+    "probability": ("Probability", "{:.1%}"),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "example:\n  coachwhip book show --moves e4 c5"
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    writers = [add_make(actions), add_merge(actions), add_grow(actions)]
+    for action in writers:
+        action.add_argument(
+            "-o", "--output", type=Path, required=True, metavar="BOOK", help="the book to write"
+        )
+    for action in [*writers, add_show(actions)]:
+        action.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_number(
+    parser: argparse.ArgumentParser, flag: str, default: int, least: int, most: int, meaning: str
+) -> None:
+    parser.add_argument(
+        flag,
+        type=whole_number(least, most),
+        default=default,
+        metavar="N",
+        help=f"{meaning} (default: {default})",
+    )
+
+
+def add_make(actions: object) -> argparse.ArgumentParser:
+    example = "coachwhip book make games.pgn.zst -o book.bin --min-games 3 --min-rating 2400"
+    parser = add_subcommand(actions, "make", "make a book from games", example, make)
+    parser.add_argument("games", type=Path, nargs="+", help="PGN, plain or compressed")
+    add_number(parser, "--depth", 40, 1, MAX_DEPTH, "the plies to take from each game")
+    add_number(parser, "--min-games", 1, 1, 10**9, "the games that a move must be played in")
+    add_number(parser, "--min-rating", 0, 0, MAX_RATING, "the rating that both players need")
+    parser.add_argument(
+        "--colour", choices=COLOUR_BITS, default="both", help="whose moves to keep (default: both)"
+    )
+    add_number(parser, "--memory", 256, 1, 1 << 20, "megabytes to count in, before using the disk")
+    return parser
+
+
+def add_merge(actions: object) -> argparse.ArgumentParser:
+    example = "coachwhip book merge mine.bin masters.bin -o book.bin --prefer-first"
+    parser = add_subcommand(actions, "merge", "join books, adding their weights", example, merge)
+    parser.add_argument("books", type=Path, nargs="+", help="Polyglot books")
+    parser.add_argument(
+        "--prefer-first",
+        action="store_true",
+        help="take each position from the first book that has it, and add nothing",
+    )
+    return parser
+
+
+def add_grow(actions: object) -> argparse.ArgumentParser:
+    summary = "grow a book from the engine's analysis"
+    example = "coachwhip book grow -o book.bin --positions 5000"
+    parser = add_subcommand(actions, "grow", summary, example, grow)
+    add_number(parser, "--positions", 2000, 1, 10**6, "stop at this many positions")
+    add_number(parser, "--depth", 24, 1, 100, "the plies in the longest line")
+    add_number(parser, "--nodes", 200_000, 1, 10**12, "the nodes to search in a position")
+    add_number(parser, "--jobs", min(usable_cores(), 256), 1, 256, "the searches to run at once")
+    return parser
+
+
+def add_show(actions: object) -> argparse.ArgumentParser:
+    summary = "list the moves of a position, from a book or from games"
+    example = "coachwhip book show games.pgn --moves e4 c5 Nf3"
+    parser = add_subcommand(actions, "show", summary, example, show)
+    parser.add_argument(
+        "files", type=Path, nargs="*", help="one book, or PGN files (default: the built-in book)"
+    )
+    parser.add_argument("--fen", default="startpos", help="the position (default: the start)")
+    parser.add_argument(
+        "--moves", nargs="*", default=[], metavar="MOVE", help="to play from there, in SAN or UCI"
+    )
+    add_number(parser, "--min-rating", 0, 0, MAX_RATING, "the rating that both players need")
+    return parser
+
+
+def make(options: argparse.Namespace) -> None:
+    selection = Selection(
+        depth=options.depth, least_rating=options.min_rating, colour=options.colour
+    )
+    with progress_bar("Reading games", stored_size(options.games)) as advance:
+        games = PgnFiles(options.games, selection, warn, advance)
+        written = make_book(games, options.output, options.min_games, options.memory << 20)
+    report_book(options, written.positions, written.moves, games.counts)
+
+
+def merge(options: argparse.Namespace) -> None:
+    with progress_bar("Merging", stored_size(options.books)) as advance:
+        written = merge_books(options.books, options.output, options.prefer_first, advance)
+    report_book(options, written.positions, written.moves)
+
+
+def grow(options: argparse.Namespace) -> None:
+    from coachwhip.training.book_growth import Plan, grow_book, journal_of
+
+    plan = Plan(positions=options.positions, depth=options.depth, nodes=options.nodes)
+    try:
+        with progress_bar("Growing", plan.positions) as advance:
+            positions, moves = grow_book(options.output, plan, options.jobs, advance)
+    except KeyboardInterrupt:
+        if (journal := journal_of(options.output)).exists():
+            warn(f"the analysis so far is in {journal}: run the same command to go on")
+        raise
+    if positions < plan.positions:
+        warn(f"--depth {plan.depth} leaves room for only {positions} positions")
+    report_book(options, positions, moves)
+
+
+def report_book(
+    options: argparse.Namespace, positions: int, moves: int, games: GameCounts | None = None
+) -> None:
+    if options.json:
+        report: dict[str, object] = {"positions": positions, "moves": moves}
+        if games:
+            report["games"] = asdict(games) | {"below_rating": games.below_rating}
+        print(json.dumps(report))
+        return
+    if games:
+        left_out = {
+            "broken": games.broken,
+            "of other variants": games.other_variants,
+            "below the rating": games.below_rating,
+        }
+        reasons = "".join(f", {count} {reason}" for reason, count in left_out.items() if count)
+        print(f"{games.used} of {games.read} games used{reasons}")
+    print(f"{moves} moves in {positions} positions written to {options.output}")
+
+
+def show(options: argparse.Namespace) -> None:
+    board = read_position(options.fen)
+    for word in MOVE_NUMBER.sub(" ", " ".join(options.moves)).split():
+        board.push(read_move(board, word))
+    rows = explore(options.files, board, options.min_rating)
+    if options.json:
+        print(json.dumps({"fen": board.fen(), "moves": [asdict(row) for row in rows]}))
+    else:
+        print(board.fen(), table_of(rows) if rows else "No moves are known here.", sep="\n")
+
+
+def explore(
+    files: list[Path], board: chess.Board, least_rating: int
+) -> list[BookRow] | list[GamesRow]:
+    if files and not any(map(is_book, files)):
+        with progress_bar("Reading games", stored_size(files)) as advance:
+            games = PgnFiles(files, Selection(least_rating=least_rating), warn, advance)
+            return explore_games(games, board)
+    if len(files) > 1:
+        raise SettingError("a book is shown alone: join several with `coachwhip book merge`")
+    if least_rating:
+        raise SettingError("--min-rating needs PGN: a book holds no ratings")
+    return explore_book(files[0] if files else None, board)
+
+
+def is_book(path: Path) -> bool:
+    """A damaged .bin counts, so that its error speaks of books."""
+    try:
+        map_book(path).close()
+    except FileError:
+        return path.suffix.lower() == ".bin"
+    return True
+
+
+def table_of(rows: Sequence[BookRow]) -> str:
+    columns: list[list[str]] = []
+    for field, (heading, form) in COLUMNS.items():
+        if hasattr(rows[0], field):
+            values = [getattr(row, field) for row in rows]
+            cells = [heading, *("-" if value is None else form.format(value) for value in values)]
+            align = str.rjust if columns else str.ljust
+            columns.append([align(cell, max(map(len, cells))) for cell in cells])
+    return "\n".join("  ".join(line) for line in zip(*columns, strict=True))
