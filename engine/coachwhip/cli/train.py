@@ -1,11 +1,16 @@
 """`coachwhip train`: labelled positions, and a network fitted to them."""
 
 import argparse
+from dataclasses import fields
 from pathlib import Path
 
 from coachwhip.cli.arguments import add_subcommand, usable_cores, whole_number
 from coachwhip.cli.progress import progress_bar, warn
+from coachwhip.evaluation.network import MAX_WIDTH, WIDTH_STEP
+from coachwhip.training.fitting import Epoch, Plan, fit
+from coachwhip.training.gradient import CHAIN
 from coachwhip.training.labelling import Labeller, Recipe
+from coachwhip.training.model import KING_BUCKETS
 from coachwhip.training.teacher_text import MAX_LINES
 
 
@@ -31,6 +36,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
     data.add_argument("--games-per-shard", type=whole_number(1, 50_000), default=2000)
     data.add_argument("--option", type=assignment, action="append", metavar="NAME=VALUE")
 
+    example = "coachwhip train fit data --output mine.cwn"
+    fitting = add_subcommand(steps, "fit", "fit a network to shards", example, fit_network)
+    fitting.add_argument("data", type=Path, nargs="+", help="shards, or folders of them")
+    fitting.add_argument(
+        "--output",
+        type=Path,
+        required=True,
+        help="the network; its .checkpoint and .svg go beside it, and a second run resumes",
+    )
+    widths = range(WIDTH_STEP, MAX_WIDTH + 1, WIDTH_STEP)
+    fitting.add_argument("--width", type=int, choices=widths, default=384, metavar="64..1024")
+    fitting.add_argument("--buckets", type=int, choices=KING_BUCKETS, default=4)
+    fitting.add_argument("--epochs", type=whole_number(1, 10_000), default=10)
+    fitting.add_argument("--batch-size", type=whole_number(CHAIN, 1 << 20), default=16_384)
+    fitting.add_argument("--rate", type=fraction, default=0.002, help="at the start; it falls")
+    fitting.add_argument("--result-share", type=fraction, default=0.0, help="of each target")
+    fitting.add_argument("--seed", type=whole_number(0), default=1)
+    fitting.add_argument("--jobs", type=whole_number(1, 64), default=usable_cores())
+
+
+def fraction(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError(f"{text} is not from 0 to 1")
+    return float(text)
+
 
 def assignment(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
@@ -49,3 +79,17 @@ def make_data(options: argparse.Namespace) -> None:
         labeller = Labeller(options.folder, recipe, advance, warn)
         labeller.run(options.positions, options.jobs)
     print(f"{labeller.positions} positions in {options.folder}")
+
+
+def fit_network(options: argparse.Namespace) -> None:
+    def report(history: list[Epoch]) -> None:
+        last = history[-1]
+        print(
+            f"epoch {last.number}: {last.positions} positions, loss {last.training_loss:.6f}, "
+            f"held out {last.validation_loss:.6f}",
+            flush=True,
+        )
+
+    plan = Plan(**{field.name: getattr(options, field.name) for field in fields(Plan)})
+    with progress_bar("Fitting", plan.epochs) as advance:
+        fit(options.data, options.output, plan, options.jobs, advance, report, warn)

@@ -176,6 +176,12 @@ class TargetContext(cpu.CPUContext):
     def get_getattr(self, owner: Any, name: str) -> Any:
         if field := memory.read_field(owner, name):
             return lambda _context, builder, _owner, record, _name: field.emit(builder, record)
+        if isinstance(owner, types.Module):
+            kind, value = (
+                self.typing_context.resolve_getattr(owner, name),
+                getattr(owner.pymod, name),
+            )
+            return lambda _context, builder, *_: self.get_constant_generic(builder, kind, value)
         return super().get_getattr(owner, name)
 
     def get_setattr(self, name: str, signature: Any) -> Any:

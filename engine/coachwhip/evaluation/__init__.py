@@ -1,0 +1,1 @@
+"""The neural evaluation: its file, its accumulators and its output."""
