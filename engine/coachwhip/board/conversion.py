@@ -4,6 +4,7 @@ import chess
 
 from coachwhip.board import moves
 from coachwhip.board.bitboards import NO_SQUARE
+from coachwhip.board.draws import FIFTY_MOVES
 from coachwhip.board.making import clear_board, finish_setup, put
 from coachwhip.board.pieces import BLACK, NO_PIECE, WHITE, colour_of, kind_of, piece_of
 from coachwhip.board.position import Position
@@ -52,6 +53,15 @@ def castling_rooks(board: chess.Board) -> int:
     bare = board.copy(stack=False)
     bare.promoted = chess.BB_EMPTY
     return bare.clean_castling_rights()
+
+
+def tidied(board: chess.Board) -> chess.Board:
+    """A playable copy on which python-chess and the kernels agree, with the recent moves."""
+    check_playable(board)
+    tidy = board.copy(stack=max(1, min(board.halfmove_clock, FIFTY_MOVES)))
+    tidy.castling_rights, tidy.ep_square = castling_rooks(board), passed_square(board)
+    tidy.promoted = chess.BB_EMPTY
+    return tidy
 
 
 def position_from(board: chess.Board, program: Program) -> Position:

@@ -8,6 +8,8 @@ from coachwhip.native.intrinsics import local
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import AtomicInt, Int, Record
 
+MAX_PERFT_DEPTH = 100  # Bounds the stack.
+
 
 class StopSignal(Record):
     is_set: AtomicInt

@@ -8,11 +8,20 @@ from coachwhip.board.attacks import (
     PAWN_ATTACKS,
     attacks_of_pawns,
     bishop_attacks,
+    piece_attacks,
     rook_attacks,
 )
 from coachwhip.board.bitboards import Bitboard, Square, without_lowest
 from coachwhip.board.keys import Key
-from coachwhip.board.moves import CASTLING, EN_PASSANT, Move, flag_of, is_promotion, target_of
+from coachwhip.board.moves import (
+    CASTLING,
+    EN_PASSANT,
+    Move,
+    flag_of,
+    is_promotion,
+    origin_of,
+    target_of,
+)
 from coachwhip.board.pieces import (
     BISHOP,
     BLACK,
@@ -123,6 +132,16 @@ def attacked_squares(position: Position, by: Colour, occupied: Bitboard) -> Bitb
         attacked |= rook_attacks(lowest_bit(sliders), occupied)
         sliders = without_lowest(sliders)
     return attacked
+
+
+@kernel
+def checks_directly(position: Position, move: Move) -> Bool:
+    """Whether the moved piece attacks the king. Discovered checks are not seen."""
+    kind, target = kind_of(position.piece_on[origin_of(move)]), target_of(move)
+    king = pieces(position, position.side ^ 1, KING)
+    if kind == PAWN:
+        return PAWN_ATTACKS[position.side][target] & king != 0
+    return piece_attacks(kind, target, occupancy(position)) & king != 0
 
 
 @kernel

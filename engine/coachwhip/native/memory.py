@@ -2,8 +2,10 @@
 
 import ctypes
 import mmap
+import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from coachwhip.native.layout import Record, Span, SpanFields, size_of
@@ -28,6 +30,20 @@ def reserve(size: int) -> memoryview:
         block.madvise(mmap.MADV_HUGEPAGE)
     start = -address_of(block) % HUGE_PAGE
     return memoryview(block)[start : start + size]
+
+
+def available_memory() -> int | None:
+    """Bytes that could be used without swapping, on systems that grant more than they have."""
+    limits = []
+    with suppress(OSError, ValueError, IndexError):
+        kilobytes = Path("/proc/meminfo").read_text().partition("MemAvailable:")[2].split()[0]
+        limits.append(1024 * int(kilobytes))
+    for container_limit in ["memory.max", "memory/memory.limit_in_bytes"]:
+        with suppress(OSError, ValueError):
+            limits.append(int(Path("/sys/fs/cgroup", container_limit).read_text()))
+    if sys.platform != "win32":
+        limits.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    return min(limits, default=None)
 
 
 def allocate(record: type[R]) -> R:

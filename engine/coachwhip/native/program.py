@@ -24,6 +24,7 @@ class Program:
         self.entries = entries
         self._address_of: Callable[[str], int] | None = None
         self._bound: dict[Callable[..., Any], Callable[..., Any]] = {}
+        self._tuned: dict[str, int] = {}
         self._loading = threading.Lock()
 
     def load(self, announce: Callable[[], None] = lambda: None) -> Callable[[str], int]:
@@ -50,9 +51,14 @@ class Program:
         return cast(F, self._bound[entry])
 
     def set_tunable(self, tunable: Tunable, value: int) -> None:
-        """Has an effect only in the `tune` variant, and only if a kernel reads the tunable."""
+        """Kernels see the change only in the `tune` variant."""
+        self._tuned[tunable.symbol] = value
         if address := self.load()(tunable.symbol):
             ctypes.c_int64.from_address(address).value = value
+
+    def tuned(self, tunable: Tunable) -> int:
+        """The present value, for Python code that reads a tunable."""
+        return self._tuned.get(tunable.symbol, tunable)
 
 
 def _bind(entry: Callable[..., Any], address_of: Callable[[str], int]) -> Callable[..., Any]:

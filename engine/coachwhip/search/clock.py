@@ -1,0 +1,109 @@
+"""How long to think. Past the soft limit no new depth begins; the hard one stops the search."""
+
+import math
+import time
+
+from coachwhip.search import tunables as tune
+from coachwhip.search.control import Control
+from coachwhip.search.limits import Limits
+from coachwhip.search.program import ENGINE
+
+setting = ENGINE.tuned
+
+# The overhead of this many further moves is kept in hand, less what increments will pay.
+RESERVED_MOVES = 40
+# And this many overheads more, against a stall of the machine.
+STALL_RESERVE = 10
+# The most of the usable time that one move may take.
+LARGEST_SHARE = 0.6
+# Without an increment the game's end is all that there is to plan for, so time is spread wider.
+SUDDEN_DEATH_SPREAD = 1.25
+# Time spent pondering is free, and about half of all guesses are right.
+PONDER_BONUS = 1.25
+LONGEST_WAIT = 1e6  # Seconds: within what every system's timers can hold.
+MOST_STABLE = 8
+
+
+def allot(
+    clock: float, increment: float, moves_to_go: int | None, overhead: float
+) -> tuple[float, float]:
+    """The soft and the hard limit, in seconds."""
+    clock, increment = min(clock, LONGEST_WAIT) - overhead, max(0, min(increment, LONGEST_WAIT))
+    if clock <= 0:
+        return 0, 0
+    moves = min(moves_to_go or RESERVED_MOVES, RESERVED_MOVES)
+    reserve = STALL_RESERVE * overhead + moves * max(overhead - increment, 0)
+    # However low the clock, a share of it is used: the move should still be searched.
+    usable = max(clock - reserve, clock / (4 if increment or moves_to_go else 12))
+    if moves_to_go:
+        spread = 0.8 * moves + 1.5
+    else:
+        spread = setting(tune.SOFT_TIME_MOVES) * (1 if increment else SUDDEN_DEATH_SPREAD)
+    soft = usable / spread + increment * setting(tune.SOFT_TIME_INCREMENT_PERCENT) / 100
+    hard = min(soft * setting(tune.HARD_TIME_FACTOR), usable * LARGEST_SHARE)
+    return min(soft, hard), hard
+
+
+class Clock:
+    """The searching thread tells it of each depth, and the waiting thread asks for the deadline."""
+
+    def __init__(
+        self, limits: Limits, is_white: bool, control: Control, overhead: float, may_ponder: bool
+    ) -> None:
+        self._control = control
+        self._starts_pondering = limits.ponder
+        self.soft = self.hard = math.inf
+        if limits.has_clock and not limits.infinite:
+            clock = limits.white_clock if is_white else limits.black_clock
+            increment = limits.white_increment if is_white else limits.black_increment
+            moves_to_go = max(limits.moves_to_go or 0, 0)
+            self.soft, self.hard = allot(clock or 0, increment, moves_to_go, overhead)
+            self.soft *= PONDER_BONUS if may_ponder else 1
+        if limits.movetime is not None and not limits.infinite:
+            movetime = min(limits.movetime, LONGEST_WAIT)
+            self.hard = min(self.hard, max(movetime - overhead, movetime / 2))
+        self._has_had_enough = False
+        self._best_move = 0
+        self._stability = 0
+        self._average_value: float | None = None
+
+    @property
+    def is_running(self) -> bool:
+        """Whether time that is saved can be used later."""
+        return self.soft < math.inf
+
+    @property
+    def is_pondering(self) -> bool:
+        return self._starts_pondering and self._control.ponderhit_at is None
+
+    def elapsed(self) -> float:
+        return time.perf_counter() - self._control.started_at
+
+    def time_left(self) -> float:
+        """Until the search must stop. The hard limit runs from `ponderhit`."""
+        if self.is_pondering:
+            return math.inf
+        if self._has_had_enough:
+            return 0
+        hit = self._control.ponderhit_at if self._starts_pondering else None
+        return (hit or self._control.started_at) + self.hard - time.perf_counter()
+
+    def note_depth(self, best_move: int, value: int, node_share: float, is_obvious: bool) -> None:
+        """Spend less when the best move is stable and takes most of the effort, and more when
+        the value is falling. Time spent pondering counts."""
+        if not self.is_running:
+            return
+        self._stability = self._stability + 1 if best_move == self._best_move else 0
+        self._best_move = best_move
+        average = value if self._average_value is None else self._average_value
+        self._average_value = (2 * average + value) / 3
+
+        by_effort = setting(tune.TIME_NODE_SHARE_BASE_PERCENT)
+        by_effort -= round(setting(tune.TIME_NODE_SHARE_PERCENT) * node_share)
+        by_stability = setting(tune.TIME_UNSTABLE_PERCENT)
+        by_stability -= setting(tune.TIME_STABILITY_STEP_PERCENT) * min(
+            self._stability, MOST_STABLE
+        )
+        by_value = max(0.85, min(1 + (average - value) / setting(tune.TIME_SCORE_DROP), 1.5))
+        limit = self.soft * by_effort / 100 * by_stability / 100 * by_value
+        self._has_had_enough = is_obvious or self.elapsed() >= limit

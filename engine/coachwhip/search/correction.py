@@ -1,0 +1,56 @@
+"""Correction history: where the search has disagreed with the network, it is likely to again."""
+
+from coachwhip.board.keys import Key
+from coachwhip.board.pieces import BLACK, WHITE
+from coachwhip.evaluation.network import MAX_EVALUATION
+from coachwhip.native.intrinsics import divide, signed
+from coachwhip.native.kernel import inline_kernel, kernel
+from coachwhip.native.layout import I16, Int, Span
+from coachwhip.search import tunables as tune
+from coachwhip.search.history import MAX_HISTORY, nudged
+from coachwhip.search.scores import Value
+from coachwhip.search.state import CORRECTION_SLOTS, Histories, Node
+
+
+@kernel
+def slot_of(key: Key) -> Int:
+    return signed(key & CORRECTION_SLOTS - 1)
+
+
+@kernel
+def move_slot(node: Node) -> Int:
+    return signed((node.arrivals << 32) * 0x9E37_79B9 >> 48)
+
+
+@inline_kernel
+def set_static_value(histories: Histories, node: Node, evaluation: Value) -> None:
+    position, side = node.position, node.position.side
+    non_pawn = histories.non_pawn_correction[WHITE][slot_of(position.non_pawn_keys[WHITE])][side]
+    non_pawn += histories.non_pawn_correction[BLACK][slot_of(position.non_pawn_keys[BLACK])][side]
+    total = tune.NON_PAWN_CORRECTION_WEIGHT * non_pawn
+    total += (
+        tune.PAWN_CORRECTION_WEIGHT * histories.pawn_correction[slot_of(position.pawn_key)][side]
+    )
+    total += tune.MOVE_CORRECTION_WEIGHT * histories.move_correction[move_slot(node)]
+    node.correction = divide(total, MAX_HISTORY)
+    # An advantage that makes no progress fades as the fifty-move rule nears.
+    remaining = max(tune.FIFTY_MOVE_HORIZON - position.halfmove_clock, 0)
+    value = divide(evaluation * remaining, tune.FIFTY_MOVE_HORIZON) + node.correction
+    node.static_value = max(-MAX_EVALUATION, min(value, MAX_EVALUATION))
+
+
+@inline_kernel
+def nudge(scores: Span[I16], index: Int, bonus: Int) -> None:
+    scores[index] = nudged(scores[index], bonus)
+
+
+@kernel
+def learn_correction(histories: Histories, node: Node, value: Value, depth: Int) -> None:
+    position, side = node.position, node.position.side
+    bonus = divide((value - node.static_value) * depth * tune.CORRECTION_RATE, 16)
+    bonus = max(-MAX_HISTORY // 4, min(bonus, MAX_HISTORY // 4))
+    nudge(histories.pawn_correction[slot_of(position.pawn_key)], side, bonus)
+    for colour in range(2):
+        slot = slot_of(position.non_pawn_keys[colour])
+        nudge(histories.non_pawn_correction[colour][slot], side, bonus)
+    nudge(histories.move_correction, move_slot(node), bonus)

@@ -1,0 +1,120 @@
+"""Move histories: a move that caused a cut-off before is tried earlier, and reduced less."""
+
+from typing import Annotated
+
+from coachwhip.board.bitboards import contains
+from coachwhip.board.moves import Move, origin_of, target_of
+from coachwhip.board.position import Position, captured_kind, is_noisy
+from coachwhip.native.intrinsics import divide, signed
+from coachwhip.native.kernel import inline_kernel, kernel
+from coachwhip.native.layout import Array, Int, Record
+from coachwhip.search import tunables as tune
+from coachwhip.search.state import NO_ARRIVAL, Histories, Node
+
+MAX_HISTORY = 16_384
+MAX_TRIED = 32
+
+
+class TriedMoves(Record):
+    """The first moves that a node searched without success."""
+
+    count: Int
+    moves: Annotated[Array[Move], MAX_TRIED]
+
+
+@kernel
+def arrival_of(position: Position, move: Move) -> Int:
+    return position.piece_on[origin_of(move)] * 64 + target_of(move)
+
+
+@kernel
+def earlier_arrival(node: Node, plies_ago: Int) -> Int:
+    return signed(node.arrivals >> 16 * (plies_ago - 1) & 0xFFFF)
+
+
+@kernel
+def threat_case(node: Node, move: Move) -> Int:
+    return 2 * contains(node.threats, origin_of(move)) + contains(node.threats, target_of(move))
+
+
+@kernel
+def nudged(score: Int, bonus: Int) -> Int:
+    """Gravity: the nearer a score is to the limit, the less a bonus adds."""
+    return score + bonus - divide(score * abs(bonus), MAX_HISTORY)
+
+
+@kernel
+def bonus_for(depth: Int) -> Int:
+    bonus = tune.HISTORY_BONUS_PER_PLY * depth - tune.HISTORY_BONUS_OFFSET
+    return min(bonus, tune.HISTORY_MAX_BONUS)
+
+
+@inline_kernel
+def quiet_history(histories: Histories, node: Node, move: Move) -> Int:
+    arrival = arrival_of(node.position, move)
+    return (
+        histories.quiet[node.position.side][threat_case(node, move)][move & 4095]
+        + histories.continuation[earlier_arrival(node, 1)][arrival]
+        + histories.continuation[earlier_arrival(node, 2)][arrival]
+        + (histories.continuation[earlier_arrival(node, 4)][arrival] >> 1)
+    )
+
+
+@inline_kernel
+def noisy_history(histories: Histories, position: Position, move: Move) -> Int:
+    return histories.noisy[arrival_of(position, move)][captured_kind(position, move)]
+
+
+@inline_kernel
+def history_of(histories: Histories, node: Node, move: Move) -> Int:
+    if is_noisy(node.position, move):
+        return noisy_history(histories, node.position, move)
+    return quiet_history(histories, node, move)
+
+
+@kernel
+def reward_squares(histories: Histories, node: Node, move: Move, bonus: Int) -> None:
+    scores = histories.quiet[node.position.side][threat_case(node, move)]
+    scores[move & 4095] = nudged(scores[move & 4095], bonus)
+
+
+@inline_kernel
+def reward_continuation(histories: Histories, earlier: Int, arrival: Int, bonus: Int) -> None:
+    if earlier != NO_ARRIVAL:
+        scores = histories.continuation[earlier]
+        scores[arrival] = nudged(scores[arrival], bonus)
+
+
+@kernel
+def reward(histories: Histories, node: Node, move: Move, bonus: Int) -> None:
+    arrival = arrival_of(node.position, move)
+    if is_noisy(node.position, move):
+        scores, victim = histories.noisy[arrival], captured_kind(node.position, move)
+        scores[victim] = nudged(scores[victim], bonus)
+    else:
+        reward_squares(histories, node, move, bonus)
+        reward_continuation(histories, earlier_arrival(node, 1), arrival, bonus)
+        reward_continuation(histories, earlier_arrival(node, 2), arrival, bonus)
+        reward_continuation(histories, earlier_arrival(node, 4), arrival, bonus)
+
+
+@kernel
+def note_tried(tried: TriedMoves, move: Move) -> None:
+    if tried.count < MAX_TRIED:
+        tried.moves[tried.count] = move
+        tried.count += 1
+
+
+@kernel
+def learn_from_cutoff(
+    histories: Histories, node: Node, move: Move, tried: TriedMoves, depth: Int
+) -> None:
+    """Reward the move and blame those before it. A capture says nothing about the quiet moves."""
+    is_quiet = not is_noisy(node.position, move)
+    if is_quiet:
+        node.killer = move
+    reward(histories, node, move, bonus_for(depth))
+    malus = tune.HISTORY_MALUS_PER_PLY * depth - tune.HISTORY_BONUS_OFFSET
+    for index in range(tried.count):
+        if is_quiet or is_noisy(node.position, tried.moves[index]):
+            reward(histories, node, tried.moves[index], -min(malus, tune.HISTORY_MAX_MALUS))

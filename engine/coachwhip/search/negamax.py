@@ -1,0 +1,393 @@
+"""Principal-variation search: alpha-beta that expects its first move to be best.
+
+A value at or below alpha is only an upper bound, and one at or above beta a lower bound. Most
+nodes get a window of zero width, and so answer yes or no. `expects_cut` guesses which.
+"""
+
+from coachwhip.board.draws import FIFTY_MOVES
+from coachwhip.board.exchange import exchange_wins
+from coachwhip.board.legality import is_legal
+from coachwhip.board.moves import NO_MOVE
+from coachwhip.board.position import (
+    attacked_squares,
+    checks_directly,
+    count_men,
+    has_pieces,
+    is_noisy,
+    occupancy,
+)
+from coachwhip.native.intrinsics import divide, local
+from coachwhip.native.kernel import inline_kernel, kernel
+from coachwhip.native.layout import Bool, Int
+from coachwhip.search import selectivity as rules
+from coachwhip.search import tunables as tune
+from coachwhip.search.correction import learn_correction
+from coachwhip.search.cycles import can_repeat
+from coachwhip.search.history import (
+    TriedMoves,
+    bonus_for,
+    history_of,
+    learn_from_cutoff,
+    note_tried,
+    reward,
+    reward_squares,
+)
+from coachwhip.search.picker import Picker, next_move, start_picking
+from coachwhip.search.quiescence import quiesce
+from coachwhip.search.scores import (
+    DRAW,
+    INFINITY,
+    MATE,
+    MAX_DEPTH,
+    MAX_PLY,
+    NO_VALUE,
+    Value,
+    is_decisive,
+    is_loss,
+    is_win,
+)
+from coachwhip.search.state import Node, Shared, Worker
+from coachwhip.search.table import EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, probe, proves
+from coachwhip.search.tree import (
+    adopt_variation,
+    ascend,
+    assess,
+    descend,
+    is_draw,
+    look_up_ending,
+    must_stop,
+    remember,
+    skip_turn,
+)
+
+# Keys leave the clock out, so near the fifty-move limit a stored value may not hold.
+LAST_TRUSTED_CLOCK = FIFTY_MOVES - 10
+
+
+@kernel
+def negamax(
+    worker: Worker,
+    shared: Shared,
+    node: Node,
+    alpha: Value,
+    beta: Value,
+    depth: Int,
+    expects_cut: Bool,
+) -> Value:
+    position = node.position
+
+    # 1. At the horizon, only tactics are followed further.
+    if depth <= 0:
+        return quiesce(worker, shared, node, alpha, beta, 0)
+    depth = min(depth, MAX_DEPTH)
+    node.variation.length = 0
+    if node.is_principal:
+        worker.selective_depth = max(worker.selective_depth, node.ply)
+
+    # 2. The rules may have ended the game, or may let this side end it.
+    if must_stop(worker, shared) or is_draw(worker, node) or node.ply >= MAX_PLY:
+        return DRAW
+    if alpha < DRAW and node.reversible_plies >= 3 and can_repeat(worker, node):
+        alpha = DRAW
+
+    # 3. No mate found from here can be shorter than one that is already known.
+    alpha, beta = max(alpha, -MATE + node.ply), min(beta, MATE - node.ply - 1)
+    if alpha >= beta:
+        return alpha
+
+    # 4. With few men left, a tablebase may know the result.
+    if count_men(position) <= shared.tablebases.most_men and not position.castling_rooks:
+        value = look_up_ending(worker, shared, node, alpha, beta)
+        if value != NO_VALUE:
+            return value
+
+    # 5. An earlier search, at least as deep, may have settled the question.
+    entry = local(Entry)
+    probe(shared.table, position.key, node.ply, position.halfmove_clock, entry)
+    if node.excluded == NO_MOVE:
+        node.was_principal = node.is_principal or entry.was_principal
+        is_settled = not node.is_principal and entry.depth >= depth and proves(entry, beta)
+        if is_settled and position.halfmove_clock < LAST_TRUSTED_CLOCK:
+            return entry.value
+    if entry.move != NO_MOVE and not is_legal(position, entry.move):
+        entry.move = NO_MOVE
+
+    # 6. Evaluate, and compare with how things stood before.
+    estimate = assess(worker, shared, node, entry)
+    node.is_improving = rules.is_improving(worker, node)
+    parent = worker.line[node.ply - 1]
+    if estimate != NO_VALUE and parent.static_value != NO_VALUE and node.excluded == NO_MOVE:
+        depth += judge_last_move(worker, parent, node, depth)
+    worker.line[node.ply + 1].killer = NO_MOVE
+    worker.line[node.ply + 2].cutoffs = 0
+
+    # 7. Away from the best line, a cheap test is often enough.
+    if not node.is_principal and not position.checkers and node.excluded == NO_MOVE:
+        value = try_shortcuts(worker, shared, node, entry, estimate, beta, depth, expects_cut)
+        if value != NO_VALUE:
+            return value
+
+    # 8. With no move from the table the ordering is poor. A shallower search will supply one.
+    if entry.move == NO_MOVE and depth >= tune.UNORDERED_MIN_DEPTH:
+        depth -= node.is_principal or expects_cut
+
+    return search_moves(worker, shared, node, entry, alpha, beta, depth, expects_cut)
+
+
+@inline_kernel
+def judge_last_move(worker: Worker, parent: Node, node: Node, depth: Int) -> Int:
+    """Learn from the change in the static value, and return a change of depth."""
+    gain = -node.static_value - parent.static_value
+    if parent.is_move_quiet:
+        limit = tune.HISTORY_MAX_EVALUATION_BONUS
+        bonus = max(-limit, min(tune.HISTORY_EVALUATION_FACTOR * gain, limit))
+        reward_squares(worker.histories, parent, parent.move, bonus)
+    return rules.hindsight(node, gain, depth)
+
+
+@inline_kernel
+def try_shortcuts(
+    worker: Worker,
+    shared: Shared,
+    node: Node,
+    entry: Entry,
+    estimate: Value,
+    beta: Value,
+    depth: Int,
+    expects_cut: Bool,
+) -> Value:
+    """A value for a zero-width window without a full search, or NO_VALUE."""
+    if rules.is_safely_ahead(node, estimate, beta, depth):
+        if not entry.bound:
+            remember(shared, node, entry, NO_MOVE, NO_VALUE, NO_BOUND, 0)
+        return divide(estimate + beta, 2)
+    if rules.is_far_behind(estimate, beta - 1, depth):
+        value = quiesce(worker, shared, node, beta - 1, beta, 0)
+        if value < beta:
+            return value
+    if expects_cut and rules.can_skip_turn(worker, node, estimate, beta, depth):
+        value = search_null_move(worker, shared, node, estimate, beta, depth)
+        if value >= beta:
+            return value
+    if depth >= tune.PROBCUT_MIN_DEPTH and not is_decisive(beta):
+        return probcut(worker, shared, node, entry, beta, depth, expects_cut)
+    return NO_VALUE
+
+
+@kernel
+def search_null_move(
+    worker: Worker, shared: Shared, node: Node, estimate: Value, beta: Value, depth: Int
+) -> Value:
+    """If the position holds even after passing, a real move would almost surely hold it too."""
+    reduced = rules.null_move_depth(estimate, beta, depth)
+    child = skip_turn(worker, shared, node)
+    value = -negamax(worker, shared, child, -beta, 1 - beta, reduced, False)
+    if value < beta:
+        return value
+    if depth >= tune.NULL_MOVE_VERIFY_DEPTH and not worker.first_null_move_ply:
+        # A deep cut-off is worth a check against zugzwang, with passing forbidden for a while.
+        worker.first_null_move_ply = node.ply + 1 + 3 * max(reduced, 0) // 4
+        value = min(value, negamax(worker, shared, node, beta - 1, beta, reduced, False))
+        worker.first_null_move_ply = 0
+    return beta if is_win(value) else value  # A mate that needs a pass is no mate.
+
+
+@kernel
+def probcut(
+    worker: Worker,
+    shared: Shared,
+    node: Node,
+    entry: Entry,
+    beta: Value,
+    depth: Int,
+    expects_cut: Bool,
+) -> Value:
+    """A capture that beats beta by a margin in a shallow search would beat it in a deep one."""
+    goal = beta + tune.PROBCUT_MARGIN - tune.PROBCUT_IMPROVING * node.is_improving
+    reduced = depth - tune.PROBCUT_PLIES
+    if entry.bound and entry.value < goal and entry.depth > reduced:
+        return NO_VALUE
+    picker = local(Picker)
+    start_picking(picker, NO_MOVE, False)
+    while True:
+        move = next_move(picker, worker.histories, node)
+        if move == NO_MOVE:
+            return NO_VALUE
+        if not exchange_wins(node.position, move, divide(goal - node.static_value, 2)):
+            continue
+        child = descend(worker, shared, node, move)
+        value = -quiesce(worker, shared, child, -goal, 1 - goal, 0)
+        if value >= goal:
+            value = -negamax(worker, shared, child, -goal, 1 - goal, reduced, not expects_cut)
+        ascend(worker)
+        if worker.has_stopped:
+            return DRAW
+        if value >= goal:
+            remember(shared, node, entry, move, value, LOWER_BOUND, reduced + 1)
+            return value if is_decisive(value) else value - (goal - beta)
+
+
+@kernel
+def weigh_table_move(
+    worker: Worker,
+    shared: Shared,
+    node: Node,
+    entry: Entry,
+    beta: Value,
+    depth: Int,
+    expects_cut: Bool,
+) -> tuple[Int, Value]:
+    """Search without the table's move. Returns that move's extension, and the others' value."""
+    goal = entry.value - tune.SINGULAR_MARGIN_SIXTEENTHS * depth // 16
+    is_principal = node.is_principal
+    node.excluded, node.is_principal = entry.move, False
+    others = negamax(worker, shared, node, goal - 1, goal, (depth - 1) // 2, expects_cut)
+    node.excluded, node.is_principal = NO_MOVE, is_principal
+    if others >= goal:  # It is not the only good move, so it deserves less.
+        return (-2 if entry.value >= beta or expects_cut else 0), others
+    if is_principal or others >= goal - tune.DOUBLE_EXTENSION_MARGIN:
+        return 1, NO_VALUE
+    is_quiet = not is_noisy(node.position, entry.move)
+    return (3 if is_quiet and others < goal - tune.TRIPLE_EXTENSION_MARGIN else 2), NO_VALUE
+
+
+@inline_kernel
+def search_child(
+    worker: Worker,
+    shared: Shared,
+    child: Node,
+    alpha: Value,
+    best_value: Value,
+    depth: Int,
+    reduction: Int,
+    expects_cut: Bool,
+) -> tuple[Value, Int]:
+    """Can the move beat alpha? Ask at a reduced depth, and again in full if it seems so.
+
+    Returns the value, and the depth that the move turned out to deserve.
+    """
+    reduced = max(1, min(depth - divide(reduction, rules.PLY), depth))
+    child.reduced_by = depth - reduced
+    value = -negamax(worker, shared, child, -alpha - 1, -alpha, reduced, True)
+    child.reduced_by = 0
+    if value > alpha and reduced < depth:
+        depth = rules.depth_after_surprise(depth, value, best_value)
+        if reduced < depth:
+            value = -negamax(worker, shared, child, -alpha - 1, -alpha, depth, not expects_cut)
+    return value, depth
+
+
+@inline_kernel
+def search_moves(
+    worker: Worker,
+    shared: Shared,
+    node: Node,
+    entry: Entry,
+    alpha: Value,
+    beta: Value,
+    depth: Int,
+    expects_cut: Bool,
+) -> Value:
+    position, histories = node.position, worker.histories
+    node.threats = attacked_squares(position, position.side ^ 1, occupancy(position))
+    picker, tried = local(Picker), local(TriedMoves)
+    start_picking(picker, entry.move, True)
+    best_value, best_move, move_count, tried.count = -INFINITY, NO_MOVE, 0, 0
+    extra_reduction = tune.REDUCTION_EXPECTED_CUT * expects_cut
+    if entry.move != NO_MOVE and is_noisy(position, entry.move):
+        extra_reduction += tune.REDUCTION_NOISY_TABLE_MOVE
+
+    while alpha < beta:
+        move = next_move(picker, histories, node)
+        if move == NO_MOVE:
+            break
+        if move == node.excluded:
+            continue
+        move_count += 1
+        is_quiet = not is_noisy(position, move)
+        history = history_of(histories, node, move)
+
+        # 9. Once some move avoids a loss, skip those with little promise.
+        if not is_loss(best_value) and has_pieces(position, position.side):
+            if rules.are_quiet_moves_spent(node, depth, move_count):
+                picker.wants_quiet = False
+            if is_quiet:
+                reduced = rules.likely_depth(depth, move_count, history)
+                if rules.is_futile(node, alpha, reduced) and not checks_directly(position, move):
+                    picker.wants_quiet = False
+                    continue
+                if rules.is_poor_quiet(node, move, history, depth, reduced):
+                    continue
+            elif rules.is_poor_noisy(node, move, history, depth):
+                continue
+
+        # 10. A move that is better than all others is looked at more deeply. If instead another
+        #     beats beta as well, one of the two will hold.
+        child_depth = depth - 1
+        if move == entry.move and rules.may_be_singular(worker, node, entry, depth):
+            extension, others = weigh_table_move(
+                worker, shared, node, entry, beta, depth, expects_cut
+            )
+            if others >= beta and not is_decisive(others) and not node.is_principal:
+                return others
+            child_depth += extension
+
+        # 11. The first move gets the whole window. A later one gets it only if it beats alpha.
+        child = descend(worker, shared, node, move)
+        value = alpha + 1
+        if move_count > 1 and depth > 1:
+            reduction = extra_reduction + rules.late_move_reduction(
+                node, child, history, depth, move_count
+            )
+            value, child_depth = search_child(
+                worker, shared, child, alpha, best_value, child_depth, reduction, expects_cut
+            )
+        elif move_count > 1 or not node.is_principal:
+            value = -negamax(
+                worker, shared, child, -alpha - 1, -alpha, child_depth, not expects_cut
+            )
+        if node.is_principal and value > alpha:
+            child.is_principal = True
+            value = -negamax(worker, shared, child, -beta, -alpha, child_depth, False)
+        ascend(worker)
+        if worker.has_stopped:
+            return DRAW
+
+        best_value = max(best_value, value)
+        if value > alpha:
+            alpha, best_move = value, move
+            if node.is_principal:
+                adopt_variation(node, move, child)
+        else:
+            note_tried(tried, move)
+
+    # 12. No legal move is checkmate or stalemate.
+    if move_count == 0:
+        if node.excluded != NO_MOVE:
+            return alpha
+        return -MATE + node.ply if position.checkers else DRAW
+
+    # 13. Learn from the result.
+    bound = LOWER_BOUND if best_value >= beta else UPPER_BOUND if best_move == NO_MOVE else EXACT
+    if bound == UPPER_BOUND:
+        reward_refuter(worker, node, depth)
+    else:
+        learn_from_cutoff(histories, node, best_move, tried, depth)
+        node.cutoffs += bound == LOWER_BOUND
+    if node.excluded == NO_MOVE:
+        remember(shared, node, entry, best_move, best_value, bound, depth)
+        is_positional = not position.checkers and not (best_move and is_noisy(position, best_move))
+        if is_positional and bound & (
+            LOWER_BOUND if best_value > node.static_value else UPPER_BOUND
+        ):
+            learn_correction(histories, node, best_value, depth)
+    return best_value
+
+
+@inline_kernel
+def reward_refuter(worker: Worker, node: Node, depth: Int) -> None:
+    """No move worked here, so the opponent's last was a good one."""
+    parent = worker.line[node.ply - 1]
+    if parent.is_move_quiet and node.excluded == NO_MOVE:
+        bonus = bonus_for(depth) * tune.HISTORY_REFUTER_PERCENT // 100
+        reward(worker.histories, parent, parent.move, bonus)

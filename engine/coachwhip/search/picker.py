@@ -1,0 +1,177 @@
+"""Hands out a node's moves, likeliest first, and generates each kind only when it is needed."""
+
+from typing import Annotated
+
+from coachwhip.board.attacks import (
+    KNIGHT_ATTACKS,
+    PAWN_ATTACKS,
+    attacks_of_pawns,
+    bishop_attacks,
+    rook_attacks,
+)
+from coachwhip.board.bitboards import Bitboard, contains
+from coachwhip.board.exchange import EXCHANGE_VALUES, exchange_wins, immediate_gain
+from coachwhip.board.generation import add_noisy_moves, add_quiet_moves
+from coachwhip.board.moves import (
+    MAX_MOVES,
+    NO_MOVE,
+    Move,
+    MoveList,
+    append,
+    is_promotion,
+    origin_of,
+    promoted_kind,
+    target_of,
+)
+from coachwhip.board.pieces import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, kind_of
+from coachwhip.board.position import Position, king_square, occupancy, pieces
+from coachwhip.native.intrinsics import divide, local
+from coachwhip.native.kernel import inline_kernel, kernel
+from coachwhip.native.layout import I32, Array, Bool, Int, Record
+from coachwhip.native.vectors import (
+    I32_LANES,
+    broadcast,
+    largest_lane,
+    load_vector,
+    max_lanes,
+    store_vector,
+)
+from coachwhip.search import tunables as tune
+from coachwhip.search.history import noisy_history, quiet_history
+from coachwhip.search.state import Histories, Node
+
+TABLE_MOVE, LIST_NOISY, GOOD_NOISY, QUIET, BAD_NOISY = range(5)
+TAKEN = -(2**31)
+
+
+class Picker(Record):
+    stage: Int
+    table_move: Move
+    wants_quiet: Bool
+    # In quiescence the caller judges exchanges itself.
+    defers_bad_noisy: Bool
+    remaining: Int
+    next_bad: Int
+    listed: MoveList
+    # A move's priority, with its index in the low bits, so that one maximum finds both.
+    ranks: Annotated[Array[I32], MAX_MOVES + I32_LANES]
+    bad_noisy: MoveList
+
+
+class CheckingSquares(Record):
+    by_kind: Annotated[Array[Bitboard], 6]
+
+
+@inline_kernel
+def start_picking(picker: Picker, table_move: Move, wants_quiet: Bool) -> None:
+    """The table's move, if any, must be legal."""
+    picker.stage = TABLE_MOVE if table_move != NO_MOVE else LIST_NOISY
+    picker.table_move = table_move
+    picker.wants_quiet = picker.defers_bad_noisy = wants_quiet
+    picker.next_bad = picker.bad_noisy.count = 0
+
+
+@inline_kernel
+def set_priority(picker: Picker, index: Int, priority: Int) -> None:
+    picker.ranks[index] = priority * MAX_MOVES + index
+
+
+@inline_kernel
+def close_list(picker: Picker) -> None:
+    picker.remaining = picker.listed.count
+    store_vector(picker.ranks, picker.listed.count, broadcast(I32, TAKEN))
+
+
+@inline_kernel
+def take_best(picker: Picker) -> Move:
+    """Most nodes end after a move or two, so finding each maximum beats sorting."""
+    best = load_vector(picker.ranks, 0)
+    for start in range(I32_LANES, picker.listed.count, I32_LANES):
+        best = max_lanes(best, load_vector(picker.ranks, start))
+    index = largest_lane(best) & MAX_MOVES - 1
+    picker.ranks[index] = TAKEN
+    picker.remaining -= 1
+    return picker.listed.moves[index]
+
+
+@kernel
+def list_noisy(picker: Picker, histories: Histories, position: Position) -> None:
+    """The most valuable victim first, adjusted by history."""
+    picker.listed.count = 0
+    add_noisy_moves(position, picker.listed)
+    for index in range(picker.listed.count):
+        move = picker.listed.moves[index]
+        priority = tune.VICTIM_ORDER_WEIGHT * immediate_gain(position, move)
+        set_priority(picker, index, priority + noisy_history(histories, position, move))
+    close_list(picker)
+
+
+@inline_kernel
+def find_checking_squares(position: Position, checks: CheckingSquares) -> None:
+    king, occupied = king_square(position, position.side ^ 1), occupancy(position)
+    checks.by_kind[PAWN] = PAWN_ATTACKS[position.side ^ 1][king]
+    checks.by_kind[KNIGHT] = KNIGHT_ATTACKS[king]
+    checks.by_kind[BISHOP] = bishop_attacks(king, occupied)
+    checks.by_kind[ROOK] = rook_attacks(king, occupied)
+    checks.by_kind[QUEEN] = checks.by_kind[BISHOP] | checks.by_kind[ROOK]
+    checks.by_kind[KING] = 0
+
+
+@kernel
+def list_quiet(picker: Picker, histories: Histories, node: Node) -> None:
+    """By history, favouring the killer, safe checks, and escapes from a pawn's attack."""
+    position, checks = node.position, local(CheckingSquares)
+    find_checking_squares(position, checks)
+    by_pawns = attacks_of_pawns(pieces(position, position.side ^ 1, PAWN), position.side ^ 1)
+    picker.listed.count = 0
+    add_quiet_moves(position, picker.listed)
+    for index in range(picker.listed.count):
+        move = picker.listed.moves[index]
+        kind, target = kind_of(position.piece_on[origin_of(move)]), target_of(move)
+        escapes = contains(by_pawns, origin_of(move)) - contains(by_pawns, target)
+        at_risk = max(EXCHANGE_VALUES[kind] - EXCHANGE_VALUES[PAWN], 0)
+        priority = quiet_history(histories, node, move)
+        priority += tune.THREAT_ORDER_WEIGHT * escapes * at_risk
+        priority += tune.CHECK_ORDER_BONUS * contains(checks.by_kind[kind] & ~node.threats, target)
+        priority += tune.KILLER_ORDER_BONUS * (move == node.killer)
+        set_priority(picker, index, priority)
+    close_list(picker)
+
+
+@kernel
+def is_good_noisy(histories: Histories, position: Position, move: Move) -> Bool:
+    if is_promotion(move) and promoted_kind(move) != QUEEN:
+        return False
+    allowance = divide(noisy_history(histories, position, move), tune.GOOD_NOISY_HISTORY_DIVISOR)
+    return exchange_wins(position, move, -allowance)
+
+
+@inline_kernel
+def next_move(picker: Picker, histories: Histories, node: Node) -> Move:
+    """NO_MOVE when there are no more."""
+    if picker.stage == TABLE_MOVE:
+        picker.stage = LIST_NOISY
+        return picker.table_move
+    if picker.stage == LIST_NOISY:
+        list_noisy(picker, histories, node.position)
+        picker.stage = GOOD_NOISY
+    if picker.stage == GOOD_NOISY:
+        while picker.remaining:
+            move = take_best(picker)
+            if move != picker.table_move:
+                if not picker.defers_bad_noisy or is_good_noisy(histories, node.position, move):
+                    return move
+                append(picker.bad_noisy, move)
+        picker.stage = QUIET
+        if picker.wants_quiet:
+            list_quiet(picker, histories, node)
+    if picker.stage == QUIET:
+        while picker.remaining and picker.wants_quiet:
+            move = take_best(picker)
+            if move != picker.table_move:
+                return move
+        picker.stage = BAD_NOISY
+    if picker.next_bad == picker.bad_noisy.count:
+        return NO_MOVE
+    picker.next_bad += 1
+    return picker.bad_noisy.moves[picker.next_bad - 1]

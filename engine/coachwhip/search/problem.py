@@ -1,0 +1,71 @@
+"""The root of one search, as the kernels need it."""
+
+from array import array
+from collections.abc import Sequence
+from itertools import groupby
+
+import chess
+
+from coachwhip.board.conversion import encode_move, position_from
+from coachwhip.board.making import make_move
+from coachwhip.board.position import Position
+from coachwhip.native.memory import span_of
+from coachwhip.search.program import ENGINE
+from coachwhip.search.root import order_root_moves, set_root
+from coachwhip.search.state import GAME_PLIES, Shared, Worker
+from coachwhip.tablebase.verdicts import RootVerdict
+
+
+class Problem:
+    def __init__(
+        self, board: chess.Board, moves: list[chess.Move], verdict: RootVerdict | None, lines: int
+    ) -> None:
+        groups = _groups_of(verdict) if verdict else [moves]
+        self.group_ends: list[int] = []
+        """For each line wanted, the end of the run of root moves that it is chosen from."""
+        self._moves = array("H")
+        for group in groups:
+            if len(self._moves) < lines:
+                self._moves.extend(encode_move(board, move) for move in group)
+                self.group_ends += [len(self._moves)] * len(group)
+        del self.group_ends[lines:]
+        self.is_forced = len(groups[0]) == 1
+        self._position = position_from(board, ENGINE)
+        self._earlier_keys = array("Q", earlier_keys(board))
+
+    def give_to(self, worker: Worker, shared: Shared) -> None:
+        keys, moves = span_of(self._earlier_keys), span_of(self._moves)
+        ENGINE[set_root](worker, shared, self._position, keys, moves)
+        ends = sorted(set(self.group_ends))
+        for first, end in zip([0, *ends], ends, strict=False):
+            ENGINE[order_root_moves](worker, first, end)
+
+
+def _groups_of(verdict: RootVerdict) -> list[Sequence[chess.Move]]:
+    """The search may reorder moves only among those that the tablebases rate alike."""
+    mating = [mate.line[0] for mate in verdict.mates]
+    best = [move for move in verdict.moves if move not in mating]
+    others = [move for move in verdict.other_moves if move not in mating]
+    runs = [list(run) for _, run in groupby(others, verdict.outcomes.get)]
+    return [group for group in [*([move] for move in mating), best, *runs] if group]
+
+
+def earlier_keys(board: chess.Board) -> list[int]:
+    """Of the positions that this one could repeat, oldest first."""
+    plies = max(0, min(board.halfmove_clock, len(board.move_stack), GAME_PLIES))
+    if not plies:
+        return []
+    past = board.copy(stack=plies)
+    undone = []
+    while past.move_stack:
+        move = past.pop()
+        if not past.is_legal(move):  # Such as a null move: nothing before it is part of this game.
+            past.push(move)
+            break
+        undone.append(encode_move(past, move))
+    position, keys = position_from(past, ENGINE), []
+    for code in reversed(undone):
+        keys.append(position.key)
+        parent, position = position, Position()
+        ENGINE[make_move](parent, code, position)
+    return keys

@@ -1,0 +1,113 @@
+"""Past the horizon, search only captures and check evasions until the position is quiet."""
+
+from coachwhip.board.exchange import exchange_wins
+from coachwhip.board.legality import is_legal
+from coachwhip.board.moves import NO_MOVE, Move, is_promotion, promoted_kind, target_of
+from coachwhip.board.pieces import QUEEN
+from coachwhip.board.position import attacked_squares, count_men, is_noisy, occupancy
+from coachwhip.native.intrinsics import divide, local
+from coachwhip.native.kernel import inline_kernel, kernel
+from coachwhip.native.layout import Bool, Int
+from coachwhip.search import tunables as tune
+from coachwhip.search.cycles import can_repeat
+from coachwhip.search.history import earlier_arrival
+from coachwhip.search.picker import Picker, next_move, start_picking
+from coachwhip.search.scores import DRAW, MATE, MAX_PLY, NO_VALUE, Value, is_decisive, is_loss
+from coachwhip.search.state import Node, Shared, Worker
+from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND, Entry, probe, proves
+from coachwhip.search.tree import (
+    adopt_variation,
+    ascend,
+    assess,
+    descend,
+    is_draw,
+    look_up_ending,
+    must_stop,
+    remember,
+)
+
+# With many queens on the board, captures alone would branch for minutes.
+RECAPTURES_ONLY_AFTER = 6
+
+
+@inline_kernel
+def is_hopeless(node: Node, move: Move, alpha: Value, tried: Int, plies: Int) -> Bool:
+    if not is_noisy(node.position, move):
+        return True
+    if is_promotion(move) and promoted_kind(move) != QUEEN:
+        return True
+    is_urgent = is_promotion(move) or target_of(move) == earlier_arrival(node, 1) & 63
+    if not is_urgent and (tried >= tune.QUIESCENCE_FREE_MOVES or plies >= RECAPTURES_ONLY_AFTER):
+        return True
+    is_behind = node.static_value + tune.QUIESCENCE_FUTILITY_MARGIN <= alpha
+    needed = 1 if is_behind and not node.position.checkers else -tune.QUIESCENCE_EXCHANGE_MARGIN
+    return not exchange_wins(node.position, move, needed)
+
+
+@kernel
+def quiesce(
+    worker: Worker, shared: Shared, node: Node, alpha: Value, beta: Value, plies: Int
+) -> Value:
+    """`plies` counts from the horizon."""
+    position = node.position
+    node.variation.length = 0
+    if node.is_principal:
+        worker.selective_depth = max(worker.selective_depth, node.ply)
+    if must_stop(worker, shared) or is_draw(worker, node) or node.ply >= MAX_PLY:
+        return DRAW
+    if alpha < DRAW and node.reversible_plies >= 3 and can_repeat(worker, node):
+        alpha = DRAW
+        if alpha >= beta:
+            return alpha
+
+    if count_men(position) <= shared.tablebases.most_men and not position.castling_rooks:
+        value = look_up_ending(worker, shared, node, alpha, beta)
+        if value != NO_VALUE:
+            return value
+
+    entry = local(Entry)
+    probe(shared.table, position.key, node.ply, position.halfmove_clock, entry)
+    if not node.is_principal and proves(entry, beta):
+        return entry.value
+    node.was_principal = entry.was_principal
+
+    # Stand pat: out of check, the side to move need not capture at all.
+    best_value = assess(worker, shared, node, entry)
+    if position.checkers:
+        best_value = -MATE + node.ply
+        node.threats = attacked_squares(position, position.side ^ 1, occupancy(position))
+    elif best_value >= beta:
+        if not entry.bound:
+            remember(shared, node, entry, NO_MOVE, best_value, LOWER_BOUND, 0)
+        return best_value if is_decisive(beta) else divide(best_value + beta, 2)
+    alpha = max(alpha, best_value)
+
+    picker = local(Picker)
+    is_usable = entry.move != NO_MOVE and is_legal(position, entry.move)
+    start_picking(picker, entry.move if is_usable else NO_MOVE, position.checkers != 0)
+    best_move, tried = NO_MOVE, 0
+    while alpha < beta:
+        move = next_move(picker, worker.histories, node)
+        if move == NO_MOVE:
+            break
+        # Until one move escapes mate, none may be skipped.
+        if not is_loss(best_value):
+            picker.wants_quiet = False
+            if is_hopeless(node, move, alpha, tried, plies):
+                continue
+        tried += 1
+        child = descend(worker, shared, node, move)
+        child.is_principal = node.is_principal
+        value = -quiesce(worker, shared, child, -beta, -alpha, plies + 1)
+        ascend(worker)
+        if worker.has_stopped:
+            return DRAW
+        best_value = max(best_value, value)
+        if value > alpha:
+            alpha, best_move = value, move
+            if node.is_principal:
+                adopt_variation(node, move, child)
+
+    bound = LOWER_BOUND if best_value >= beta else UPPER_BOUND
+    remember(shared, node, entry, best_move, best_value, bound, 0)
+    return best_value

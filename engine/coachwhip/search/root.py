@@ -1,0 +1,206 @@
+"""The root: one pass over its moves, which keep their values and lines between passes."""
+
+from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
+from coachwhip.board.exchange import exchange_wins, immediate_gain
+from coachwhip.board.generation import has_legal_move, list_legal_moves
+from coachwhip.board.keys import Key
+from coachwhip.board.legality import is_legal
+from coachwhip.board.making import make_move
+from coachwhip.board.moves import NO_MOVE, Move, MoveList
+from coachwhip.board.position import Position, attacked_squares, occupancy
+from coachwhip.evaluation.accumulator import forget_snapshots, start_from
+from coachwhip.evaluation.inference import evaluate
+from coachwhip.native.intrinsics import clear, copy, local
+from coachwhip.native.kernel import kernel
+from coachwhip.native.layout import Bool, Int, Span
+from coachwhip.search import selectivity as rules
+from coachwhip.search.history import (
+    MAX_HISTORY,
+    TriedMoves,
+    history_of,
+    learn_from_cutoff,
+    note_tried,
+)
+from coachwhip.search.negamax import negamax, search_child
+from coachwhip.search.scores import INFINITY, Value
+from coachwhip.search.state import NO_ARRIVAL, RootMove, Shared, Variation, Worker
+from coachwhip.search.table import EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, probe
+from coachwhip.search.tree import adopt_variation, ascend, assess, descend, remember
+
+STALEMATE_COST, MATE_COST = 1000, 2000  # More than any piece.
+
+
+@kernel
+def reset_worker(worker: Worker, shared: Shared) -> None:
+    """For a new game or a new network."""
+    clear(worker.histories)
+    forget_snapshots(worker.accumulators, shared.network)
+
+
+@kernel
+def static_evaluation(worker: Worker, shared: Shared, position: Position) -> Value:
+    start_from(worker.accumulators, shared.network, position)
+    return evaluate(worker.accumulators, shared.network, position)
+
+
+@kernel
+def set_root(
+    worker: Worker, shared: Shared, position: Position, earlier_keys: Span[Key], moves: Span[Move]
+) -> None:
+    """The keys are those of the game's positions before this one, oldest first."""
+    worker.nodes = worker.tablebase_hits = worker.first_null_move_ply = 0
+    worker.may_stop = worker.has_stopped = False
+    worker.root_index = len(earlier_keys)
+    for index in range(len(earlier_keys)):
+        worker.keys[index] = earlier_keys[index]
+    worker.keys[worker.root_index] = position.key
+    for ply in range(len(worker.line)):
+        worker.line[ply].killer, worker.line[ply].cutoffs = NO_MOVE, 0
+
+    root = worker.line[0]
+    root.position = position
+    root.arrivals = NO_ARRIVAL * 0x0001_0001_0001_0001
+    root.reversible_plies = position.halfmove_clock
+    root.is_principal = root.was_principal = root.is_improving = True
+    root.threats = attacked_squares(position, position.side ^ 1, occupancy(position))
+    start_from(worker.accumulators, shared.network, position)
+
+    worker.root_move_count, worker.current_root_move = len(moves), 0
+    for index in range(len(moves)):
+        candidate = worker.root_moves[index]
+        candidate.move, candidate.nodes = moves[index], 0
+
+
+@kernel
+def material_at_stake(position: Position, move: Move) -> Int:
+    """What the move takes, less the most that one reply could cost."""
+    child, grandchild, replies = local(Position), local(Position), local(MoveList)
+    make_move(position, move, child)
+    list_legal_moves(child, replies)
+    worst = 0 if replies.count or child.checkers else STALEMATE_COST
+    for index in range(replies.count):
+        reply = replies.moves[index]
+        make_move(child, reply, grandchild)
+        if grandchild.checkers and not has_legal_move(grandchild):
+            return -MATE_COST
+        if exchange_wins(child, reply, 1):
+            worst = max(worst, immediate_gain(child, reply))
+    return immediate_gain(position, move) - worst
+
+
+@kernel
+def order_root_moves(worker: Worker, first: Int, end: Int) -> None:
+    """Safe moves first. Among equal values the first is played, so this matters most when a rule
+    makes every move a draw: the host may not enforce it, and nothing should be given away."""
+    root = worker.line[0]
+    for index in range(first, end):
+        candidate = worker.root_moves[index]
+        candidate.value = material_at_stake(root.position, candidate.move) * MAX_HISTORY
+        candidate.value += history_of(worker.histories, root, candidate.move)
+    sort_root_moves(worker, first, end)
+
+
+@kernel
+def sort_root_moves(worker: Worker, first: Int, end: Int) -> None:
+    """Best first. Stable, so moves without a value keep the order that they had."""
+    held, moves = local(RootMove), worker.root_moves
+    for index in range(first + 1, end):
+        if moves[index].value > moves[index - 1].value:
+            copy(held, moves[index])
+            place = index
+            while place > first and held.value > moves[place - 1].value:
+                moves[place] = moves[place - 1]
+                place -= 1
+            moves[place] = held
+
+
+@kernel
+def search_root(
+    worker: Worker, shared: Shared, first: Int, end: Int, alpha: Value, beta: Value, depth: Int
+) -> Value:
+    """Find the best of the root moves from `first` to before `end`, and bring it to `first`.
+
+    If the search is stopped, a move that was seen to beat the others is still brought forward.
+    Otherwise `first` is left with NO_BOUND.
+    """
+    root, entry, tried = worker.line[0], local(Entry), local(TriedMoves)
+    probe(shared.table, root.position.key, 0, root.position.halfmove_clock, entry)
+    assess(worker, shared, root, entry)
+    worker.selective_depth = worker.line[1].cutoffs = worker.line[2].cutoffs = tried.count = 0
+    for index in range(first, end):
+        worker.root_moves[index].value, worker.root_moves[index].bound = -INFINITY, NO_BOUND
+
+    best_value = -INFINITY
+    for index in range(first, end):
+        worker.current_root_move = index
+        candidate, nodes_before = worker.root_moves[index], worker.nodes
+        child = descend(worker, shared, root, candidate.move)
+        value, child_depth = alpha + 1, depth - 1
+        if index > first and depth > 1:
+            history = history_of(worker.histories, root, candidate.move)
+            reduction = rules.late_move_reduction(root, child, history, depth, index - first + 1)
+            value, child_depth = search_child(
+                worker, shared, child, alpha, best_value, child_depth, reduction, False
+            )
+        if value > alpha:
+            child.is_principal = True
+            value = -negamax(worker, shared, child, -beta, -alpha, child_depth, False)
+        ascend(worker)
+        candidate.nodes += worker.nodes - nodes_before
+        if worker.has_stopped:
+            break
+
+        best_value = max(best_value, value)
+        if index == first or value > alpha:
+            adopt_variation(root, candidate.move, child)
+            candidate.value, candidate.variation = value, root.variation
+            candidate.bound = (
+                UPPER_BOUND if value <= alpha else LOWER_BOUND if value >= beta else EXACT
+            )
+            candidate.selective_depth = worker.selective_depth
+        if value <= alpha:
+            note_tried(tried, candidate.move)
+        alpha = max(alpha, value)
+        if alpha >= beta:
+            break
+
+    sort_root_moves(worker, first, end)
+    best = worker.root_moves[first]
+    if not worker.has_stopped and best.bound & LOWER_BOUND:
+        learn_from_cutoff(worker.histories, root, best.move, tried, depth)
+        if first == 0:  # Some moves may be left out of the search, so this is only a lower bound.
+            remember(shared, root, entry, best.move, best.value, LOWER_BOUND, depth)
+    return best_value
+
+
+@kernel
+def end_at_draw(worker: Worker, variation: Variation) -> Bool:
+    """Cut a line from the root short where the rules draw it. Returns whether it ends in mate."""
+    position, parent = local(Position), local(Position)
+    copy(position, worker.line[0].position)
+    for ply in range(1, variation.length + 1):
+        copy(parent, position)
+        make_move(parent, variation.moves[ply - 1], position)
+        now = worker.root_index + ply
+        worker.keys[now] = position.key
+        is_repeated = is_repetition(worker.keys, now, position.halfmove_clock, 0)
+        if is_repeated or is_fifty_move_draw(position) or lacks_mating_material(position):
+            variation.length = ply
+            return False
+    return position.checkers != 0 and not has_legal_move(position)
+
+
+@kernel
+def guess_move(shared: Shared, position: Position) -> Move:
+    """The table's move, or else the safest. The position must have a legal move."""
+    entry, moves = local(Entry), local(MoveList)
+    probe(shared.table, position.key, 0, 0, entry)
+    if is_legal(position, entry.move):
+        return entry.move
+    list_legal_moves(position, moves)
+    best, most = NO_MOVE, -INFINITY
+    for index in range(moves.count):
+        material = material_at_stake(position, moves.moves[index])
+        if material > most:
+            best, most = moves.moves[index], material
+    return best

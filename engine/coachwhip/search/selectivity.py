@@ -1,0 +1,159 @@
+"""The rules by which the search skips a node or a move, or looks at it less deeply."""
+
+import math
+
+from coachwhip.board.exchange import exchange_wins
+from coachwhip.board.moves import NO_MOVE, Move
+from coachwhip.board.position import has_pieces
+from coachwhip.native.intrinsics import divide
+from coachwhip.native.kernel import inline_kernel, kernel, table
+from coachwhip.native.layout import I16, Bool, Int
+from coachwhip.search import tunables as tune
+from coachwhip.search.history import earlier_arrival
+from coachwhip.search.scores import NO_VALUE, Value, is_decisive, is_loss, is_win
+from coachwhip.search.state import NO_ARRIVAL, Node, Worker
+from coachwhip.search.table import LOWER_BOUND, Entry
+
+PLY = 1024  # Reductions add up in fractions of a ply.
+LOG_SCALE = 256
+LOGS = table(I16, 512, lambda number: round(LOG_SCALE * math.log(max(number, 1))))
+
+
+@inline_kernel
+def is_improving(worker: Worker, node: Node) -> Bool:
+    """Whether the static value is better than at this side's last turn out of check."""
+    if node.position.checkers:
+        return False
+    for plies_ago in range(2, min(node.ply, 4) + 1, 2):
+        earlier = worker.line[node.ply - plies_ago].static_value
+        if earlier != NO_VALUE:
+            return node.static_value > earlier
+    return True
+
+
+@inline_kernel
+def hindsight(node: Node, opponent_gain: Value, depth: Int) -> Int:
+    """The parent reduced its move before it was evaluated. Correct that by a ply."""
+    if node.reduced_by >= tune.HINDSIGHT_DEEPER_REDUCTION and opponent_gain > 0:
+        return 1
+    was_reduced = node.reduced_by >= tune.HINDSIGHT_SHALLOWER_REDUCTION
+    return -1 if was_reduced and depth >= 2 and opponent_gain < -tune.HINDSIGHT_MARGIN else 0
+
+
+@inline_kernel
+def is_safely_ahead(node: Node, estimate: Value, beta: Value, depth: Int) -> Bool:
+    """Reverse futility: so far above beta that the remaining plies are unlikely to matter."""
+    margin = tune.REVERSE_FUTILITY_MARGIN * depth + abs(node.correction) // 2
+    margin -= tune.REVERSE_FUTILITY_IMPROVING * node.is_improving
+    return (
+        depth <= tune.REVERSE_FUTILITY_MAX_DEPTH
+        and estimate - max(margin, 0) >= beta
+        and not node.was_principal
+        and not is_loss(beta)
+    )
+
+
+@inline_kernel
+def is_far_behind(estimate: Value, alpha: Value, depth: Int) -> Bool:
+    """Razoring: only a capture could help now, and quiescence will find it."""
+    margin = tune.RAZORING_MARGIN + tune.RAZORING_DEPTH_MARGIN * depth * depth
+    return estimate + margin < alpha and not is_win(alpha)
+
+
+@inline_kernel
+def can_skip_turn(worker: Worker, node: Node, estimate: Value, beta: Value, depth: Int) -> Bool:
+    """Null move. Zugzwang makes it unsound with only pawns left."""
+    margin = tune.NULL_MOVE_MARGIN - tune.NULL_MOVE_DEPTH_MARGIN * depth
+    return (
+        depth >= tune.NULL_MOVE_MIN_DEPTH
+        and estimate >= beta
+        and node.static_value >= beta + margin
+        and earlier_arrival(node, 1) != NO_ARRIVAL
+        and node.ply >= worker.first_null_move_ply
+        and has_pieces(node.position, node.position.side)
+        and not is_loss(beta)
+    )
+
+
+@inline_kernel
+def null_move_depth(estimate: Value, beta: Value, depth: Int) -> Int:
+    surplus = min((estimate - beta) // tune.NULL_MOVE_SCORE_DIVISOR, tune.NULL_MOVE_MAX_SCORE_PLIES)
+    return depth - tune.NULL_MOVE_PLIES - depth // tune.NULL_MOVE_DEPTH_DIVISOR - surplus
+
+
+@inline_kernel
+def may_be_singular(worker: Worker, node: Node, entry: Entry, depth: Int) -> Bool:
+    """Whether the table's move is well enough founded to test against all the others."""
+    return (
+        depth >= tune.SINGULAR_MIN_DEPTH
+        and node.excluded == NO_MOVE
+        and entry.bound & LOWER_BOUND != 0
+        and entry.depth >= depth - tune.SINGULAR_TABLE_PLIES
+        and not is_decisive(entry.value)
+        and node.ply < 2 * worker.root_depth
+    )
+
+
+@inline_kernel
+def base_reduction(depth: Int, move_count: Int) -> Int:
+    """The later a move comes in a good ordering, the less likely it is to be best."""
+    growth = tune.REDUCTION_GROWTH * LOGS[depth] * LOGS[move_count] // (LOG_SCALE * LOG_SCALE)
+    return tune.REDUCTION_BASE + growth
+
+
+@inline_kernel
+def are_quiet_moves_spent(node: Node, depth: Int, move_count: Int) -> Bool:
+    """Late-move pruning: near the horizon, enough moves have been tried."""
+    return move_count * (2 - node.is_improving) > tune.LATE_MOVE_BASE + depth * depth
+
+
+@inline_kernel
+def is_futile(node: Node, alpha: Value, depth: Int) -> Bool:
+    """Futility: too far below alpha for a quiet move to make up."""
+    margin = tune.FUTILITY_MARGIN + tune.FUTILITY_DEPTH_MARGIN * depth
+    is_near_horizon = depth <= tune.FUTILITY_MAX_DEPTH and not node.position.checkers
+    return is_near_horizon and node.static_value + margin <= alpha
+
+
+@inline_kernel
+def likely_depth(depth: Int, move_count: Int, history: Int) -> Int:
+    """About what a quiet move would be searched to, once reduced."""
+    reduced = depth - base_reduction(depth, move_count) // PLY
+    return max(reduced + divide(history, tune.HISTORY_PER_PRUNING_PLY), 0)
+
+
+@inline_kernel
+def is_poor_quiet(node: Node, move: Move, history: Int, depth: Int, reduced: Int) -> Bool:
+    """It has often failed before, or gives away more than the depth could win back."""
+    if history < -tune.HISTORY_PRUNING_MARGIN * depth:
+        return True
+    return not exchange_wins(node.position, move, -tune.QUIET_EXCHANGE_MARGIN * reduced * reduced)
+
+
+@inline_kernel
+def is_poor_noisy(node: Node, move: Move, history: Int, depth: Int) -> Bool:
+    allowance = tune.NOISY_EXCHANGE_MARGIN * depth
+    allowance += divide(history, tune.NOISY_EXCHANGE_HISTORY_DIVISOR)
+    return not exchange_wins(node.position, move, -max(allowance, 0))
+
+
+@inline_kernel
+def late_move_reduction(node: Node, child: Node, history: Int, depth: Int, move_count: Int) -> Int:
+    """In fractions of a ply."""
+    reduction = base_reduction(depth, move_count)
+    reduction -= tune.REDUCTION_NOISY * (not node.is_move_quiet)
+    reduction += tune.REDUCTION_PRINCIPAL * (not node.is_principal)
+    reduction -= tune.REDUCTION_ONCE_PRINCIPAL * node.was_principal
+    reduction += tune.REDUCTION_NOT_IMPROVING * (not node.is_improving)
+    reduction -= tune.REDUCTION_CHECK * (child.position.checkers != 0)
+    reduction += tune.REDUCTION_EASY_REPLIES * (child.cutoffs >= tune.EASY_REPLY_CUTOFFS)
+    reduction -= tune.REDUCTION_CORRECTION * abs(node.correction)
+    return reduction - divide(history, tune.REDUCTION_HISTORY_DIVISOR)
+
+
+@kernel
+def depth_after_surprise(depth: Int, value: Value, best_value: Value) -> Int:
+    """A reduced move beat alpha. Search it again, deeper if it did so by much."""
+    if value > best_value + tune.DEEPER_MARGIN + tune.DEEPER_DEPTH_MARGIN * depth:
+        return depth + 1
+    return depth - 1 if value < best_value + tune.SHALLOWER_MARGIN else depth

@@ -1,0 +1,113 @@
+"""The search's memory: a `Worker` for each thread, and one `Shared`."""
+
+from typing import Annotated
+
+from coachwhip.board.bitboards import Bitboard
+from coachwhip.board.keys import Key
+from coachwhip.board.moves import MAX_MOVES, Move
+from coachwhip.board.pieces import PIECES
+from coachwhip.board.position import Position
+from coachwhip.evaluation.accumulator import Accumulators
+from coachwhip.evaluation.network import Network
+from coachwhip.native.layout import I16, U64, Array, AtomicInt, Bool, Int, Record
+from coachwhip.search.scores import MAX_PLY, Value
+from coachwhip.search.table import Table
+from coachwhip.tablebase.probing import TableSet
+
+# An arrival is a piece and the square that it moved to. The last stands for no move at all.
+ARRIVALS = PIECES * 64
+NO_ARRIVAL = ARRIVALS
+CORRECTION_SLOTS = 1 << 14
+# Earlier positions of the game that are kept. Beyond fifty moves the game is drawn anyway.
+GAME_PLIES = 100
+
+
+class Variation(Record):
+    length: Int
+    moves: Annotated[Array[Move], MAX_PLY]
+
+
+class Node(Record):
+    """What the search knows at one ply of the line that it is on."""
+
+    position: Position
+    ply: Int
+    # The last four arrivals, sixteen bits each, the latest lowest.
+    arrivals: U64
+    # How far back a repetition could lie: a null move ends that, as a capture does.
+    reversible_plies: Int
+    # The network's score with corrections, or NO_VALUE in check.
+    static_value: Value
+    correction: Int
+    # The squares that the opponent attacks.
+    threats: Bitboard
+    # How many plies less than usual the parent gave this node.
+    reduced_by: Int
+    cutoffs: Int
+    # The move being searched from here.
+    move: Move
+    is_move_quiet: Bool
+    killer: Move
+    # A singular search asks how good the position is without this move.
+    excluded: Move
+    is_principal: Bool
+    was_principal: Bool
+    is_improving: Bool
+    variation: Variation
+
+
+class RootMove(Record):
+    move: Move
+    # -INFINITY if the last pass only showed that another move is at least as good.
+    value: Value
+    bound: Int
+    selective_depth: Int
+    nodes: Int
+    variation: Variation
+
+
+class Histories(Record):
+    """How well moves have done before, and how wrong the evaluation has been."""
+
+    # By side, whether origin and target are attacked, and origin and target.
+    quiet: Annotated[Array[Array[Array[I16]]], 2, 4, 4096]
+    # By an earlier arrival and this one.
+    continuation: Annotated[Array[Array[I16]], ARRIVALS + 1, ARRIVALS]
+    # By arrival and the kind taken.
+    noisy: Annotated[Array[Array[I16]], ARRIVALS, 8]
+    # By slot and side to move. The non-pawn table is by the pieces' colour first.
+    pawn_correction: Annotated[Array[Array[I16]], CORRECTION_SLOTS, 2]
+    non_pawn_correction: Annotated[Array[Array[Array[I16]]], 2, CORRECTION_SLOTS, 2]
+    # By a hash of the last two arrivals.
+    move_correction: Annotated[Array[I16], 4 * CORRECTION_SLOTS]
+
+
+class Worker(Record):
+    accumulators: Accumulators  # First, so that it starts on a cache line.
+    nodes: Int
+    node_limit: Int
+    # Depth 1 is always finished, so that there is a move to play.
+    may_stop: Bool
+    has_stopped: Bool
+    tablebase_hits: Int
+    root_depth: Int
+    selective_depth: Int
+    # Null moves are off above this ply while one is being verified.
+    first_null_move_ply: Int
+    # The key of each position of the game, and then of the line being searched.
+    root_index: Int
+    keys: Annotated[Array[Key], GAME_PLIES + MAX_PLY + 1]
+    line: Annotated[Array[Node], MAX_PLY + 3]
+    root_move_count: Int
+    current_root_move: Int
+    root_moves: Annotated[Array[RootMove], MAX_MOVES]
+    histories: Histories
+
+
+class Shared(Record):
+    """Python changes this only while no thread is searching, bar `stop`."""
+
+    stop: AtomicInt
+    table: Table
+    network: Network
+    tablebases: TableSet

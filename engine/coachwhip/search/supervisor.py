@@ -1,0 +1,186 @@
+"""Runs one search. The team's threads search; the caller's thread keeps time and reports."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from queue import Empty, SimpleQueue
+
+import chess
+
+from coachwhip.search.clock import Clock
+from coachwhip.search.control import Control
+from coachwhip.search.deepening import Deepening, Found
+from coachwhip.search.limits import Limits
+from coachwhip.search.problem import Problem
+from coachwhip.search.program import ENGINE
+from coachwhip.search.reporting import Reporter
+from coachwhip.search.reports import Line, Progress
+from coachwhip.search.scores import LEAST_MATE, MATE, MAX_DEPTH, is_decisive
+from coachwhip.search.table import AGES, EXACT, fullness
+from coachwhip.search.team import Member, Team
+
+# Bounds and the current move are reported only once a search is long enough for someone to watch.
+WATCHED_AFTER_SECONDS = 1.0
+CURRENT_MOVE_SECONDS = 0.25
+HEARTBEAT_SECONDS = 2.0
+# Under a clock, a mate is played once the depth is this far beyond it.
+MATE_CONFIRMED_PLIES = 12
+PREPARATION_SHARE = 0.5
+NO_NODE_LIMIT = 2**62
+LEAST_VOTE = 14
+
+
+class Supervisor:
+    def __init__(
+        self,
+        team: Team,
+        limits: Limits,
+        control: Control,
+        clock: Clock,
+        on_progress: Callable[[Progress], None],
+    ) -> None:
+        self.root_hits = 0
+        self._team = team
+        self._limits = limits
+        self._control = control
+        self._clock = clock
+        self._on_progress = on_progress
+        # Lines to report from the first thread, or None just to wake the caller.
+        self._news: SimpleQueue[list[Found] | None] = SimpleQueue()
+        self._has_finished = False
+        self._last_report = 0.0
+        self._last_move_number = 0
+        for member in team.members:
+            member.worker.nodes = member.worker.tablebase_hits = 0
+
+    @property
+    def nodes(self) -> int:
+        return sum(member.worker.nodes for member in self._team.members)
+
+    def search(
+        self, problem: Problem, reporter: Reporter, threads: int, shown: int
+    ) -> tuple[Line, ...]:
+        """Reports the first `shown` lines as they deepen. The caller reports the final ones."""
+        shared, members = self._team.shared, self._team.members[:threads]
+        shared.table.age = (shared.table.age + 1) % AGES
+        shared.stop = 0
+        nodes = NO_NODE_LIMIT if self._limits.nodes is None else self._limits.nodes
+        searches = [Deepening(member.worker, shared, problem.group_ends) for member in members]
+        try:
+            with self._control._telling(self._wake):
+                for member, search in zip(members, searches, strict=True):
+                    member.worker.node_limit = int(max(0, min(nodes, NO_NODE_LIMIT))) // len(
+                        members
+                    )
+                    role = self._lead if member is members[0] else self._help
+                    member.start(partial(role, problem, member, search))
+                self._watch(reporter, shown)
+        finally:
+            shared.stop = 1
+            self._team.finish()
+        return tuple(map(reporter.line_of, self._elect(searches)))
+
+    def is_impatient(self) -> bool:
+        """Whether work before the search, such as reading tablebases, should be abandoned."""
+        budget = min(self._clock.soft, self._clock.hard) * PREPARATION_SHARE
+        is_late = self._clock.elapsed() >= budget and not self._clock.is_pondering
+        return is_late or self._control.is_stopped
+
+    def await_release(self) -> None:
+        """Analysis and pondering must not answer until told to, even with nothing left to do."""
+        with self._control._telling(self._wake):
+            while not self._control.is_stopped and (
+                self._limits.infinite or self._clock.is_pondering
+            ):
+                self._next_news(HEARTBEAT_SECONDS)  # Windows cannot interrupt an endless wait.
+
+    def report(
+        self, lines: tuple[Line, ...], move: chess.Move | None = None, number: int = 0
+    ) -> None:
+        members = self._team.members
+        self._last_report = self._clock.elapsed()
+        progress = Progress(
+            lines=lines,
+            depth=lines[0].depth if lines else members[0].worker.root_depth,
+            nodes=self.nodes,
+            seconds=self._last_report,
+            hashfull=ENGINE[fullness](self._team.shared.table),
+            tablebase_hits=self.root_hits + sum(member.worker.tablebase_hits for member in members),
+            current_move=move,
+            current_move_number=number,
+        )
+        self._on_progress(progress)
+
+    def _wake(self) -> None:
+        if self._control.is_stopped:
+            self._team.shared.stop = 1
+        self._news.put(None)
+
+    def _next_news(self, seconds: float) -> list[Found] | None:
+        try:
+            return self._news.get(timeout=seconds)
+        except Empty:
+            return None
+
+    def _watch(self, reporter: Reporter, shown: int) -> None:
+        while not (self._has_finished and self._news.empty()):
+            if (left := self._clock.time_left()) <= 0:
+                self._team.shared.stop, left = 1, math.inf
+            if lines := self._next_news(min(left, CURRENT_MOVE_SECONDS)):
+                self.report(tuple(map(reporter.line_of, lines[:shown])))
+            elif self._clock.elapsed() > WATCHED_AFTER_SECONDS and not self._has_finished:
+                worker = self._team.members[0].worker
+                number = worker.current_root_move + 1
+                is_due = self._clock.elapsed() - self._last_report > HEARTBEAT_SECONDS
+                if is_due or number != self._last_move_number:
+                    self._last_move_number = number
+                    self.report((), reporter.move_of(worker.root_moves[number - 1].move), number)
+
+    def _lead(self, problem: Problem, member: Member, search: Deepening) -> None:
+        """The first thread's search decides when all end."""
+        depth = MAX_DEPTH if self._limits.depth is None else int(min(self._limits.depth, MAX_DEPTH))
+        try:
+            problem.give_to(member.worker, self._team.shared)
+            for bound in search.passes(depth):
+                if bound:
+                    if self._clock.elapsed() > WATCHED_AFTER_SECONDS:
+                        self._news.put([bound])
+                elif self._is_enough(problem, search) or search.lines[0].depth >= depth:
+                    break
+                else:
+                    self._news.put(search.lines)
+        finally:
+            self._team.shared.stop = 1
+            self._has_finished = True
+            self._news.put(None)
+
+    def _help(self, problem: Problem, member: Member, search: Deepening) -> None:
+        problem.give_to(member.worker, self._team.shared)
+        for _ in search.passes(MAX_DEPTH):
+            pass
+
+    def _is_enough(self, problem: Problem, search: Deepening) -> bool:
+        best = search.lines[0]
+        mate_plies = MATE - abs(best.value) if abs(best.value) >= LEAST_MATE else math.inf
+        if self._limits.mate is not None and best.value > 0 and mate_plies < 2 * self._limits.mate:
+            return True
+        is_obvious = problem.is_forced or best.depth >= mate_plies + MATE_CONFIRMED_PLIES
+        self._clock.note_depth(best.moves[0], best.value, search.best_move_share(), is_obvious)
+        return self._clock.time_left() <= 0 or self._control.is_stopped
+
+    def _elect(self, searches: list[Deepening]) -> list[Found]:
+        """Each thread votes for its move, with more weight for more depth and a higher value."""
+        lead = searches[0].lines
+        if len(lead) > 1 or self._limits.depth is not None or is_decisive(lead[0].value):
+            return lead
+        found = [search.lines[0] for search in searches if search.lines]
+        if (best := max(found, key=lambda line: line.value)).value >= LEAST_MATE:
+            return [best]
+        lowest = min(line.value for line in found)
+        votes: Counter[int] = Counter()
+        for line in found:
+            votes[line.moves[0]] += (line.value - lowest + LEAST_VOTE) * line.depth
+        return [
+            max(found, key=lambda line: (votes[line.moves[0]], line.bound == EXACT, line.depth))
+        ]

@@ -1,0 +1,136 @@
+"""Walking the tree: what every kind of node does on the way down and back up."""
+
+from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
+from coachwhip.board.making import likely_key_after, make_move, make_null_move
+from coachwhip.board.moves import NO_MOVE, Move
+from coachwhip.board.position import is_noisy
+from coachwhip.evaluation.accumulator import pop_move, push_move
+from coachwhip.evaluation.inference import evaluate
+from coachwhip.native.intrinsics import local
+from coachwhip.native.kernel import inline_kernel, kernel
+from coachwhip.native.layout import Bool, Int
+from coachwhip.search.correction import set_static_value
+from coachwhip.search.history import arrival_of
+from coachwhip.search.scores import (
+    DRAW,
+    LEAST_MATE,
+    MATE,
+    NO_VALUE,
+    TABLEBASE_WIN,
+    Value,
+    is_decisive,
+)
+from coachwhip.search.state import NO_ARRIVAL, Node, Shared, Worker
+from coachwhip.search.table import Entry, prefetch_bucket, proves, store
+from coachwhip.tablebase.outcomes import DRAWN, MATED, MATING, UNKNOWN, WINNING
+from coachwhip.tablebase.probing import probe_tables
+
+
+@inline_kernel
+def must_stop(worker: Worker, shared: Shared) -> Bool:
+    """Once this is true, every value on the way back up is meaningless."""
+    if (shared.stop or worker.nodes >= worker.node_limit) and worker.may_stop:
+        worker.has_stopped = True
+    return worker.has_stopped
+
+
+@inline_kernel
+def link_child(worker: Worker, node: Node, child: Node, arrival: Int) -> None:
+    child.ply = node.ply + 1
+    child.arrivals = node.arrivals << 16 | arrival
+    child.reduced_by = 0
+    child.is_principal = False
+    child.variation.length = 0
+    worker.keys[worker.root_index + child.ply] = child.position.key
+    worker.nodes += 1
+
+
+@kernel
+def descend(worker: Worker, shared: Shared, node: Node, move: Move) -> Node:
+    """Make the move. Each call counts as one node."""
+    prefetch_bucket(shared.table, likely_key_after(node.position, move))
+    child = worker.line[node.ply + 1]
+    node.move, node.is_move_quiet = move, not is_noisy(node.position, move)
+    make_move(node.position, move, child.position)
+    push_move(worker.accumulators, shared.network, node.position, move, child.position)
+    link_child(worker, node, child, arrival_of(node.position, move))
+    child.reversible_plies = min(node.reversible_plies + 1, child.position.halfmove_clock)
+    return child
+
+
+@inline_kernel
+def ascend(worker: Worker) -> None:
+    pop_move(worker.accumulators)
+
+
+@kernel
+def skip_turn(worker: Worker, shared: Shared, node: Node) -> Node:
+    """No piece moves, so there is nothing to `ascend` from."""
+    child = worker.line[node.ply + 1]
+    node.move, node.is_move_quiet = NO_MOVE, False
+    make_null_move(node.position, child.position)
+    prefetch_bucket(shared.table, child.position.key)
+    link_child(worker, node, child, NO_ARRIVAL)
+    child.reversible_plies = 0
+    return child
+
+
+@inline_kernel
+def is_draw(worker: Worker, node: Node) -> Bool:
+    return (
+        is_repetition(worker.keys, worker.root_index + node.ply, node.reversible_plies, node.ply)
+        or is_fifty_move_draw(node.position)
+        or lacks_mating_material(node.position)
+    )
+
+
+@kernel
+def look_up_ending(worker: Worker, shared: Shared, node: Node, alpha: Value, beta: Value) -> Value:
+    """NO_VALUE if the tablebases do not settle it."""
+    outcome, plies = probe_tables(shared.tablebases, node.position)
+    if outcome == UNKNOWN:
+        return NO_VALUE
+    worker.tablebase_hits += 1
+    if outcome == DRAWN:
+        return DRAW
+    if outcome == MATING:
+        return MATE - node.ply - plies
+    if outcome == MATED:
+        return -MATE + node.ply + plies
+    # A win without a distance is a bound. Once a mate is in sight, search on for a shorter one.
+    if outcome == WINNING:
+        return TABLEBASE_WIN - node.ply if alpha < LEAST_MATE else NO_VALUE
+    return node.ply - TABLEBASE_WIN if beta > -LEAST_MATE else NO_VALUE
+
+
+@inline_kernel
+def assess(worker: Worker, shared: Shared, node: Node, entry: Entry) -> Value:
+    """Set the static value, and return it or the table's better estimate. NO_VALUE in check."""
+    if node.position.checkers:
+        node.static_value, node.correction = NO_VALUE, 0
+        return NO_VALUE
+    if entry.evaluation == NO_VALUE:
+        entry.evaluation = evaluate(worker.accumulators, shared.network, node.position)
+    set_static_value(worker.histories, node, entry.evaluation)
+    if proves(entry, node.static_value) and not is_decisive(entry.value):
+        return entry.value
+    return node.static_value
+
+
+@kernel
+def remember(
+    shared: Shared, node: Node, found: Entry, move: Move, value: Value, bound: Int, depth: Int
+) -> None:
+    """Store a node's result, with the evaluation that is in the entry `found` for it."""
+    entry = local(Entry)
+    entry.move, entry.value, entry.bound, entry.depth = move, value, bound, depth
+    entry.evaluation, entry.was_principal = found.evaluation, node.was_principal
+    store(shared.table, node.position.key, node.ply, entry)
+
+
+@kernel
+def adopt_variation(node: Node, move: Move, child: Node) -> None:
+    node.variation.moves[0] = move
+    for index in range(child.variation.length):
+        node.variation.moves[index + 1] = child.variation.moves[index]
+    node.variation.length = child.variation.length + 1
