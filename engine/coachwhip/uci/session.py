@@ -8,6 +8,7 @@ import chess
 from coachwhip.board.notation import read_move
 from coachwhip.engine import Engine
 from coachwhip.errors import CoachwhipError, PositionError
+from coachwhip.native.instruction_sets import instruction_set
 from coachwhip.search.control import Control
 from coachwhip.search.program import ENGINE
 from coachwhip.search.reports import Progress
@@ -34,6 +35,7 @@ class Session:
         self._agenda = agenda
         self._output = output
         self._engine = Engine(on_notice=output.notice)
+        output.notice(f"instruction set {instruction_set()}")
         self._game = Game()
         self._shows_wdl = False
         self._is_debugging = False
