@@ -3,11 +3,12 @@ import chess
 from coachwhip.board.conversion import SETUP_ENTRIES, position_from
 from coachwhip.board.position import Position
 from coachwhip.native.kernel import kernel
-from coachwhip.native.layout import Int
+from coachwhip.native.layout import Int, Span
 from coachwhip.native.program import Program
 from coachwhip.settings import Settings
 from coachwhip.tablebase.endgames import ENTRIES, Endgames
 from coachwhip.tablebase.probing import TableSet, probe_tables
+from coachwhip.tablebase.syzygy.results import ResultTable, locate, material_of, slot_for
 
 
 @kernel
@@ -16,7 +17,12 @@ def probe_as_one_number(tables: TableSet, position: Position) -> Int:
     return 256 * outcome + plies
 
 
-PROBING = Program("tablebase-tests", *SETUP_ENTRIES, *ENTRIES, probe_as_one_number)
+@kernel
+def syzygy_index(tables: Span[ResultTable], position: Position) -> Int:
+    return locate(tables[slot_for(tables, material_of(position))], position)[1]
+
+
+PROBING = Program("tablebase-tests", *SETUP_ENTRIES, *ENTRIES, probe_as_one_number, syzygy_index)
 
 
 def probed(tables, board):

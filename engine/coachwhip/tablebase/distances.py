@@ -1,6 +1,5 @@
 """Looking a position up in our own tables. They know nothing of the fifty-move rule."""
 
-import ctypes
 from collections.abc import Mapping
 from itertools import permutations
 from typing import Any, cast
@@ -36,7 +35,7 @@ def shelf_place(first: Int, second: Int) -> Int:
 
 def shelve(tables: Mapping[Ending, bytes]) -> Span[DistanceTable]:
     """Each packed table, under every place that a position of its ending can have."""
-    shelf = ctypes.ARRAY(cast(Any, DistanceTable), shelf_place(NO_PIECE, 0))()
+    shelf = (cast(Any, DistanceTable) * shelf_place(NO_PIECE, 0))()
     for ending, packed in tables.items():
         for swap in (1, 0):
             entry = DistanceTable(packed=span_of(packed), lineup=lineup_of(ending), swap=swap)

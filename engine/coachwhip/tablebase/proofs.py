@@ -7,7 +7,7 @@ winner's quickest moves against every defence, until each line is clear of both 
 from typing import Annotated
 
 from coachwhip.board.draws import FIFTY_MOVES
-from coachwhip.board.generation import list_legal_moves
+from coachwhip.board.generation import has_legal_move, list_legal_moves
 from coachwhip.board.keys import Key
 from coachwhip.board.making import make_move
 from coachwhip.board.moves import Move, MoveList, append
@@ -93,4 +93,4 @@ def trace_mate(proof: Proof, start: Position, value: Value, line: MoveList) -> B
         else:
             return False
         copy(position, child)
-    return True
+    return position.checkers != 0 and not has_legal_move(position)

@@ -1,6 +1,5 @@
 """The Syzygy files in a list of folders: checked, mapped into memory, and filed by material."""
 
-import ctypes
 import mmap
 import re
 import sys
@@ -81,7 +80,7 @@ class SyzygyFiles:
         self._notice = notice
         paths = list(files_in(folders, (WDL_SUFFIX, DTZ_SUFFIX), notice))
         allow_open_files(len(paths))
-        self._slots = ctypes.ARRAY(cast(Any, ResultTable), 4 * len(paths) + 1)()
+        self._slots = (cast(Any, ResultTable) * (4 * len(paths) + 1))()
         self.tables = span_of(self._slots)
         self.wdl: dict[str, Path] = {}
         self.dtz: dict[str, Path] = {}
@@ -111,7 +110,7 @@ class SyzygyFiles:
     def _add(self, path: Path) -> None:
         named, mapped = men_named(path), map_file(path)
         files, sides = count_sections(named)
-        sections = ctypes.ARRAY(cast(Any, Section), files * sides)()
+        sections = (cast(Any, Section) * (files * sides))()
         read_header(mapped, named, list(sections))
         file = span_of(mapped)
         require(all(self._program[measure_symbols](file, each.stream) for each in sections))

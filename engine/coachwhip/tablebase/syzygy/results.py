@@ -60,19 +60,25 @@ def slot_for(tables: Span[ResultTable], material: Int) -> Int:
 
 
 @kernel
+def locate(table: ResultTable, position: Position) -> tuple[Int, Int]:
+    """The position's section, and its index there."""
+    swap = position.side if table.sides == 1 else table.swap
+    section = position.side ^ swap
+    if position.by_kind[PAWN]:
+        leader = leading_pawn(position, table.sections[0].numbering.men[0], swap)
+        section += table.sides * edge_distance(leader)
+    return section, number_of(table.sections[section].numbering, position, swap)
+
+
+@kernel
 def stored_result(tables: Span[ResultTable], position: Position) -> Int:
     if count_men(position) == 2:
         return LEVEL
     table = tables[slot_for(tables, material_of(position))]
     if table.material == 0:
         return NO_RESULT
-    swap = position.side if table.sides == 1 else table.swap
-    place = position.side ^ swap
-    if position.by_kind[PAWN]:
-        leader = leading_pawn(position, table.sections[0].numbering.men[0], swap)
-        place += table.sides * edge_distance(leader)
-    section = table.sections[place]
-    result = decode(table.file, section.stream, number_of(section.numbering, position, swap)) + LOSS
+    section, index = locate(table, position)
+    result = decode(table.file, table.sections[section].stream, index) + LOSS
     return result if LOSS <= result <= WIN else NO_RESULT
 
 

@@ -1,0 +1,294 @@
+"""Checks the endgame tables against outside oracles, in full. The status is 1 on any fault.
+
+examples:
+  python bench/tablebases.py generate tables   # time all 35 endings, into an empty folder
+  python bench/tablebases.py gaviota tables    # distances, against Gaviota's
+  python bench/tablebases.py syzygy            # compiled probes, against python-chess's
+  python bench/tablebases.py mates             # KRvK1000.epd, and games against Stockfish
+  python bench/tablebases.py endings           # won endings with Syzygy, against Stockfish
+"""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+import os
+import random
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import chess
+import chess.engine
+import chess.gaviota
+import chess.syzygy
+
+import coachwhip
+from coachwhip.board.conversion import SETUP_ENTRIES, position_from
+from coachwhip.cli.arguments import usable_cores, whole_number
+from coachwhip.native.program import Program
+from coachwhip.search.limits import Limits
+from coachwhip.tablebase.distances import shelve, value_of
+from coachwhip.tablebase.endgames import ENTRIES
+from coachwhip.tablebase.endings import Ending, all_endings, ending_named
+from coachwhip.tablebase.generator import Generator, solve
+from coachwhip.tablebase.program import TABLEBASE
+from coachwhip.tablebase.storage import path_of, read_table
+from coachwhip.tablebase.syzygy.files import SyzygyFiles
+from coachwhip.tablebase.syzygy.results import result_of
+from coachwhip.tablebase.values import CHECKMATED, DRAW
+
+ROOT = Path(__file__).resolve().parents[1]
+DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or ROOT.parent / "shared" / "data")
+PROBES = Program("tablebase-checks", *SETUP_ENTRIES, *ENTRIES)
+ENGINE_NODES, PEER_NODES = 500, 2000
+
+
+def pieces_of(name: str) -> list[chess.Piece]:
+    """From a name such as KRKP or KRvKP."""
+    _, white, black = name.replace("v", "").split("K")
+    return [*map(chess.Piece.from_symbol, f"K{white}k{black.lower()}")]
+
+
+def board_with(pieces: list[chess.Piece], squares: Sequence[int], turn: bool) -> chess.Board | None:
+    """None unless the position is legal. No game need be able to reach it."""
+    board = chess.Board(None)
+    board.turn = turn
+    for piece, square in zip(pieces, squares, strict=True):
+        board.set_piece_at(square, piece)
+    return None if board.pawns & chess.BB_BACKRANKS or board.was_into_check() else board
+
+
+def every_board(name: str) -> Iterator[chess.Board]:
+    pieces = pieces_of(name)
+    for turn in chess.COLORS:
+        for squares in itertools.permutations(chess.SQUARES, len(pieces)):
+            if board := board_with(pieces, squares, turn):
+                yield board
+
+
+def random_boards(name: str, seed: int = 0) -> Iterator[chess.Board]:
+    """Without end. With pawns on both sides, about one in ten offers a capture en passant."""
+    pieces, chooser = pieces_of(name), random.Random(f"{name} {seed}")
+    while True:
+        wants_en_passant = {"P", "p"} <= {*map(str, pieces)} and chooser.random() < 0.1
+        while True:
+            squares, turn = chooser.sample(chess.SQUARES, len(pieces)), chooser.random() < 0.5
+            if wants_en_passant:
+                passed = chooser.randrange(8) + (40 if turn else 16)
+                victim = passed + (-8 if turn else 8)
+                squares[pieces.index(chess.Piece(chess.PAWN, not turn))] = victim
+                squares[pieces.index(chess.Piece(chess.PAWN, turn))] = victim + chooser.choice(
+                    [-1, 1]
+                )
+            if len(set(squares)) == len(pieces) and (board := board_with(pieces, squares, turn)):
+                board.ep_square = passed if wants_en_passant else None
+                if not wants_en_passant or (board.is_valid() and board.has_legal_en_passant()):
+                    break
+        yield board
+
+
+def in_gaviota_order(boards: Iterable[chess.Board]) -> list[chess.Board]:
+    """python-chess keeps few blocks unpacked, and unpacks slowly."""
+
+    def place(board: chess.Board) -> tuple[bool, int]:
+        pawns = board.pawns
+        return board.turn, max(pawns, chess.flip_horizontal(pawns))
+
+    return sorted(boards, key=place)
+
+
+def gaviota_value(gaviota: Any, board: chess.Board) -> int:
+    """In our tables' terms. python-chess gives 0 for a mate on the board and for a draw alike."""
+    if board.has_legal_en_passant():  # Its own rule fails when that capture is the only move.
+        replies = []
+        for move in list(board.legal_moves):
+            board.push(move)
+            replies.append(gaviota_value(gaviota, board))
+            board.pop()
+        if losses := [value for value in replies if value % 2]:
+            return min(losses) + 1
+        return DRAW if DRAW in replies else max(replies) + 1
+    plies: int = abs(gaviota.probe_dtm(board))
+    return plies + CHECKMATED if plies or board.is_checkmate() else DRAW
+
+
+def report(name: object, count: int, faults: list[str]) -> int:
+    print(f"{name!s:8} {count:9,} checked  {len(faults)} wrong", *faults[:3], sep="  ", flush=True)
+    return len(faults)
+
+
+def compare_with_gaviota(
+    ending: Ending, tables: dict[Ending, bytes], boards: Iterable[chess.Board], folder: Path
+) -> tuple[int, list[str]]:
+    """How many positions were compared, each with both colours, and the FENs that differ."""
+    shelf, count, faults = shelve(tables), 0, []
+    with chess.gaviota.PythonTablebase() as gaviota:
+        gaviota.add_directory(str(folder))
+        for board in boards:
+            count += 1
+            expected = gaviota_value(gaviota, board)
+            for seen in (board, board.mirror()):
+                if TABLEBASE[value_of](shelf, position_from(seen, TABLEBASE)) != expected:
+                    faults.append(f"{ending} {seen.fen()}")
+    return count, faults
+
+
+def syzygy_faults(
+    program: Program, files: SyzygyFiles, oracle: chess.syzygy.Tablebase, name: str, count: int
+) -> list[str]:
+    boards = itertools.islice(random_boards(name), count)
+    both_colours = (board.mirror() if number % 2 else board for number, board in enumerate(boards))
+    return [
+        board.fen()
+        for board in both_colours
+        if program[result_of](files.tables, position_from(board, program))
+        != oracle.probe_wdl(board)
+    ]
+
+
+def time_generator(options: argparse.Namespace) -> int:
+    import resource
+
+    if any(options.folder.glob("*")):
+        sys.exit(f"{options.folder} is not empty, so the time would mean nothing")
+    TABLEBASE.load()
+    for name in ("KRK", "KQK"):
+        started = time.perf_counter()
+        solve(ending_named(name), {})
+        print(f"{name}: {time.perf_counter() - started:.3f} s")
+    started, cpu, cores = time.perf_counter(), time.process_time(), usable_cores()
+    Generator(options.folder, lambda _: None, print).run(all_endings(), cores, lambda *_: None)
+    seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024  # Linux counts in kB.
+    print(f"all 35: {seconds:.1f} s on {cores} cores, {cpu:.1f} s of CPU, {peak:.0f} MB at most")
+    return 0
+
+
+def check_gaviota(options: argparse.Namespace) -> int:
+    tables = {ending: read_table(path_of(options.folder, ending)) for ending in all_endings()}
+    faults = 0
+    for ending in tables:
+        sample = itertools.islice(random_boards(str(ending)), options.count)
+        boards = every_board(str(ending)) if ending.men == 3 else in_gaviota_order(sample)
+        faults += report(ending, *compare_with_gaviota(ending, tables, boards, DATA / "gaviota"))
+    return faults
+
+
+def check_syzygy(options: argparse.Namespace) -> int:
+    files = SyzygyFiles(options.folders, PROBES, print)
+    with chess.syzygy.Tablebase() as oracle:
+        for path in files.wdl.values():
+            oracle.add_file(str(path))
+        names = [name for name in files.wdl if len(name) - 1 >= options.least_men]
+        faults = [
+            report(name, options.count, syzygy_faults(PROBES, files, oracle, name, options.count))
+            for name in names
+        ]
+    return sum(faults) if faults else 1
+
+
+def known_mates(path: Path) -> Iterator[tuple[chess.Board, int]]:
+    for line in path.read_text().splitlines():
+        fen, _, moves = line.partition(" bm #")
+        yield chess.Board(fen), int(moves.partition(";")[0])
+
+
+def open_stockfish() -> chess.engine.SimpleEngine:
+    program = shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")
+    return chess.engine.SimpleEngine.popen_uci(program or sys.exit("stockfish is not installed"))
+
+
+def play_out(
+    engine: coachwhip.Engine, peer: chess.engine.SimpleEngine, board: chess.Board, ours: bool
+) -> Iterator[int | None]:
+    """Plays to the end, claiming every draw. Yields the mate that we announce at each move."""
+    while not (board.is_game_over() or board.is_repetition() or board.halfmove_clock >= 100):
+        if board.turn == ours:
+            result = engine.search(board, Limits(nodes=ENGINE_NODES))
+            move = result.move
+            yield result.score.mate
+        else:
+            move = peer.play(board, chess.engine.Limit(nodes=PEER_NODES)).move
+        assert move
+        board.push(move)
+
+
+def is_on_schedule(promised: int, announced: list[int | None]) -> bool:
+    """Each mate is nearer than the last. Weak defence may bring it nearer still."""
+    steps = itertools.pairwise([promised + 1, *announced])
+    return all(earlier and later and 0 < later < earlier for earlier, later in steps)
+
+
+def check_mates(options: argparse.Namespace) -> int:
+    cases = list(known_mates(DATA / "mates" / "KRvK1000.epd"))
+    with coachwhip.Engine() as engine, open_stockfish() as peer:
+        wrong = [
+            board.fen()
+            for board, mate in cases
+            if engine.search(board, Limits(depth=1)).score.mate != mate
+        ]
+        games, late = random.Random(0).sample(cases, min(options.count, len(cases))), []
+        for board, mate in games:
+            fen, winner = board.fen(), board.turn == (mate > 0)
+            announced = list(play_out(engine, peer, board, winner))
+            if not (board.is_checkmate() and is_on_schedule(abs(mate), announced)):
+                late.append(fen)
+    return report("mates", len(cases), wrong) + report("games", len(games), late)
+
+
+def won_endings(folder: Path) -> Iterator[chess.Board]:
+    """Four men in turn. Every other one has so high a count that only two plies are to spare."""
+    names = [str(ending) for ending in all_endings() if ending.men == 4]
+    streams = itertools.cycle([random_boards(name) for name in names])
+    found = 0
+    with chess.syzygy.open_tablebase(str(folder)) as oracle:
+        for stream in streams:
+            candidates = (board for board in itertools.islice(stream, 20) if board.is_valid())
+            if board := next((each for each in candidates if oracle.probe_wdl(each) == 2), None):
+                found += 1
+                board.halfmove_clock = 0 if found % 2 else 98 - oracle.probe_dtz(board)
+                yield board.mirror() if found % 4 < 2 else board
+
+
+def check_endings(options: argparse.Namespace) -> int:
+    unwon = []
+    with coachwhip.Engine(syzygy_path=DATA / "syzygy") as engine, open_stockfish() as peer:
+        if "SyzygyPath" in peer.options:  # So that it defends perfectly.
+            peer.configure({"SyzygyPath": str(DATA / "syzygy")})
+        for board in itertools.islice(won_endings(DATA / "syzygy"), options.count):
+            fen, ours = board.fen(), board.turn
+            list(play_out(engine, peer, board, ours))
+            if not board.is_checkmate() or board.turn == ours:
+                unwon.append(fen)
+    return report("games", options.count, unwon)
+
+
+def main() -> int:
+    formatter = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=formatter)
+    checks = parser.add_subparsers(required=True, metavar="CHECK")
+
+    def add_check(name: str, run: Any, count: int = 0) -> argparse.ArgumentParser:
+        check: argparse.ArgumentParser = checks.add_parser(name)
+        check.set_defaults(run=run)
+        if count:
+            check.add_argument("--count", type=whole_number(1), default=count, help=f"({count})")
+        return check
+
+    add_check("generate", time_generator).add_argument("folder", type=Path)
+    add_check("gaviota", check_gaviota, 20_000).add_argument("folder", type=Path)
+    syzygy = add_check("syzygy", check_syzygy, 20_000)
+    syzygy.add_argument("folders", nargs="?", default=str(DATA / "syzygy"))
+    syzygy.add_argument("--least-men", type=whole_number(3, 7), default=3)
+    add_check("mates", check_mates, 100)
+    add_check("endings", check_endings, 200)
+    options = parser.parse_args()
+    return 1 if options.run(options) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,81 @@
+import json
+import shutil
+
+import chess
+import pytest
+
+from coachwhip.cli.commands import run_command
+from coachwhip.tablebase.endings import ending_named
+from coachwhip.tablebase.storage import write_table
+
+MATE_IN_TWO = "k7/8/2K5/8/8/8/8/7R w - - 0 1"
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        status = run_command(["tablebase", *map(str, arguments)])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_generate_makes_dependencies_and_then_keeps_them(run):
+    for is_new in (True, False):
+        status, out, _ = run("generate", "kpk", "--folder", "new/tables", "--json")
+        made = {row["ending"]: row["made"] for row in json.loads(out)["tables"]}
+        assert status == 0 and made == dict.fromkeys(["KQK", "KRK", "KPK"], is_new)
+    assert run("verify", "--folder", "new/tables", "--deep")[0] == 0
+
+
+def test_probe_lists_every_move_best_first(run):
+    _, out, _ = run("probe", MATE_IN_TWO)
+    heading, first, *others = out.splitlines()
+    assert heading == "KRK, White to move: win, mate in 2" and first == "Kb6      win, mate in 2"
+    assert 1 + len(others) == chess.Board(MATE_IN_TWO).legal_moves.count()
+
+
+def test_probe_gives_json_for_the_loser(run):
+    report = json.loads(run("probe", *["k7/8/1K6/8/8/8/8/7R", "b"], "-", "-", "--json")[1])
+    assert (report["result"], report["mate"]) == ("loss", -1)
+    assert report["moves"] == [
+        {"uci": "a8b8", "san": "Kb8", "result": "loss", "plies": 2, "mate": -1}
+    ]
+
+
+def test_stats_gives_a_position_with_the_longest_mate(run):
+    white, black = json.loads(run("stats", "KRK", "--json")[1])["endings"]
+    assert (white["wins"], white["longest_mate"], black["wins"]) == (175_168, 16, 0)
+    assert json.loads(run("probe", white["longest_mate_fen"], "--json")[1])["mate"] == 16
+
+
+def test_verify_names_each_bad_file(run, generated, generated_folder, tmp_path):
+    assert run("verify")[1].count("is sound") == 3
+    shutil.copy(generated_folder / "KQK.cwtb", tmp_path)
+    (tmp_path / "KPK.cwtb").write_bytes(b"")
+    write_table(tmp_path, ending_named("KRK"), generated[ending_named("KQK")])
+    status, out, err = run("verify", "--folder", tmp_path, "--deep")
+    assert status == 1 and "2 of 3 files failed" in err
+    assert "KPK.cwtb is empty" in out and "KRK.cwtb disagrees" in out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["generate", "KQRKR"], "three or four men"),
+        (["generate", "rook"], "not the name of an ending"),
+        (["generate", "KRK", "--folder", __file__], "cannot make the folder"),
+        (["probe", chess.STARTING_FEN], "32 men"),
+        (["probe", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"], "castling"),
+        (["probe", "8/8/8/3k4/1r6/8/8/Q3K3 w - - 0 1"], "tablebase generate KQKR"),
+        (["probe", "8/8/8/8/8/8/8/4K2R w - - 0 1"], "king"),
+        (["stats", "KBNK"], "no table for KBNK"),
+        (["stats", "--folder", "absent"], "cannot read the folder absent"),
+        (["verify", "--folder", "."], "no .cwtb file"),
+    ],
+)
+def test_bad_input_gets_one_line(run, arguments, cause):
+    status, out, err = run(*arguments)
+    assert status and not out and cause in err and err.count("\n") == 1
