@@ -17,7 +17,8 @@ from coachwhip.uci.pipes import take_input, wait_for_output_to_close
 def speak_uci(opening_lines: Sequence[str] = ()) -> NoReturn:
     """Obey `opening_lines`, then standard input. A `quit` among the former lets searches finish."""
     gc.disable()  # Starting makes many objects and hardly any garbage.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it, with no traceback.
     output = Output()
     agenda = Agenda(say_ready=lambda: output.say("readyok"))
     threading.excepthook = lambda failure: _give_up(output, f"{failure.exc_value!r}")

@@ -1,0 +1,48 @@
+import chess
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coachwhip.board.notation import read_move, read_position
+from coachwhip.errors import PositionError
+from tests.games import KIWIPETE, random_game
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_what_python_chess_writes_is_read_back(seed):
+    for board in random_game(seed, 60):
+        for fen in (board.fen(), board.shredder_fen()):
+            assert read_position(fen, board.chess960) == board
+        assert read_position(board.shredder_fen()).shredder_fen() == board.shredder_fen()
+        for move in [*list(board.legal_moves)[:3], *board.generate_castling_moves()]:
+            for text in (board.san(move), board.uci(move), board.uci(move, chess960=True)):
+                assert read_move(board, text) == move
+
+
+@pytest.mark.parametrize(
+    ("fen", "chess960", "rights"),
+    [
+        (KIWIPETE.replace("KQkq", "HAha"), False, "HAha"),
+        ("bbqnnrkr/8/8/8/8/8/8/BBQNNRKR w KQkq -", True, "HFhf"),
+        ("4k3/8/8/8/8/8/8/4KR2 w F -", True, "F"),
+        ("4k3/8/8/8/8/8/8/4KR2 w K -", False, "-"),
+        ("r4rk1/8/8/8/8/8/8/R4RK1 w KQkq -", False, "-"),
+    ],
+)
+def test_chess960_is_told_from_stale_rights(fen, chess960, rights):
+    board = read_position(fen)
+    assert (board.chess960, board.castling_shredder_fen()) == (chess960, rights)
+
+
+def test_an_ambiguous_move_is_named_as_such():
+    with pytest.raises(PositionError, match="several moves"):
+        read_move(chess.Board("4k3/8/8/8/8/8/4K3/R6R w - - 0 1"), "Rd1")
+
+
+@given(st.integers(0, len(KIWIPETE)), st.integers(0, 3), st.text(max_size=3))
+def test_mangled_text_is_read_or_refused_in_one_line(place, lost, noise):
+    try:
+        board = read_position(KIWIPETE[:place] + noise + KIWIPETE[place + lost :])
+        assert board.is_legal(read_move(board, "e1g1"[:lost] + noise))
+    except PositionError as error:
+        assert str(error).isprintable()
