@@ -95,7 +95,7 @@ class _WatchedFile(io.FileIO):
         return size
 
 
-def _unpack(file: io.BufferedReader) -> Iterator[Iterator[bytes]]:
+def _unpack(file: "io.BufferedReader[Any]") -> Iterator[Iterator[bytes]]:
     """The bytes of each text in the file. Only a zip archive has several."""
     import bz2
     import gzip

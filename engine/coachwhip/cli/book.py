@@ -137,7 +137,7 @@ def grow(options: argparse.Namespace) -> None:
             warn(f"the analysis so far is in {journal}: run the same command to go on")
         raise
     if positions < plan.positions:
-        warn(f"--depth {plan.depth} leaves room for only {positions} positions")
+        warn(f"--depth {plan.depth} leaves room for only {positions} of the positions wanted")
     report_book(options, positions, moves)
 
 

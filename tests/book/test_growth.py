@@ -1,0 +1,85 @@
+import chess
+import chess.polyglot
+import pytest
+
+from coachwhip.book.probing import built_in_book
+from coachwhip.training.book_analysis import Analyses, Candidate
+from coachwhip.training.book_growth import weigh
+from tests.book.support import code_of, entries_in
+
+SMALL = ["--positions", 60, "--nodes", 1500]
+
+
+def lines_of(path):
+    """The moves of each position that the book reaches, by the first line to get there."""
+    boards, reached, lines = [chess.Board()], set(), {}
+    with chess.polyglot.open_reader(path) as reader:
+        for board in boards:
+            key = chess.polyglot.zobrist_hash(board)
+            moves = [entry.move for entry in reader.find_all(board)]
+            if plays := {(key, code_of(board, move)) for move in moves} - reached:
+                reached |= plays
+                lines[tuple(move.uci() for move in board.move_stack)] = moves
+                for move in moves:
+                    boards.append(board.copy())
+                    boards[-1].push(move)
+    assert reached == entries_in(path).keys(), "a move is illegal or out of reach"
+    return lines
+
+
+def test_the_built_in_book_is_large_varied_and_answers_every_sound_first_move():
+    lines = lines_of(built_in_book())
+    assert len(lines) >= 2000
+    sound = "e2e4 d2d4 c2c4 g1f3 g2g3 b2b3 b1c3 e2e3 d2d3 c2c3 f2f4 b2b4 a2a3 h2h3"
+    assert [move for move in sound.split() if (move,) not in lines] == []
+    assert len(lines["e2e4",]) >= 3
+    assert len(lines["d2d4",]) >= 3
+    assert max(map(len, lines)) >= 10
+
+
+def test_a_refuted_move_drops_out_and_a_worse_one_weighs_less():
+    trap, best, second = Candidate("a", 60, "A"), Candidate("b", 30, "B"), Candidate("c", 18, "C")
+    analyses = {"A": [Candidate("x", 300, "X")], "B": [Candidate("y", -30, "Y")]}
+    assert weigh([trap, best, second], analyses, ply=9) == {best: 1000, second: 500}
+
+
+@pytest.fixture
+def whole_run(book_command, tmp_path):
+    assert book_command("grow", "-o", "whole.bin", "--jobs", 1, *SMALL)[0] == 0
+    return tmp_path / "whole.bin"
+
+
+def test_a_grown_book_is_the_same_on_more_cores(book_command, tmp_path, whole_run):
+    book_command("grow", "-o", "b.bin", "--jobs", 3, *SMALL)
+    assert (tmp_path / "b.bin").read_bytes() == whole_run.read_bytes()
+    lines = lines_of(whole_run)
+    assert len(lines) >= 60
+    assert all((move.uci(),) in lines for move in lines[()])
+
+
+def test_growth_goes_on_after_an_interruption(book_command, tmp_path, monkeypatch, whole_run):
+    search, asked = Analyses._search, []
+
+    def interrupted_once(self, question, control):
+        asked.append(question)
+        if len(asked) == 40:
+            raise KeyboardInterrupt
+        return search(self, question, control)
+
+    monkeypatch.setattr(Analyses, "_search", interrupted_once)
+    status, _, errors = book_command("grow", "-o", "b.bin", "--jobs", 1, *SMALL)
+    assert status == 130
+    assert "b.bin.journal" in errors
+    with (tmp_path / "b.bin.journal").open("a") as journal:
+        journal.write('["torn')
+    book_command("grow", "-o", "b.bin", "--jobs", 1, *SMALL)
+    assert (tmp_path / "b.bin").read_bytes() == whole_run.read_bytes()
+    assert not set(asked[1:39]) & set(asked[39:])
+    assert not (tmp_path / "b.bin.journal").exists()
+
+
+def test_the_journal_of_another_engine_is_not_believed(book_command, tmp_path, whole_run):
+    answer = f'["{chess.Board().epd()}", 20, 10000, [["g2g4", 900]]]'
+    (tmp_path / "b.bin.journal").write_text(f'["coachwhip book journal 1", []]\n{answer}\n')
+    book_command("grow", "-o", "b.bin", "--jobs", 1, *SMALL)
+    assert (tmp_path / "b.bin").read_bytes() == whole_run.read_bytes()
