@@ -21,6 +21,8 @@ from coachwhip.training.book_analysis import Analyses, Candidate, Question, name
 BEST_WEIGHT = 1000
 # What is left of a line's interest after a best move. Nearer 1 gives longer lines, and fewer.
 FADING = 0.8
+# In these plies every sound move gets a reply, however rare it is, before anything deeper.
+FULL_WIDTH_PLIES = 2
 # Rounds are sized without regard to the cores, so that every machine grows the same book.
 LEAST_ROUND, ROUND_SHARE = 16, 1 / 16
 
@@ -94,8 +96,8 @@ def survey(analyses: Analyses, plan: Plan) -> Tree:
             if (candidates := analyses.get(name)) is None:
                 lines = breadth_at(ply).lines
                 nodes = plan.nodes * lines // BREADTHS[-1].lines
-                # However rare a sound first move is, it must have its reply.
-                frontier.append((1 if ply <= 1 else interest, Question(name, lines, nodes)))
+                urgency = interest + max(0, FULL_WIDTH_PLIES + 1 - ply)
+                frontier.append((urgency, Question(name, lines, nodes)))
                 continue
             # A move to a position that has a shorter way to it could start a repetition.
             sound = weigh(candidates, analyses, ply)
