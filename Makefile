@@ -12,7 +12,10 @@ PYTHON ?= $(or $(filter python%,$(CC)),$(SYSTEM_PYTHON))
 unexport CC CXX
 # Set-up talks on standard error, so that `make run` puts only UCI on standard output.
 INSTALL := "$(BIN)/python" -m pip install --quiet --no-input --constraint constraints.txt 1>&2
-BUILD_EXECUTABLE := "$(BIN)/python" -m shipping.executable $(if $(EVALFILE),--network "$(EVALFILE)")
+# `tune` offers every tunable as a UCI option.
+VARIANT := release
+BUILD_EXECUTABLE := "$(BIN)/python" -m shipping.executable --variant $(VARIANT) \
+	$(if $(EVALFILE),--network "$(EVALFILE)")
 
 .DEFAULT_GOAL := $(if $(EXE),one-file,help)
 .PHONY: help run test lint format wheel exe one-file clean
@@ -66,4 +69,4 @@ clean:
 .venv/has-engine .venv/has-exe .venv/has-dev: .venv/has-%: .venv/pyvenv.cfg pyproject.toml constraints.txt
 	@$(INSTALL) hatchling editables
 	@$(INSTALL) --no-build-isolation --editable ".$(if $(filter-out engine,$*),[$*])"
-	@touch $@ .venv/has-engine $(if $(filter dev,$*),.venv/has-exe)
+	@touch $@ .venv/has-engine

@@ -54,8 +54,10 @@ def load_object_code(
 
     key = digest(order.name, target, llvmlite.__version__)
     code = cached(f"coachwhip-{name}-{variant}-{key}", compile_now, announce)
+    return link_in_memory(code, backend.machine_for(target, jit=True))
 
-    machine = backend.machine_for(target, jit=True)
+
+def link_in_memory(code: bytes, machine: Any) -> Callable[[str], int]:
     for symbol, function in _outside_functions().items():
         llvm.add_symbol(symbol, ctypes.cast(function, ctypes.c_void_p).value)
     empty = llvm.parse_assembly("")

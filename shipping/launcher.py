@@ -1,0 +1,17 @@
+"""The executable's first script."""
+
+import os
+import sys
+
+from coachwhip.cli.main import main
+from coachwhip.native.libraries import LIBRARY_FOLDER
+
+if __name__ == "__main__":
+    if sys.platform == "linux":
+        # PyInstaller points this at our libraries, which are wrong for any engine that we start.
+        os.environ.pop("LD_LIBRARY_PATH", None)
+        if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
+            os.environ["LD_LIBRARY_PATH"] = original
+    if (LIBRARY_FOLDER / "tune").is_dir():
+        os.environ["COACHWHIP_VARIANT"] = "tune"
+    main()
