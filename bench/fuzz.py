@@ -3,7 +3,8 @@
     python bench/fuzz.py commands    # 100,000 commands, valid and mangled
     python bench/fuzz.py threads     # 2,000 searches on 8 threads, stopped and resized
 
-Both use the `checked` variant, which tests every index, unless COACHWHIP_VARIANT names another.
+Both use the `checked` variant, which tests every index, unless COACHWHIP_VARIANT names another
+or COACHWHIP_EXECUTABLE names an executable, which has only `release`.
 """
 
 import argparse
@@ -267,7 +268,8 @@ def main() -> int:
     parser.add_argument("--seed", type=whole_number(0), default=1)
     options = parser.parse_args()
     count = options.count or DEFAULT_COUNTS[options.mode]
-    variant = {"COACHWHIP_VARIANT": os.environ.get("COACHWHIP_VARIANT") or "checked"}
+    usual = "release" if os.environ.get("COACHWHIP_EXECUTABLE") else "checked"
+    variant = {"COACHWHIP_VARIANT": os.environ.get("COACHWHIP_VARIANT") or usual}
     with tempfile.TemporaryDirectory() as folder, Host((), variant, Path(folder)) as host:
         for name, contents in FILES.items():
             Path(folder, name).write_bytes(contents)

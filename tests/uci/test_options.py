@@ -15,8 +15,8 @@ from coachwhip.uci.options import OPTIONS
 from tests.uci.helpers import search
 
 MANUAL = Path(__file__).parents[2] / "docs" / "uci.md"
-ROOKS_PAWN_BOOK = struct.pack(
-    ">QHHI", chess.polyglot.zobrist_hash(chess.Board()), chess.A2 << 6 | chess.A3, 1, 0
+GROB_BOOK = struct.pack(
+    ">QHHI", chess.polyglot.zobrist_hash(chess.Board()), chess.G2 << 6 | chess.G4, 1, 0
 )
 
 
@@ -25,7 +25,9 @@ def lines_shown(host):
 
 
 def plays_from_book(host):
-    return search(host, chess.Board(), "wtime 200 btime 200").move == "a2a3"
+    """Neither the search nor the best of the built-in book is 1. g4."""
+    host.send("setoption name BookSelection value best")
+    return search(host, chess.Board(), "depth 6").move == "g2g4"
 
 
 def test_uci_gives_the_name_and_stockfishs_options(host):
@@ -86,7 +88,7 @@ def test_a_bad_value_is_named_and_the_old_one_kept(host, text, cause):
 def test_a_path_opens_however_it_is_written(host, tmp_path, name, quote):
     if "\udce9" in name and sys.platform != "linux":
         pytest.skip("only Linux has file names that are not Unicode")
-    (tmp_path / name).write_bytes(ROOKS_PAWN_BOOK)
+    (tmp_path / name).write_bytes(GROB_BOOK)
     host.write(os.fsencode(f"setoption name BookFile value {quote}{tmp_path / name}{quote}\n"))
     host.ask("setoption name OwnBook value true")
     assert plays_from_book(host)
@@ -96,7 +98,7 @@ def test_a_path_opens_however_it_is_written(host, tmp_path, name, quote):
 
 @pytest.mark.skipif(sys.platform != "win32", reason="only Windows has code pages")
 def test_a_path_in_the_code_page_opens(host, tmp_path):
-    (tmp_path / "défense.bin").write_bytes(ROOKS_PAWN_BOOK)
+    (tmp_path / "défense.bin").write_bytes(GROB_BOOK)
     host.write(f"setoption name BookFile value {tmp_path / 'défense.bin'}\n".encode("mbcs"))
     host.ask("setoption name OwnBook value true")
     assert plays_from_book(host)
