@@ -1,0 +1,1 @@
+"""What `play`, `analyse` and `epd` do, apart from talking to the terminal."""
