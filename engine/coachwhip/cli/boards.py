@@ -14,9 +14,9 @@ CHECK = ("#d75f5f", "#d75f5f")
 INK = {chess.WHITE: "bold #ffffff", chess.BLACK: "#000000"}
 
 
-def plain_console() -> Console:
+def plain_console(stderr: bool = False) -> Console:
     """A console that prints a string as it is, so that a name such as `[b]` stays text."""
-    return Console(markup=False, highlight=False, emoji=False)
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
 def draw_board(

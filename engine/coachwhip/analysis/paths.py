@@ -1,0 +1,71 @@
+"""Which files a review reads and writes. It never writes over one that it reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from coachwhip.errors import FileError, SettingError
+
+OUTPUT_ENDING = ".annotated.pgn"
+PACKED_SUFFIXES = (".zst", ".gz", ".bz2", ".xz", ".zip")
+
+
+@dataclass(frozen=True)
+class ReviewPaths:
+    inputs: Sequence[Path]
+    output: Path
+    page: Path | None
+
+
+def plan_paths(sources: Sequence[Path], output: Path | None, page: str | None) -> ReviewPaths:
+    """An empty `page` is named after the output."""
+    for source in sources:
+        if not source.exists():
+            raise FileError(f"cannot read {source}: there is no such file, and it is not a FEN")
+    output = _writable(output or _default_output(sources))
+    inputs = [path for source in sources for path in _files_in(source)]
+    page_path = None if page is None else _writable(Path(page or output.with_suffix(".html")))
+    if page_path and (page_path.resolve() == output.resolve() or _is_pgn(page_path)):
+        raise SettingError(f"the page cannot be called {page_path}: give --html another name")
+    for target in filter(None, (output, page_path)):
+        if target.exists() and any(target.samefile(path) for path in inputs):
+            raise SettingError(f"{target} is the input, which is never overwritten: name another")
+    return ReviewPaths(inputs, output, page_path)
+
+
+def _unpacked_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in PACKED_SUFFIXES else path
+
+
+def _is_pgn(path: Path) -> bool:
+    return _unpacked_name(path).suffix.lower() == ".pgn"
+
+
+def _default_output(sources: Sequence[Path]) -> Path:
+    source = sources[0].resolve() if sources[0].name in ("", "..") else sources[0]
+    if len(sources) > 1 or not source.name or not (source.is_file() or source.is_dir()):
+        raise SettingError("name the file to write with --output")
+    name = _unpacked_name(source).stem if source.is_file() else source.name
+    return source.with_name(name + OUTPUT_ENDING)
+
+
+def _files_in(source: Path) -> list[Path]:
+    if not source.is_dir():
+        return [source]
+    return sorted(
+        path
+        for path in source.iterdir()
+        if _is_pgn(path) and path.is_file()
+        if not path.name.startswith(".") and not path.name.endswith(OUTPUT_ENDING)
+    )
+
+
+def _writable(target: Path) -> Path:
+    """Checked before the work, so that hours of it do not end in this error."""
+    if str(target) == "-" or (target.exists() and not target.is_file()):
+        raise FileError(f"cannot write {target}: it is not an ordinary file")
+    if not target.parent.is_dir():
+        raise FileError(f"cannot write {target}: there is no folder {target.parent}")
+    if target.suffix.lower() in PACKED_SUFFIXES:
+        raise SettingError(f"{target} would not be compressed: drop the {target.suffix}")
+    return target.resolve() if target.is_symlink() else target

@@ -1,0 +1,76 @@
+"""`coachwhip analyse`: the best lines in a position, or annotations for a file of games."""
+
+import argparse
+import os
+import re
+from pathlib import Path
+
+from coachwhip.cli import analyse_games, analyse_position
+from coachwhip.cli.arguments import whole_number
+from coachwhip.cli.searching import add_jobs, add_search_arguments
+from coachwhip.errors import SettingError
+from coachwhip.settings import RANGES
+
+# Loose enough that a FEN with a slip in it is reported as one, and not as a missing file.
+LIKE_A_FEN = re.compile(r"""["']?(startpos|\w{1,12}(/\w{1,12}){4,}/?)(["'\s].*)?""", re.DOTALL)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "examples:\n  coachwhip analyse games.pgn --movetime 0.5 --jobs 4 --html games.html\n"
+        '  coachwhip analyse "6k1/5ppp/8/8/8/8/5PPP/3R2K1 w - - 0 1"\n'
+        "  coachwhip analyse startpos --moves e4 c5 --depth 20"
+    )
+    parser.add_argument(
+        "sources", nargs="*", metavar="FEN|PGN", help="a position, or PGN files or a folder of them"
+    )
+    add_search_arguments(
+        parser,
+        f"default: {analyse_position.DEFAULT_SECONDS:g} for a position,"
+        f" {analyse_games.DEFAULT_SECONDS:g} for each move of a game",
+    )
+    add_jobs(parser)
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+    position = parser.add_argument_group("for a position")
+    position.add_argument("--fen", help="another way to give it")
+    position.add_argument("--moves", nargs="+", metavar="MOVE", help="to play first, as SAN or UCI")
+    position.add_argument(
+        "--lines",
+        type=whole_number(*RANGES["multipv"]),
+        metavar="N",
+        help=f"how many to show (default: {analyse_position.DEFAULT_LINES})",
+    )
+    games = parser.add_argument_group("for games")
+    games.add_argument(
+        "-o", "--output", type=Path, metavar="PGN", help="default: NAME.annotated.pgn"
+    )
+    games.add_argument(
+        "--html",
+        nargs="?",
+        const="",
+        metavar="PAGE",
+        help="also write a web page (default: named after the output)",
+    )
+    parser.set_defaults(run=analyse)
+
+
+def analyse(options: argparse.Namespace) -> None:
+    words = " ".join(options.sources).strip()
+    if options.fen is not None and words:
+        raise SettingError("give --fen or a source, not both")
+    if options.fen is None and not words and not options.moves:
+        raise SettingError("give a FEN or a PGN file (see `coachwhip analyse --help`)")
+    if words and (os.path.lexists(options.sources[0]) or not LIKE_A_FEN.fullmatch(words)):
+        refuse(options, ["moves", "lines"], "a position")
+        analyse_games.annotate_files([Path(source) for source in options.sources], options)
+    else:
+        refuse(options, ["output", "html"], "games")
+        fen = words or "startpos" if options.fen is None else options.fen
+        analyse_position.show_best_lines(fen, options)
+
+
+def refuse(options: argparse.Namespace, flags: list[str], subject: str) -> None:
+    for flag in flags:
+        if getattr(options, flag) is not None:
+            raise SettingError(f"--{flag} is only for {subject}")

@@ -1,0 +1,126 @@
+"""`coachwhip analyse FEN`: the best lines, as they deepen."""
+
+import argparse
+import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+
+import chess
+from rich.console import Group
+from rich.live import Live
+from rich.table import Column, Table
+from rich.text import Text
+
+from coachwhip.analysis.judging import Finding, finding_from
+from coachwhip.board.notation import read_move, read_position
+from coachwhip.cli.boards import draw_board, plain_console
+from coachwhip.cli.progress import warn
+from coachwhip.cli.searching import limits_from, settings_from
+from coachwhip.engine import Engine
+from coachwhip.search.reports import Progress
+
+DEFAULT_SECONDS = 5.0
+DEFAULT_LINES = 3
+HASH_MB = 64
+MOVE_NUMBER = re.compile(r"\b[0-9]+\.+")
+
+Display = Callable[[Progress], None]
+
+
+def show_best_lines(fen: str, options: argparse.Namespace) -> None:
+    board = read_position(fen)
+    for text in MOVE_NUMBER.sub(" ", " ".join(options.moves or [])).split():
+        board.push(read_move(board, text))
+    settings = {"multipv": options.lines or DEFAULT_LINES, "threads": options.jobs}
+    settings |= {"hash_mb": HASH_MB, **settings_from(options)}
+    display = as_json if options.json else live if plain_console().is_terminal else row_by_row
+    with Engine(on_notice=warn, **settings) as engine, display(board) as show:
+
+        def note(progress: Progress) -> None:
+            if progress.lines and all(line.bound == "exact" for line in progress.lines):
+                show(progress)
+
+        engine.search(board, limits_from(options, DEFAULT_SECONDS), note)
+
+
+def findings_in(progress: Progress, board: chess.Board) -> list[Finding]:
+    return [finding_from(line, board.turn, len(line.moves)) for line in progress.lines]
+
+
+def san_of(finding: Finding, board: chess.Board) -> str:
+    return board.variation_san(finding.line) or ("checkmate" if board.is_check() else "stalemate")
+
+
+def effort_of(progress: Progress) -> str:
+    return (
+        f"depth {progress.depth}, {progress.nodes:,} nodes in {progress.seconds:.1f} s;"
+        " scores are for White"
+    )
+
+
+@contextmanager
+def live(board: chess.Board) -> Iterator[Display]:
+    console = plain_console()
+    console.print(draw_board(console, board, board.turn))
+    console.print(f"\n{chess.COLOR_NAMES[board.turn].capitalize()} to move\n")
+
+    def show(progress: Progress) -> None:
+        numbers = [Column(name, justify="right", no_wrap=True) for name in ("Score", "Chances")]
+        table = Table(*numbers, "Line", box=None, header_style="dim", pad_edge=False)
+        for finding in findings_in(progress, board):
+            line = Text(san_of(finding, board))
+            line.highlight_regex(r"^[0-9.]* ?\S+", "bold")
+            table.add_row(Text(str(finding.score), "bold cyan"), f"{finding.chances:.0f}%", line)
+        screen.update(Group(table, Text("\n" + effort_of(progress), "dim")))
+
+    with Live(console=console, refresh_per_second=8) as screen:
+        yield show
+
+
+@contextmanager
+def row_by_row(board: chess.Board) -> Iterator[Display]:
+    """A depth is left out if it changes nothing, as happens long after a mate is found."""
+    latest: list[Progress] = []
+
+    def gist(progress: Progress) -> list[object]:
+        return [(line.score, line.moves) for line in progress.lines]
+
+    def show(progress: Progress) -> None:
+        if not latest or gist(progress) != gist(latest[0]):
+            for finding in findings_in(progress, board):
+                row = f"depth {finding.depth:<3} {finding.score!s:>7}  {san_of(finding, board)}"
+                print(row, flush=True)
+        latest[:] = [progress]
+
+    try:
+        yield show
+    finally:
+        for progress in latest:
+            best = findings_in(progress, board)[0]
+            if best.line:
+                print(f"Best: {board.san(best.line[0])} {best.score} ({effort_of(progress)})")
+
+
+@contextmanager
+def as_json(board: chess.Board) -> Iterator[Display]:
+    reports: list[Progress] = []
+    try:
+        yield reports.append
+    finally:  # After Ctrl-C too.
+        for progress in reports[-1:]:
+            lines = [
+                {
+                    "score": asdict(finding.score),
+                    "chances": finding.chances,
+                    "depth": finding.depth,
+                    "moves": [move.uci() for move in finding.line],
+                    "san": board.variation_san(finding.line),
+                }
+                for finding in findings_in(progress, board)
+            ]
+            effort = {"nodes": progress.nodes, "seconds": round(progress.seconds, 3)}
+            print(
+                json.dumps({"fen": board.fen(), "depth": progress.depth, **effort, "lines": lines})
+            )
