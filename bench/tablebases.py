@@ -6,9 +6,8 @@ examples:
   python bench/tablebases.py syzygy            # compiled probes, against python-chess's
   python bench/tablebases.py mates             # KRvK1000.epd, and games against Stockfish
   python bench/tablebases.py endings           # won endings with Syzygy, against Stockfish
+  python bench/tablebases.py cost              # the speed of `bench`, with probing and without
 """
-
-from __future__ import annotations
 
 import argparse
 import itertools
@@ -26,9 +25,10 @@ import chess.engine
 import chess.gaviota
 import chess.syzygy
 
-import coachwhip
+from coachwhip.benchmark import BENCH_DEPTH, POSITIONS
 from coachwhip.board.conversion import SETUP_ENTRIES, position_from
 from coachwhip.cli.arguments import usable_cores, whole_number
+from coachwhip.engine import Engine
 from coachwhip.native.program import Program
 from coachwhip.search.limits import Limits
 from coachwhip.tablebase.distances import shelve, value_of
@@ -203,7 +203,7 @@ def open_stockfish() -> chess.engine.SimpleEngine:
 
 
 def play_out(
-    engine: coachwhip.Engine, peer: chess.engine.SimpleEngine, board: chess.Board, ours: bool
+    engine: Engine, peer: chess.engine.SimpleEngine, board: chess.Board, ours: bool
 ) -> Iterator[int | None]:
     """Plays to the end, claiming every draw. Yields the mate that we announce at each move."""
     while not (board.is_game_over() or board.is_repetition() or board.halfmove_clock >= 100):
@@ -225,7 +225,7 @@ def is_on_schedule(promised: int, announced: list[int | None]) -> bool:
 
 def check_mates(options: argparse.Namespace) -> int:
     cases = list(known_mates(DATA / "mates" / "KRvK1000.epd"))
-    with coachwhip.Engine() as engine, open_stockfish() as peer:
+    with Engine() as engine, open_stockfish() as peer:
         wrong = [
             board.fen()
             for board, mate in cases
@@ -256,7 +256,7 @@ def won_endings(folder: Path) -> Iterator[chess.Board]:
 
 def check_endings(options: argparse.Namespace) -> int:
     unwon = []
-    with coachwhip.Engine(syzygy_path=DATA / "syzygy") as engine, open_stockfish() as peer:
+    with Engine(syzygy_path=DATA / "syzygy") as engine, open_stockfish() as peer:
         if "SyzygyPath" in peer.options:  # So that it defends perfectly.
             peer.configure({"SyzygyPath": str(DATA / "syzygy")})
         for board in itertools.islice(won_endings(DATA / "syzygy"), options.count):
@@ -265,6 +265,24 @@ def check_endings(options: argparse.Namespace) -> int:
             if not board.is_checkmate() or board.turn == ours:
                 unwon.append(fen)
     return report("games", options.count, unwon)
+
+
+def measure_cost(options: argparse.Namespace) -> int:
+    """The two take turns on each position, so that a busy machine slows both alike."""
+    nodes, seconds = {True: 0, False: 0}, {True: 0.0, False: 0.0}
+    with Engine(tablebase_path=options.tables) as engine:
+        endgames = engine._endgames  # No option turns the built-in tables off.
+        choices = {True: endgames.tables, False: endgames.tables.changed(most_men=0)}
+        for number, fen in enumerate(POSITIONS * options.count):
+            for probes in (True, False) if number % 2 else (False, True):
+                endgames.tables = choices[probes]
+                engine.new_game()
+                started = time.process_time()
+                nodes[probes] += engine.search(chess.Board(fen), Limits(depth=options.depth)).nodes
+                seconds[probes] += time.process_time() - started
+    probing, bare = (nodes[probes] / seconds[probes] for probes in (True, False))
+    print(f"{probing:,.0f} nodes/s probing, {bare:,.0f} not: a cost of {1 - probing / bare:.1%}")
+    return 0
 
 
 def main() -> int:
@@ -286,6 +304,9 @@ def main() -> int:
     syzygy.add_argument("--least-men", type=whole_number(3, 7), default=3)
     add_check("mates", check_mates, 100)
     add_check("endings", check_endings, 200)
+    cost = add_check("cost", measure_cost, 3)
+    cost.add_argument("--depth", type=whole_number(1, 99), default=BENCH_DEPTH)
+    cost.add_argument("--tables", default="", help="a TablebasePath")
     options = parser.parse_args()
     return 1 if options.run(options) else 0
 

@@ -9,8 +9,10 @@ import pytest
 
 from bench.tablebases import random_boards, syzygy_faults
 from coachwhip.board.conversion import position_from
+from coachwhip.tablebase.endings import pieces_named
 from coachwhip.tablebase.outcomes import DRAWN, LOSING, MATING, UNKNOWN, WINNING
 from coachwhip.tablebase.syzygy.files import MAGICS, SyzygyFiles
+from coachwhip.tablebase.syzygy.header import read_header
 from coachwhip.tablebase.syzygy.results import NO_RESULT, result_of
 from tests.reference import reference_path
 from tests.tablebase.support import (
@@ -42,7 +44,7 @@ def endgames(folder):
 
 def test_results_equal_python_chess(folder, oracle):
     files = SyzygyFiles(str(folder), PROBING, lambda _: None)
-    assert len(files.wdl) == 35
+    assert len(files.wdl) == len(files.dtz) == 35
     for name in files.wdl:
         assert not syzygy_faults(PROBING, files, oracle, name, 600 if name == "KPvKP" else 60)
 
@@ -190,11 +192,34 @@ def test_folders_add_up_and_missing_files_are_named(folder, tmp_path):
     assert verdict_of(endgames, chess.Board(BISHOP_AND_KNIGHT.format(0))).outcome == LOSING
 
 
-def test_a_damaged_file_of_distances_is_named_when_it_is_first_read(folder, tmp_path):
+def with_symbol_made_of_itself(sound):
+    (section,) = read_header(sound, pieces_named("KBN", "K"), has_distances=True)
+    return sound[: section.stream.pairs] + bytes(3) + sound[section.stream.pairs + 3 :]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda sound: sound[:-64],
+        lambda sound: sound[:6] + b"\5" + sound[7:],  # A queen, which python-chess seeks for ever.
+        with_symbol_made_of_itself,
+    ],
+)
+def test_a_damaged_file_of_distances_is_named_once(folder, tmp_path, damage):
     path = copy_of(folder, tmp_path, "K?vK.*", "KBNvK.*") / "KBNvK.rtbz"
-    path.write_bytes(path.read_bytes()[:80])
+    path.write_bytes(damage(path.read_bytes()))
     notices = []
     endgames = endgames_with(notices, syzygy_path=tmp_path)
+    for _ in range(2):
+        assert verdict_of(endgames, chess.Board(BISHOP_AND_KNIGHT.format(0))).outcome == LOSING
+    assert sum(str(path) in notice for notice in notices) == 1
+
+
+def test_a_file_of_distances_that_vanishes_is_named_once(folder, tmp_path):
+    path = copy_of(folder, tmp_path, "K?vK.*", "KBNvK.*") / "KBNvK.rtbz"
+    notices = []
+    endgames = endgames_with(notices, syzygy_path=tmp_path)
+    path.unlink()
     for _ in range(2):
         assert verdict_of(endgames, chess.Board(BISHOP_AND_KNIGHT.format(0))).outcome == LOSING
     assert sum(str(path) in notice for notice in notices) == 1

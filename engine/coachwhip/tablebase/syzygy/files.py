@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from coachwhip.board.pieces import Piece
+from coachwhip.native.layout import U8, Span
 from coachwhip.native.memory import span_of
 from coachwhip.native.program import Program
 from coachwhip.tablebase.endings import pieces_named
@@ -24,7 +25,7 @@ from coachwhip.tablebase.syzygy.header import (
     require,
 )
 from coachwhip.tablebase.syzygy.numbering import MOST_MEN
-from coachwhip.tablebase.syzygy.results import ResultTable, Section, material_unit, slot_for
+from coachwhip.tablebase.syzygy.results import ResultTable, material_unit, slot_for
 
 WDL_SUFFIX, DTZ_SUFFIX = ".rtbw", ".rtbz"
 MAGICS = {WDL_SUFFIX: bytes.fromhex("71e8235d"), DTZ_SUFFIX: bytes.fromhex("d7660ca5")}
@@ -88,9 +89,9 @@ class SyzygyFiles:
             found = self.wdl if path.suffix.lower() == WDL_SUFFIX else self.dtz
             if path.stem not in found:
                 with self._leaving_out(path):
-                    check_outside(path)
+                    file, sections = self._open(path, found is self.dtz)
                     if found is self.wdl:
-                        self._add(path)
+                        self._add(men_named(path), file, sections)
                     found[path.stem] = path
         self.most_men = max((len(name) - 1 for name in self.wdl), default=0)
         notice(f"found {len(self.wdl)} WDL and {len(self.dtz)} DTZ Syzygy files")
@@ -107,13 +108,20 @@ class SyzygyFiles:
         except HeaderError as error:
             self._notice(f"{path} {error}; it is left out")
 
-    def _add(self, path: Path) -> None:
-        named, mapped = men_named(path), map_file(path)
-        files, sides = count_sections(named)
-        sections = (cast(Any, Section) * (files * sides))()
-        read_header(mapped, named, list(sections))
-        file = span_of(mapped)
+    def _open(self, path: Path, has_distances: bool) -> tuple[Span[U8], Any]:
+        """The mapped file and its sections.
+
+        Files of distances go through this too, though only python-chess reads them: it trusts a
+        header, and some damage would keep it in a loop for ever.
+        """
+        check_outside(path)
+        mapped = map_file(path)
+        sections, file = read_header(mapped, men_named(path), has_distances), span_of(mapped)
         require(all(self._program[measure_symbols](file, each.stream) for each in sections))
+        return file, sections
+
+    def _add(self, named: list[Piece], file: Span[U8], sections: Any) -> None:
+        _, sides = count_sections(named)
         men = sections[0].numbering.men[: len(named)]
         for swap in (1, 0):
             material = sum(material_unit(piece ^ swap) for piece in men)

@@ -1,4 +1,4 @@
-"""The header of a Syzygy WDL file: how its positions are numbered, and where its regions lie."""
+"""The header of a Syzygy file: how its positions are numbered, and where its regions lie."""
 
 import struct
 from array import array
@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from math import comb
 from mmap import mmap
+from typing import Any, cast
 
 from coachwhip.board.pieces import PAWN, Piece, colour_of, kind_of, piece_of
 from coachwhip.native.memory import span_of
@@ -23,7 +24,8 @@ MAGIC_BYTES = 4
 CHECKSUM_BYTES = 16  # They end the file, so a read of a whole word in the last block is safe.
 BLOCK_ALIGNMENT = 64
 HAS_BOTH_SIDES, HAS_PAWNS = 1, 2
-HAS_ONE_VALUE = 0x80
+HAS_MAPS, HAS_WIDE_MAPS, HAS_ONE_VALUE = 2, 16, 128  # Flags of a section.
+MAPS = 4  # One for each result but a draw.
 
 
 class HeaderError(ValueError):
@@ -96,11 +98,12 @@ def fill_numbering(numbering: Numbering, men: list[Piece], places: list[int], fi
     return weight
 
 
-def fill_code(stream: Stream, cursor: Cursor) -> None:
+def fill_code(stream: Stream, cursor: Cursor) -> int:
+    """Returns the section's flags."""
     (flags,) = cursor.read("B")
     if flags & HAS_ONE_VALUE:
         (stream.only_value,) = cursor.read("B")
-        return
+        return flags
     stream.block_bits, stream.stride_bits, spare_blocks, stream.real_blocks = cursor.read("BBBI")
     stream.counted_blocks = stream.real_blocks + spare_blocks
     longest, shortest = cursor.read("BB")
@@ -120,6 +123,18 @@ def fill_code(stream: Stream, cursor: Cursor) -> None:
     stream.pairs = cursor.skip(PAIR_BYTES * symbols)
     stream.symbol_sizes = span_of(array("H", bytes(2 * symbols)))
     cursor.align(2)
+    return flags
+
+
+def skip_maps(cursor: Cursor, section_flags: list[int]) -> None:
+    """A section of distances may store places in a short list, rather than the distances."""
+    for flags in section_flags:
+        width = 2 if flags & HAS_WIDE_MAPS else 1
+        for _ in range(MAPS if flags & HAS_MAPS else 0):
+            cursor.align(width)
+            (length,) = cursor.read("H" if width == 2 else "B")
+            cursor.skip(width * length)
+    cursor.align(2)
 
 
 def piece_coded(code: int) -> Piece:
@@ -133,12 +148,15 @@ def count_sections(men: Sequence[Piece]) -> tuple[int, int]:
     return files, 1 if Counter(men) == Counter(piece ^ 1 for piece in men) else 2
 
 
-def read_header(file: mmap, named: Sequence[Piece], sections: Sequence[Section]) -> None:
-    """Fill the sections in, for the men that the file's name promises. Raises HeaderError."""
+def read_header(file: mmap, named: Sequence[Piece], has_distances: bool) -> Any:
+    """An array of the sections, for the men that the file's name promises. Raises HeaderError."""
     cursor = Cursor(file)
     files, sides = count_sections(named)
     (flags,) = cursor.read("B")
-    require(bool(flags & HAS_BOTH_SIDES) == (sides == 2) and bool(flags & HAS_PAWNS) == (files > 1))
+    require(bool(flags & HAS_PAWNS) == (files > 1))
+    require(has_distances or bool(flags & HAS_BOTH_SIDES) == (sides == 2))
+    sides = 1 if has_distances else sides  # The other side's distances take a search of one ply.
+    sections = (cast(Any, Section) * (files * sides))()
     placed_groups = max(1, len({colour_of(piece) for piece in named if kind_of(piece) == PAWN}))
 
     sizes: list[int] = []
@@ -158,8 +176,9 @@ def read_header(file: mmap, named: Sequence[Piece], sections: Sequence[Section])
     cursor.align(2)
 
     streams = [section.stream for section in sections]
-    for stream in streams:
-        fill_code(stream, cursor)
+    section_flags = [fill_code(stream, cursor) for stream in streams]
+    if has_distances:
+        skip_maps(cursor, section_flags)
     for stream, size in zip(streams, sizes, strict=True):
         strides = -(-size >> stream.stride_bits) if stream.stride_bits else 0
         stream.signposts = cursor.skip(SIGNPOST_BYTES * strides)
@@ -168,3 +187,4 @@ def read_header(file: mmap, named: Sequence[Piece], sections: Sequence[Section])
     for stream in streams:
         cursor.align(BLOCK_ALIGNMENT)
         stream.blocks = cursor.skip(stream.real_blocks << stream.block_bits)
+    return sections

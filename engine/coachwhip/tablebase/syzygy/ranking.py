@@ -105,7 +105,9 @@ class SyzygyJudge:
             return path.name == ending + DTZ_SUFFIX
 
         for path in filter(is_damaged, self._paths):
-            self._notice(f"{path} is damaged, or a file that it leads to is; it is left out")
+            self._notice(
+                f"{path} cannot be read, or a file that it leads to cannot; it is left out"
+            )
         self._paths = [path for path in self._paths if not is_damaged(path)]
         self._prober.close()
         self._open()
