@@ -55,6 +55,7 @@ class Engine:
     def __init__(self, *, on_notice: Callable[[str], None] = _ignore, **settings: Any) -> None:
         self.settings = _changed(Settings(), settings)
         ENGINE.load(lambda: on_notice("compiling for this machine, which is needed only once"))
+        self._on_notice = on_notice
         self._in_use = threading.Lock()
         self._chooser = random.Random()
         self._book: Book | None = None
@@ -209,7 +210,12 @@ class Engine:
         is_analysis = limits.infinite or limits.mate is not None
         if not self.settings.own_book or is_analysis or board.ply() >= self.settings.book_depth:
             return None
-        self._book = self._book or Book(None, ENGINE)
+        try:
+            self._book = self._book or Book(None, ENGINE)
+        except FileError as error:
+            self._on_notice(f"{error}; playing without a book")
+            self.settings = replace(self.settings, own_book=False)
+            return None
         return self._book.choose(board, moves, self.settings.book_selection, self._chooser)
 
     def _think(

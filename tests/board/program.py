@@ -5,9 +5,11 @@ from coachwhip.board.generation import add_noisy_moves, add_quiet_moves, list_le
 from coachwhip.board.legality import is_legal
 from coachwhip.board.making import make_move
 from coachwhip.board.moves import MoveList, append
-from coachwhip.board.perft import count_leaves
+from coachwhip.board.perft import StopSignal, count_leaves
 from coachwhip.board.position import Position
+from coachwhip.native.intrinsics import local, multiply_high
 from coachwhip.native.kernel import kernel
+from coachwhip.native.layout import U64, Int, Record, Span
 from coachwhip.native.program import Program
 
 
@@ -18,10 +20,33 @@ def add_accepted_words(position: Position, moves: MoveList) -> None:
             append(moves, word)
 
 
+class Count(Record):
+    key: U64
+    leaves: Int
+
+
+@kernel
+def count_leaves_once(position: Position, depth: Int, known: Span[Count]) -> Int:
+    """Counts a transposition only once, which is quicker and tests the keys as well."""
+    if depth < 2:
+        return count_leaves(position, depth, local(StopSignal))
+    key = position.key + depth
+    count = known[multiply_high(key, len(known))]
+    if count.key != key:
+        moves, child, leaves = local(MoveList), local(Position), 0
+        list_legal_moves(position, moves)
+        for index in range(moves.count):
+            make_move(position, moves.moves[index], child)
+            leaves += count_leaves_once(child, depth - 1, known)
+        count.key, count.leaves = key, leaves
+    return count.leaves
+
+
 BOARD = Program(
     "board-tests",
     *SETUP_ENTRIES,
     *(list_legal_moves, add_noisy_moves, add_quiet_moves, add_accepted_words, make_move),
+    count_leaves_once,
     *(count_leaves, exchange_wins, is_fifty_move_draw, is_repetition, lacks_mating_material),
 )
 

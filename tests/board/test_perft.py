@@ -7,7 +7,8 @@ import pytest
 
 from coachwhip.board.conversion import position_from
 from coachwhip.board.perft import StopSignal, count_leaves
-from tests.board.program import BOARD
+from coachwhip.native.memory import reserve, span_of
+from tests.board.program import BOARD, count_leaves_once
 from tests.games import KIWIPETE
 from tests.reference import reference_path
 
@@ -16,6 +17,8 @@ MOST_LEAVES = float(os.environ.get("COACHWHIP_PERFT_LEAVES", 1e6))
 
 def perft(fen, depth):
     position = position_from(chess.Board(fen, chess960=True), BOARD)
+    if depth > 5:
+        return BOARD[count_leaves_once](position, depth, span_of(reserve(64 << 20)))
     return BOARD[count_leaves](position, depth, StopSignal())
 
 
@@ -31,7 +34,12 @@ def published_counts(name):
 
 
 @pytest.mark.parametrize(
-    ("fen", "depth", "leaves"), [(chess.STARTING_FEN, 5, 4_865_609), (KIWIPETE, 4, 4_085_603)]
+    ("fen", "depth", "leaves"),
+    [
+        (chess.STARTING_FEN, 5, 4_865_609),
+        (KIWIPETE, 4, 4_085_603),
+        (chess.STARTING_FEN, 6, 119_060_324),
+    ],
 )
 def test_the_best_known_counts(fen, depth, leaves):
     assert perft(fen, depth) == leaves

@@ -4,9 +4,11 @@ import argparse
 from dataclasses import fields
 from pathlib import Path
 
+from coachwhip.charts import Chart, draw_charts
 from coachwhip.cli.arguments import add_subcommand, usable_cores, whole_number
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.evaluation.network import MAX_WIDTH, WIDTH_STEP
+from coachwhip.files import replacing
 from coachwhip.training.fitting import Epoch, Plan, fit
 from coachwhip.training.gradient import CHAIN
 from coachwhip.training.labelling import Labeller, Recipe
@@ -89,6 +91,12 @@ def fit_network(options: argparse.Namespace) -> None:
             f"held out {last.validation_loss:.6f}",
             flush=True,
         )
+        losses = {
+            "training": [(epoch.number, epoch.training_loss) for epoch in history],
+            "held out": [(epoch.number, epoch.validation_loss) for epoch in history],
+        }
+        with replacing(options.output.with_suffix(".svg")) as plot:
+            plot.write(draw_charts(Chart("Loss", "epoch", "mean squared error", losses)).encode())
 
     plan = Plan(**{field.name: getattr(options, field.name) for field in fields(Plan)})
     with progress_bar("Fitting", plan.epochs) as advance:

@@ -16,8 +16,11 @@ RESERVED_MOVES = 40
 STALL_RESERVE = 10
 # The most of the usable time that one move may take.
 LARGEST_SHARE = 0.6
-# Without an increment the game's end is all that there is to plan for, so time is spread wider.
+# However low the clock, this share of it counts as usable, so that a move is still searched.
+LEAST_USABLE_SHARE = 0.25
 SUDDEN_DEATH_SPREAD = 1.25
+# A period's time is divided as if it had this many moves more.
+SPARE_MOVES = 3
 # Time spent pondering is free, and about half of all guesses are right.
 PONDER_BONUS = 1.25
 LONGEST_WAIT = 1e6  # Seconds: within what every system's timers can hold.
@@ -31,14 +34,20 @@ def allot(
     clock, increment = min(clock, LONGEST_WAIT) - overhead, max(0, min(increment, LONGEST_WAIT))
     if clock <= 0:
         return 0, 0
-    moves = min(moves_to_go or RESERVED_MOVES, RESERVED_MOVES)
-    reserve = STALL_RESERVE * overhead + moves * max(overhead - increment, 0)
-    # However low the clock, a share of it is used: the move should still be searched.
-    usable = max(clock - reserve, clock / (4 if increment or moves_to_go else 12))
     if moves_to_go:
-        spread = 0.8 * moves + 1.5
-    else:
-        spread = setting(tune.SOFT_TIME_MOVES) * (1 if increment else SUDDEN_DEATH_SPREAD)
+        moves = min(moves_to_go, RESERVED_MOVES)
+        spread, least_share = moves + SPARE_MOVES, LEAST_USABLE_SHARE
+    elif increment:
+        moves, spread, least_share = (
+            RESERVED_MOVES,
+            setting(tune.SOFT_TIME_MOVES),
+            LEAST_USABLE_SHARE,
+        )
+    else:  # This clock must last however long the game does.
+        moves, least_share = 2 * RESERVED_MOVES, LEAST_USABLE_SHARE / 4
+        spread = setting(tune.SOFT_TIME_MOVES) * SUDDEN_DEATH_SPREAD
+    reserve = STALL_RESERVE * overhead + moves * max(overhead - increment, 0)
+    usable = max(clock - reserve, clock * least_share)
     soft = usable / spread + increment * setting(tune.SOFT_TIME_INCREMENT_PERCENT) / 100
     hard = min(soft * setting(tune.HARD_TIME_FACTOR), usable * LARGEST_SHARE)
     return min(soft, hard), hard

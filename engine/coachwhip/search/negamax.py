@@ -311,14 +311,14 @@ def search_moves(
         if not is_loss(best_value) and has_pieces(position, position.side):
             if rules.are_quiet_moves_spent(node, depth, move_count):
                 picker.wants_quiet = False
-            if is_quiet:
+            if is_quiet and not checks_directly(position, move):
                 reduced = rules.likely_depth(depth, move_count, history)
-                if rules.is_futile(node, alpha, reduced) and not checks_directly(position, move):
+                if rules.is_futile(node, alpha, reduced):
                     picker.wants_quiet = False
                     continue
                 if rules.is_poor_quiet(node, move, history, depth, reduced):
                     continue
-            elif rules.is_poor_noisy(node, move, history, depth):
+            elif rules.is_poor_forcing(node, move, 0 if is_quiet else history, depth):
                 continue
 
         # 10. A move that is better than all others is looked at more deeply. If instead another

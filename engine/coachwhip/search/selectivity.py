@@ -131,7 +131,8 @@ def is_poor_quiet(node: Node, move: Move, history: Int, depth: Int, reduced: Int
 
 
 @inline_kernel
-def is_poor_noisy(node: Node, move: Move, history: Int, depth: Int) -> Bool:
+def is_poor_forcing(node: Node, move: Move, history: Int, depth: Int) -> Bool:
+    """Captures and checks force a reply, so they may give away more than a quiet move."""
     allowance = tune.NOISY_EXCHANGE_MARGIN * depth
     allowance += divide(history, tune.NOISY_EXCHANGE_HISTORY_DIVISOR)
     return not exchange_wins(node.position, move, -max(allowance, 0))

@@ -3,10 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from queue import Empty, SimpleQueue
-
-import chess
 
 from coachwhip.search.clock import Clock
 from coachwhip.search.control import Control
@@ -30,6 +29,8 @@ PREPARATION_SHARE = 0.5
 NO_NODE_LIMIT = 2**62
 LEAST_VOTE = 14
 
+News = tuple[list[Found], Progress]
+
 
 class Supervisor:
     def __init__(
@@ -47,7 +48,7 @@ class Supervisor:
         self._clock = clock
         self._on_progress = on_progress
         # Lines to report from the first thread, or None just to wake the caller.
-        self._news: SimpleQueue[list[Found] | None] = SimpleQueue()
+        self._news: SimpleQueue[News | None] = SimpleQueue()
         self._has_finished = False
         self._last_report = 0.0
         self._last_move_number = 0
@@ -95,21 +96,23 @@ class Supervisor:
             ):
                 self._next_news(HEARTBEAT_SECONDS)  # Windows cannot interrupt an endless wait.
 
-    def report(
-        self, lines: tuple[Line, ...], move: chess.Move | None = None, number: int = 0
-    ) -> None:
-        members = self._team.members
-        self._last_report = self._clock.elapsed()
-        progress = Progress(
-            lines=lines,
-            depth=lines[0].depth if lines else members[0].worker.root_depth,
+    def report(self, lines: tuple[Line, ...]) -> None:
+        self._publish(replace(self._progress(), lines=lines, depth=lines[0].depth))
+
+    def _progress(self) -> Progress:
+        """The counts as they stand, with no lines."""
+        workers = [member.worker for member in self._team.members]
+        return Progress(
+            lines=(),
+            depth=workers[0].root_depth,
             nodes=self.nodes,
-            seconds=self._last_report,
+            seconds=self._clock.elapsed(),
             hashfull=ENGINE[fullness](self._team.shared.table),
-            tablebase_hits=self.root_hits + sum(member.worker.tablebase_hits for member in members),
-            current_move=move,
-            current_move_number=number,
+            tablebase_hits=self.root_hits + sum(worker.tablebase_hits for worker in workers),
         )
+
+    def _publish(self, progress: Progress) -> None:
+        self._last_report = progress.seconds
         self._on_progress(progress)
 
     def _wake(self) -> None:
@@ -117,7 +120,7 @@ class Supervisor:
             self._team.shared.stop = 1
         self._news.put(None)
 
-    def _next_news(self, seconds: float) -> list[Found] | None:
+    def _next_news(self, seconds: float) -> News | None:
         try:
             return self._news.get(timeout=seconds)
         except Empty:
@@ -127,15 +130,20 @@ class Supervisor:
         while not (self._has_finished and self._news.empty()):
             if (left := self._clock.time_left()) <= 0:
                 self._team.shared.stop, left = 1, math.inf
-            if lines := self._next_news(min(left, CURRENT_MOVE_SECONDS)):
-                self.report(tuple(map(reporter.line_of, lines[:shown])))
+            if news := self._next_news(min(left, CURRENT_MOVE_SECONDS)):
+                found, progress = news
+                self._publish(replace(progress, lines=tuple(map(reporter.line_of, found[:shown]))))
             elif self._clock.elapsed() > WATCHED_AFTER_SECONDS and not self._has_finished:
-                worker = self._team.members[0].worker
-                number = worker.current_root_move + 1
-                is_due = self._clock.elapsed() - self._last_report > HEARTBEAT_SECONDS
-                if is_due or number != self._last_move_number:
-                    self._last_move_number = number
-                    self.report((), reporter.move_of(worker.root_moves[number - 1].move), number)
+                self._report_current_move(reporter)
+
+    def _report_current_move(self, reporter: Reporter) -> None:
+        worker = self._team.members[0].worker
+        number = worker.current_root_move + 1
+        is_due = self._clock.elapsed() - self._last_report > HEARTBEAT_SECONDS
+        if is_due or number != self._last_move_number:
+            self._last_move_number = number
+            move = reporter.move_of(worker.root_moves[number - 1].move)
+            self._publish(replace(self._progress(), current_move=move, current_move_number=number))
 
     def _lead(self, problem: Problem, member: Member, search: Deepening) -> None:
         """The first thread's search decides when all end."""
@@ -145,11 +153,11 @@ class Supervisor:
             for bound in search.passes(depth):
                 if bound:
                     if self._clock.elapsed() > WATCHED_AFTER_SECONDS:
-                        self._news.put([bound])
+                        self._news.put(([bound], self._progress()))
                 elif self._is_enough(problem, search) or search.lines[0].depth >= depth:
                     break
                 else:
-                    self._news.put(search.lines)
+                    self._news.put((search.lines, self._progress()))
         finally:
             self._team.shared.stop = 1
             self._has_finished = True

@@ -1,0 +1,46 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coachwhip import Control, Limits
+from coachwhip.search.clock import Clock, allot
+
+OVERHEAD = 0.01
+LAG = 0.0005  # What a move costs beyond its search.
+
+
+@given(st.floats(-10, 1e15), st.floats(-1, 1e15), st.integers(0, 500), st.floats(0, 5))
+def test_the_hard_limit_always_leaves_the_overhead(clock, increment, moves_to_go, overhead):
+    soft, hard = allot(clock, increment, moves_to_go, overhead)
+    assert 0 <= soft <= hard <= max(clock - overhead, 0)
+
+
+@pytest.mark.parametrize("clock", [10, 60, 300])
+def test_three_hundred_moves_with_no_increment_are_all_searched(clock):
+    for _ in range(300):
+        soft, _ = allot(clock, 0, None, OVERHEAD)
+        assert soft > 0
+        clock -= soft + LAG
+    assert clock > 0
+
+
+@pytest.mark.parametrize("effort", [0.6, 1, 1.3])
+def test_most_of_a_period_is_used(effort):
+    clock = 120
+    for moves_to_go in range(40, 0, -1):
+        soft, hard = allot(clock, 0, moves_to_go, OVERHEAD)
+        clock -= min(effort * soft, hard)
+    assert 0.02 < clock / 120 < 0.30
+
+
+def test_pondering_counts_towards_the_soft_limit_but_not_the_hard_one():
+    control = Control()
+    control.started_at -= 50
+    clock = Clock(Limits(white_clock=60, ponder=True), True, control, OVERHEAD, True)
+    assert clock.time_left() == math.inf
+    control.ponderhit()
+    assert clock.time_left() == pytest.approx(clock.hard, abs=1)
+    clock.note_depth(best_move=1, value=0, node_share=0.5, is_obvious=False)
+    assert clock.time_left() == 0

@@ -1,0 +1,104 @@
+import chess
+import numpy as np
+import pytest
+
+from coachwhip import Engine, Limits
+from coachwhip.cli.commands import run_command
+from coachwhip.evaluation.network_file import save_network
+from coachwhip.training import dataset
+from coachwhip.training.fitting import Plan, fit
+from coachwhip.training.model import Model
+from coachwhip.training.samples import SIDE_LINE
+from tests.evaluation import oracle
+from tests.training.decoding import board_of, samples_in
+
+RESULT_SHARE = 0.3
+
+
+@pytest.fixture(scope="module")
+def samples(shard_paths):
+    return dataset.quiet_samples(dataset.find_shards(shard_paths, pytest.fail), pytest.fail)
+
+
+@pytest.fixture
+def model(samples):
+    model = Model(width=64, buckets=4, seed=1, jobs=2, result_share=RESULT_SHARE)
+    for step in range(1, 30):
+        model.loss(samples, dataset.whole(samples).starts, learns=True)
+        model.step(0.01, step)
+    return model
+
+
+def logit_of(board, model, weights):
+    layers = model.layers(weights)
+    inputs = layers["input_weights"].reshape(-1, model.width)
+    outputs = layers["output_weights"].reshape(8, -1)
+    rest = layers["hidden_biases"], inputs, outputs, layers["output_biases"]
+    return oracle.output_of(board, model.king_buckets, *rest, ceiling=1)
+
+
+def test_loss_and_gradients_agree_with_numpy_and_finite_differences(model, samples):
+    batch = dataset.whole(np.concatenate([samples[:21], samples[-22:]]))
+    cases = [(board_of(sample), sample) for sample in samples_in(batch.samples.tobytes())]
+
+    def loss_at(weights):
+        total = 0
+        for board, sample in cases:
+            share = 0 if sample.result == SIDE_LINE else RESULT_SHARE
+            target = (1 - share) / (1 + np.exp(-sample.score / 160)) + share * sample.result / 2
+            total += (1 / (1 + np.exp(-logit_of(board, model, weights))) - target) ** 2
+        return total
+
+    weights = model.weights.astype(float)
+    assert model.loss(batch.samples, batch.starts, True) == pytest.approx(loss_at(weights), 1e-4)
+    gradients = model.gradients.reshape(2, -1).sum(0)
+    random = np.random.default_rng(0)
+    for name in model.layers(weights):
+        for _ in range(3):
+            direction = np.zeros_like(weights)
+            layer = model.layers(direction)[name]
+            layer[:] = random.normal(size=len(layer))
+            rise = loss_at(weights + 1e-7 * direction) - loss_at(weights - 1e-7 * direction)
+            assert gradients @ direction == pytest.approx(rise / 2e-7, rel=1e-3, abs=1e-5)
+
+
+def test_the_quantised_network_agrees_with_the_float_one(model, samples, tmp_path):
+    save_network(tmp_path / "net.cwn", model.quantise())
+    boards = [board_of(sample) for sample in samples_in(samples[::50].tobytes())]
+    exact = np.array([160 * logit_of(board, model, model.weights) for board in boards])
+    with Engine(eval_file=tmp_path / "net.cwn") as engine:
+        rounded = [engine.evaluate(board).centipawns for board in boards]
+    assert exact.std() > 100
+    assert np.abs(rounded - exact).mean() < 4
+
+
+def test_a_tiny_run_goes_from_data_to_a_playing_network(shard_paths, samples, tmp_path, capsys):
+    network = tmp_path / "tiny.cwn"
+    options = ["--output", str(network), "--width", "64", "--epochs", "4", "--batch-size", "256"]
+    assert run_command(["train", "fit", str(shard_paths[0].parent), *options]) == 0
+    assert capsys.readouterr().out.count("held out") == 4
+    assert "held out" in network.with_suffix(".svg").read_text()
+    board = chess.Board()
+    with Engine(eval_file=network) as engine:
+        taught = samples_in(samples[::20].tobytes())
+        scores = [engine.evaluate(board_of(sample)).centipawns for sample in taught]
+        assert np.corrcoef(scores, [sample.score for sample in taught])[0, 1] > 0.5
+        while not board.is_game_over() and board.ply() < 40:
+            board.push_uci(engine.search(board, Limits(depth=2)).move.uci())
+
+
+def test_a_run_that_is_interrupted_resumes_to_the_same_network(shard_paths, tmp_path):
+    plan = Plan(width=64, buckets=1, epochs=3, batch_size=512, rate=0.01, result_share=0, seed=1)
+
+    def run(name, on_epoch):
+        fit(shard_paths, tmp_path / name, plan, 1, lambda _: None, on_epoch, pytest.fail)
+        return (tmp_path / name).read_bytes()
+
+    def interrupt(_history):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run("broken.cwn", interrupt)
+    resumed = []
+    assert run("broken.cwn", resumed.append) == run("whole.cwn", lambda _: None)
+    assert len(resumed) == 2
