@@ -6,11 +6,12 @@ from typing import NoReturn
 
 # An argument that starts with one of these is a line of UCI, as in OpenBench's
 # `coachwhip "genfens 8 seed 1 book None" quit`.
-UCI_COMMANDS = {"genfens", "go", "isready", "position", "setoption", "uci", "ucinewgame"}
+UCI_COMMANDS = {"debug", "genfens", "go", "isready", "position", "setoption", "uci", "ucinewgame"}
 
 
 def is_uci_command(argument: str) -> bool:
-    return argument.partition(" ")[0] in UCI_COMMANDS
+    word, space, _ = argument.partition(" ")
+    return word in UCI_COMMANDS or word + space == "bench "
 
 
 def main() -> NoReturn:

@@ -1,0 +1,30 @@
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from shipping.places import ROOT
+
+
+def test_the_wheel_compiles_without_numba_and_has_its_data(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    installed = tmp_path / "mes échecs"
+    zipfile.ZipFile(wheel).extractall(installed)
+    (installed / "numba.py").write_text("raise ImportError('numba must not be needed')")
+    places = {"PYTHONPATH": str(installed), "COACHWHIP_CACHE": str(tmp_path / "cache")}
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "coachwhip", *arguments]
+        return subprocess.check_output(command, cwd=tmp_path, env=os.environ | places, text=True)
+
+    report = json.loads(run("compile", "--json"))
+    assert report["seconds"]["engine"] > 0 and Path(report["cache"]) == tmp_path / "cache"
+    assert "engine: already compiled" in run("compile")
+    from_book = run("setoption name OwnBook value true", "debug on", "go depth 1", "quit")
+    assert "book" in from_book and "cannot" not in from_book
+    # Mate is too far off for this search to see without the tables.
+    assert " mate " in run("position fen 8/8/8/4k3/8/8/8/KR6 w - - 0 1", "go depth 1", "quit")
