@@ -47,7 +47,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            name, value, kind = field.name, getattr(self, field.name), type(field.default)
+            name, value = field.name, getattr(self, field.name)
+            kind: type = type(field.default)
             if isinstance(value, os.PathLike) and kind is str:
                 object.__setattr__(self, name, os.fspath(value))
             elif type(value) is not kind:

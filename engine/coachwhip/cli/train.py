@@ -1,6 +1,7 @@
 """`coachwhip train`: labelled positions, and a network fitted to them."""
 
 import argparse
+import sys
 from dataclasses import fields
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from coachwhip.cli.arguments import add_subcommand, usable_cores, whole_number
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.evaluation.network import MAX_WIDTH, WIDTH_STEP
 from coachwhip.files import replacing
+from coachwhip.training.chance_fitting import fit_chances
 from coachwhip.training.fitting import Epoch, Plan, fit
 from coachwhip.training.gradient import CHAIN
 from coachwhip.training.labelling import Labeller, Recipe
@@ -22,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = f"example:\n  {example}"
     data = add_subcommand(steps, "data", "play games and label each position", example, make_data)
     data.add_argument("folder", type=Path, help="for the shards; run again to resume or extend")
-    data.add_argument("--teacher", required=True, help="a UCI engine's name or path")
+    data.add_argument("--teacher", help="a UCI engine's name or path (default: Coachwhip)")
     limit = data.add_mutually_exclusive_group()
     limit.add_argument("--depth", type=whole_number(1, 99), default=3, help="default: 3")
     limit.add_argument("--nodes", type=whole_number(1, 10**9), help="in place of a depth")
@@ -57,6 +59,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     fitting.add_argument("--seed", type=whole_number(0), default=1)
     fitting.add_argument("--jobs", type=whole_number(1, 64), default=usable_cores())
 
+    summary, example = "fit the win, draw and loss model to games", "coachwhip train wdl games"
+    chances = add_subcommand(steps, "wdl", summary, example, print_chances)
+    chances.add_argument("data", type=Path, nargs="+", help="shards of Coachwhip's own games")
+
 
 def fraction(text: str) -> float:
     if not 0 <= float(text) <= 1:
@@ -74,9 +80,8 @@ def assignment(text: str) -> tuple[str, str]:
 def make_data(options: argparse.Namespace) -> None:
     limit = f"nodes {options.nodes}" if options.nodes else f"depth {options.depth}"
     settings = dict(options.option or [])
-    recipe = Recipe(
-        [options.teacher], limit, options.lines, options.seed, options.games_per_shard, settings
-    )
+    teacher = [options.teacher] if options.teacher else [sys.executable, "-P", "-m", "coachwhip"]
+    recipe = Recipe(teacher, limit, options.lines, options.seed, options.games_per_shard, settings)
     with progress_bar("Labelling", options.positions) as advance:
         labeller = Labeller(options.folder, recipe, advance, warn)
         labeller.run(options.positions, options.jobs)
@@ -101,3 +106,8 @@ def fit_network(options: argparse.Namespace) -> None:
     plan = Plan(**{field.name: getattr(options, field.name) for field in fields(Plan)})
     with progress_bar("Fitting", plan.epochs) as advance:
         fit(options.data, options.output, plan, options.jobs, advance, report, warn)
+
+
+def print_chances(options: argparse.Namespace) -> None:
+    model, positions = fit_chances(options.data, warn)
+    print(f"CHANCES = {model}  # From {positions} positions.")

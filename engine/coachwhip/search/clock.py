@@ -34,6 +34,7 @@ def allot(
     clock, increment = min(clock, LONGEST_WAIT) - overhead, max(0, min(increment, LONGEST_WAIT))
     if clock <= 0:
         return 0, 0
+    spread: float
     if moves_to_go:
         moves = min(moves_to_go, RESERVED_MOVES)
         spread, least_share = moves + SPARE_MOVES, LEAST_USABLE_SHARE

@@ -1,0 +1,35 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coachwhip.cli.commands import run_command
+from coachwhip.search.chances import CHANCES, ChanceModel
+from coachwhip.training.chance_fitting import most_likely
+from coachwhip.training.shards import open_shard
+
+
+def test_the_fit_recovers_the_model_that_made_the_results():
+    truth, random = ChanceModel((80, 150), (30, 70)), np.random.default_rng(1)
+    scores, men = random.integers(-30, 30, 30_000) * 10, random.integers(1, 9, 30_000) * 4
+    wins, losses = (np.vectorize(truth.win)(side * scores, men) for side in (1, -1))
+    luck = random.random(len(scores))
+    fitted = most_likely(np.array([scores, men, 1 + (luck < wins) - (luck > 1 - losses)]))
+    assert fitted.even_chance == pytest.approx(truth.even_chance, abs=6)
+    assert fitted.spread == pytest.approx(truth.spread, abs=6)
+
+
+@given(st.integers(-20_000, 20_000), st.integers(2, 32))
+def test_chances_add_up_and_mirror(centipawns, men):
+    chances = CHANCES.thousandths(centipawns, men)
+    assert min(chances) >= 0
+    assert sum(chances) == 1000
+    assert chances[::-1] == CHANCES.thousandths(-centipawns, men)
+
+
+def test_the_model_is_fitted_to_the_engines_own_games(tmp_path, capsys):
+    options = ["--depth", "2", "--positions", "1", "--games-per-shard", "6", "--jobs", "1"]
+    assert run_command(["train", "data", str(tmp_path), *options]) == 0
+    assert open_shard(next(tmp_path.glob("*.cwd"))).origin.teacher.startswith("Coachwhip")
+    assert run_command(["train", "wdl", str(tmp_path)]) == 0
+    assert "ChanceModel(even_chance=" in capsys.readouterr().out
