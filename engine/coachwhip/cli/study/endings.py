@@ -1,0 +1,200 @@
+"""`coachwhip study krk` and `coachwhip study kqk`."""
+
+import argparse
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import chess
+import chess.engine
+from rich.console import Console
+
+from coachwhip.board.conversion import decode_move, encode_move, position_from
+from coachwhip.board.notation import read_position
+from coachwhip.cli.arguments import add_subcommand, whole_number
+from coachwhip.cli.boards import draw_board
+from coachwhip.cli.outside import option_pair, outside_engine
+from coachwhip.cli.study.output import counted, load_kernels, print_table, study_console
+from coachwhip.cli.study.paths import report_path
+from coachwhip.errors import CoachwhipError, SettingError
+from coachwhip.quoting import quoted
+from coachwhip.study.endings import placements
+from coachwhip.study.endings.costs import breathing_space
+from coachwhip.study.endings.games import Game, Player
+from coachwhip.study.endings.lessons import KQK, KRK, Lesson
+from coachwhip.study.endings.minimax import INFINITY
+from coachwhip.study.endings.players import MAX_DEPTH, MinimaxPlayer, PerfectDefence
+from coachwhip.study.program import STUDY
+
+MAX_MOVETIME = 3_600_000
+
+VERDICTS = {
+    placements.PLAYING: ("*", "unfinished"),
+    placements.CHECKMATE: ("1-0", "mate"),
+    placements.STALEMATE: ("1/2-1/2", "stalemate"),
+    placements.PIECE_LOST: ("1/2-1/2", "bare kings"),
+    placements.OUT_OF_MOVES: ("1/2-1/2", "fifty moves"),
+    placements.REPETITION: ("1/2-1/2", "threefold repetition"),
+}
+
+
+@dataclass(frozen=True)
+class Ply:
+    """A move, with the terms of the cost after it. They are None once the piece is lost."""
+
+    label: str
+    terms: dict[str, int] | None
+    cost: str
+    forecast: str = ""
+    nodes: str = ""
+
+
+def add_to(topics: Any) -> None:
+    for lesson, fen, summary in [
+        (KRK, "8/8/8/4k3/8/8/8/R3K3 w", "mate with the rook, by minimax on the king's oxygen"),
+        (KQK, "8/8/8/4k3/8/8/8/3QK3 w", "find a queen's mating path by A*, then mate by minimax"),
+    ]:
+        example = f'coachwhip study {lesson.name} --fen "{fen}" --depth 4 --engine stockfish'
+        parser = add_subcommand(topics, lesson.name, summary, example, run)
+        parser.set_defaults(lesson=lesson)
+        parser.add_argument("--fen", default=fen, help="default: %(default)s")
+        parser.add_argument(
+            "--depth",
+            type=whole_number(1, MAX_DEPTH),
+            default=lesson.depth,
+            help="in plies; default: %(default)s",
+        )
+        add_repeats(parser, lesson.avoids_repeats)
+        parser.add_argument(
+            "--engine", metavar="COMMAND", help="a UCI engine to defend; default: the tablebase"
+        )
+        parser.add_argument(
+            "--option",
+            type=option_pair,
+            action="append",
+            default=[],
+            metavar="NAME=VALUE",
+            help="for that engine; may be repeated",
+        )
+        parser.add_argument(
+            "--movetime",
+            type=whole_number(1, MAX_MOVETIME),
+            default=100,
+            metavar="MS",
+            help="that engine's time for a move; default: 100",
+        )
+
+
+def add_repeats(parser: argparse.ArgumentParser, avoids_repeats: bool) -> None:
+    parser.add_argument(
+        "--repeats",
+        choices=["allow", "avoid"],
+        default="avoid" if avoids_repeats else "allow",
+        help="whether White may return to a position, as the bare heuristic does; "
+        "default: %(default)s",
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    lesson: Lesson = options.lesson
+    board = read_position(options.fen)
+    lesson.check(board)
+    board.castling_rights, board.chess960 = chess.BB_EMPTY, False  # The tables know none.
+    if options.option and options.engine is None:
+        raise SettingError("--option is for the engine that --engine names")
+    load_kernels()
+    console, tablebase = study_console(), PerfectDefence()
+    console.quiet = options.json
+    game = Game(position_from(board, STUDY))
+    shortest = tablebase.moves_to_mate(game.position)
+    white = MinimaxPlayer(options.depth, options.repeats == "avoid")
+    report: dict[str, Any] = {"fen": board.fen(), "depth": options.depth}
+    with defender(options, board, tablebase) as black:
+        print_start(console, lesson, board, game)
+        if lesson is KQK:
+            report |= report_path(console, board, tablebase)
+        plies = [describe(lesson, "start", game)]
+        try:
+            for move in game.play(white, black):
+                played = decode_move(move, chess960=False)
+                label, searcher = board.variation_san([played]), white if board.turn else None
+                plies.append(describe(lesson, label, game, searcher))
+                board.push(played)
+        finally:  # After Ctrl-C or an engine's failure, too.
+            result, reason = VERDICTS[game.state]
+            if options.json:
+                report["moves"] = [move.uci() for move in board.move_stack]
+                report["terms"] = [ply.terms for ply in plies[1:]]
+                print(
+                    json.dumps(report | {"result": result, "reason": reason, "shortest": shortest})
+                )
+            else:
+                print_game(console, options, plies)
+                console.print(draw_board(console, board))
+                console.print(f"\n{result}, {reason}. {length_text(plies, shortest)}")
+
+
+@contextmanager
+def defender(
+    options: argparse.Namespace, board: chess.Board, tablebase: PerfectDefence
+) -> Iterator[Player]:
+    """An engine is shown `board`, which the caller keeps up with the game."""
+    if options.engine is None:
+        yield tablebase
+        return
+    with outside_engine(options.engine, options.option) as engine:
+
+        def ask(_game: Game) -> int:
+            move = engine.play(board, chess.engine.Limit(time=options.movetime / 1000)).move
+            if not move:
+                raise CoachwhipError(f"{quoted(options.engine)} gave no move in {board.fen()}")
+            return encode_move(board, move)
+
+        yield ask
+
+
+def describe(lesson: Lesson, label: str, game: Game, searcher: MinimaxPlayer | None = None) -> Ply:
+    state = STUDY[placements.state_on_board](game.position)
+    terms = None if state == placements.PIECE_LOST else lesson.terms_of(game.position)
+    cost = "-inf" if state == placements.CHECKMATE else "+inf"
+    if terms and state == placements.PLAYING:
+        cost = str(sum(terms.values()))
+    if searcher is None:
+        return Ply(label, terms, cost)
+    value, mate = searcher.search.value, searcher.moves_to_mate()
+    forecast = f"mate in {mate}" if mate else "draw" if value > INFINITY / 2 else f"{value:.0f}"
+    return Ply(label, terms, cost, forecast, f"{searcher.search.nodes:,}")
+
+
+def print_start(console: Console, lesson: Lesson, board: chess.Board, game: Game) -> None:
+    oxygen = chess.SquareSet(STUDY[breathing_space](game.position) if lesson is KRK else 0)
+    console.print(draw_board(console, board, marked=oxygen))
+    console.print("\nThe marked squares are the black king's oxygen.\n" if oxygen else "")
+
+
+def print_game(console: Console, options: argparse.Namespace, plies: list[Ply]) -> None:
+    lesson: Lesson = options.lesson
+    cost, depth = lesson.cost_name, options.depth
+    care = ", and avoids repeating a position" if options.repeats == "avoid" else ""
+    console.print(f"White minimises {cost} = {' + '.join(lesson.terms)} at depth {depth}{care}.\n")
+    headings = [
+        "Move",
+        *map(str.capitalize, lesson.terms),
+        cost,
+        f"{cost} at depth {depth}",
+        "Nodes",
+    ]
+    rows = []
+    for ply in plies:
+        terms = map(str, ply.terms.values()) if ply.terms else [""] * len(lesson.terms)
+        rows.append([ply.label, *terms, ply.cost, ply.forecast, ply.nodes])
+    print_table(console, headings, rows, texts=[0])
+    console.print()
+
+
+def length_text(plies: list[Ply], shortest: int | None) -> str:
+    made = counted(sum(1 for ply in plies if ply.nodes), "move")
+    best = "is a draw" if shortest is None else f"is mate in {shortest}"
+    return f"White made {made}; perfect play on both sides {best}."

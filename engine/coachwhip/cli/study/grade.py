@@ -1,0 +1,125 @@
+"""`coachwhip study grade`."""
+
+import argparse
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+
+from coachwhip.charts import Chart, draw_charts
+from coachwhip.cli.arguments import add_subcommand, whole_number
+from coachwhip.cli.progress import progress_bar
+from coachwhip.cli.study.endings import add_repeats
+from coachwhip.cli.study.output import (
+    counted,
+    load_kernels,
+    picture_path,
+    print_table,
+    save_picture,
+    study_console,
+)
+from coachwhip.study.endings.grading import DEPTHS, SAMPLE, SEED, Exam, Grade
+from coachwhip.study.endings.lessons import LESSONS
+from coachwhip.study.endings.players import MAX_DEPTH
+
+BAR_LENGTH = 20
+NAMES = {"minimax": "minimax", "mcts": "Monte Carlo"}
+
+Grades = dict[str, list[Grade]]
+
+
+def add_to(topics: Any) -> None:
+    summary = "grade a heuristic against the tablebase, beside Monte Carlo tree search"
+    example = "coachwhip study grade krk --depth 4 --sample 1000 --svg grades.svg"
+    parser = add_subcommand(topics, "grade", summary, example, run)
+    parser.add_argument(
+        "ending", type=str.lower, choices=list(LESSONS), help="krk for J, kqk for h"
+    )
+    parser.add_argument(
+        "--depth",
+        type=whole_number(1, MAX_DEPTH),
+        default=DEPTHS[-1],
+        help="grade each depth up to this, in plies; default: %(default)s",
+    )
+    positions = parser.add_mutually_exclusive_group()
+    positions.add_argument(
+        "--sample",
+        type=whole_number(1),
+        default=SAMPLE,
+        metavar="N",
+        help="random won positions; default: %(default)s",
+    )
+    positions.add_argument("--all", action="store_true", help="every one with White to move")
+    parser.add_argument("--seed", type=whole_number(0), default=SEED, help="default: %(default)s")
+    add_repeats(parser, avoids_repeats=False)
+    parser.add_argument(
+        "--no-mcts", action="store_true", help="leave out Monte Carlo, which takes most of the time"
+    )
+    parser.add_argument("--svg", type=picture_path, metavar="FILE", help="plot the grades")
+
+
+def run(options: argparse.Namespace) -> None:
+    load_kernels()
+    exam = Exam(LESSONS[options.ending], None if options.all else options.sample, options.seed)
+    grades: Grades = {"minimax": []} if options.no_mcts else {"minimax": [], "mcts": []}
+    positions = len(exam.placements)
+    try:
+        with progress_bar("Grading", 2 * positions * options.depth * len(grades)) as advance:
+            exam.on_position = lambda: advance(1)
+            for depth in range(1, options.depth + 1):
+                grades["minimax"].append(
+                    exam.grade_minimax(depth, options.repeats == "avoid", None)
+                )
+                if "mcts" in grades:
+                    grades["mcts"].append(exam.grade_monte_carlo(grades["minimax"][-1]))
+    finally:  # After Ctrl-C, too.
+        if grades["minimax"]:
+            (print_json if options.json else print_text)(options, positions, grades)
+            if options.svg:
+                save_picture(options.svg, plot(options.ending, grades))
+
+
+def print_json(options: argparse.Namespace, positions: int, grades: Grades) -> None:
+    report = {"ending": options.ending, "positions": positions, "repeats": options.repeats}
+    print(json.dumps(report | {key: list(map(asdict, each)) for key, each in grades.items()}))
+
+
+def print_text(options: argparse.Namespace, positions: int, grades: Grades) -> None:
+    console = study_console()
+    block = "\u2588" if console.is_terminal and console.encoding.startswith("utf") else "#"
+    care = ", avoiding repeats" if options.repeats == "avoid" else ""
+    console.print(
+        f"{LESSONS[options.ending].cost_name} against perfect defence{care}, "
+        f"from {counted(positions, 'won position')}.\n"
+    )
+    rows = [
+        [
+            NAMES[key],
+            str(grade.depth) if key == "minimax" else "",
+            f"{grade.nodes:,}",
+            f"{grade.optimal:.1%}",
+            "-" if grade.wasted is None else f"{grade.wasted:.1f}",
+            f"{grade.won:.1%}",
+            block * round(BAR_LENGTH * grade.won),
+        ]
+        for key, each in grades.items()
+        for grade in each
+    ]
+    headings = ["Search", "Depth", "Nodes", "Optimal", "Wasted", "Won", ""]
+    print_table(console, headings, rows, texts=[0, 6])
+
+
+def plot(ending: str, grades: Grades) -> str:
+    def chart(title: str, unit: str, scale: int, read: Callable[[Grade], float | None]) -> Chart:
+        series = {
+            NAMES[key]: [(one.depth, scale * y) for one in each if (y := read(one)) is not None]
+            for key, each in grades.items()
+        }
+        across = "minimax's depth in plies" + ("; equal nodes" if "mcts" in grades else "")
+        return Chart(f"{ending.upper()}: {title}", across, unit, series)
+
+    return draw_charts(
+        chart("optimal moves", "% of moves", 100, lambda grade: grade.optimal),
+        chart("games won within fifty moves", "% of games", 100, lambda grade: grade.won),
+        chart("moves wasted", "moves in a game won", 1, lambda grade: grade.wasted),
+    )

@@ -1,0 +1,1 @@
+"""Mating a bare king by heuristics, and measuring how well they do it."""

@@ -1,0 +1,1 @@
+"""From minimax to alpha-beta with a table, on any position."""
