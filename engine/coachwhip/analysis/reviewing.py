@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import chess
@@ -28,7 +28,7 @@ class Review:
     number: int = 0
     game: Game | None = None
     fault: str = ""
-    findings: Sequence[Finding] = field(default=())
+    findings: Sequence[Finding] = ()
     """One for the start, and one after each move."""
 
 

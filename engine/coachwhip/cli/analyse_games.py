@@ -18,7 +18,7 @@ from coachwhip.analysis.page import write_page
 from coachwhip.analysis.paths import ReviewPaths, plan_paths
 from coachwhip.analysis.reviewing import Review, read_reviews, review_games
 from coachwhip.analysis.splitting import is_game, passages_in
-from coachwhip.cli.boards import plain_console
+from coachwhip.cli.boards import plain_console, print_row
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.searching import limits_from, printable, settings_from
 from coachwhip.engine import Engine
@@ -92,7 +92,7 @@ def fill(
         for review in reviews:
             journal.add(review)
             if review.game and not options.json:
-                console.print(row_for(review, review.game), soft_wrap=True)
+                print_row(console, row_for(review, review.game))
 
 
 def publish(

@@ -19,6 +19,13 @@ def plain_console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
+def print_row(console: Console, row: Text) -> None:
+    """By way of `print`, which a progress bar makes room for, as it does not for a console."""
+    with console.capture() as captured:
+        console.print(row, soft_wrap=True)
+    print(captured.get(), end="", flush=True)
+
+
 def draw_board(
     console: Console,
     board: chess.BaseBoard,

@@ -12,7 +12,7 @@ from coachwhip.analysis.jobs import in_order
 from coachwhip.analysis.marking import Mark, Totals, add_up, mark_answer
 from coachwhip.analysis.solving import OutsideSolver, OwnSolver, Solver
 from coachwhip.analysis.suites import Puzzle, read_suite
-from coachwhip.cli.boards import plain_console
+from coachwhip.cli.boards import plain_console, print_row
 from coachwhip.cli.outside import outside_engine
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.searching import (
@@ -65,7 +65,7 @@ def run_suite(options: argparse.Namespace) -> None:
                 for mark in results:
                     marks.append(mark)
                     if not options.json and is_listed(mark, options):
-                        console.print(row_for(mark, width), soft_wrap=True)
+                        print_row(console, row_for(mark, width))
                     advance(1)
         finally:  # After Ctrl-C or an engine's crash too.
             totals = add_up(marks)

@@ -18,8 +18,9 @@ from coachwhip.resources import IS_EXECUTABLE
 ANSWER_SECONDS = 60  # Enough for an engine that compiles itself on its first start.
 QUIT_SECONDS = 2
 
-# python-chess logs an engine's chatter, which Python would otherwise print.
+# python-chess logs an engine's chatter, and asyncio its death, which Python would otherwise print.
 logging.getLogger("chess.engine").addHandler(logging.NullHandler())
+logging.getLogger("asyncio").addHandler(logging.NullHandler())
 
 
 def option_pair(text: str) -> tuple[str, str]:
