@@ -61,11 +61,16 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     importlib.import_module(f"coachwhip.cli.{name}").configure(parser)
 
 
-def run_command(arguments: list[str]) -> int:
+def accept_any_text() -> None:
+    """Output never fails on a name. On Windows a pipe would get a code page, which lacks most."""
     for stream in (sys.stdout, sys.stderr):
-        # A pipe on Windows has a code page that lacks most of the world's names.
-        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
-            stream.reconfigure(errors="replace")
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = "utf-8" if sys.platform == "win32" else None
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def run_command(arguments: list[str]) -> int:
+    accept_any_text()
     parser = Parser(
         prog="coachwhip",
         description="A chess engine. With no arguments it speaks UCI.",
