@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import chess
@@ -135,6 +136,28 @@ def test_a_suite_is_run_by_an_outside_engine(tmp_path):
 def test_a_game_is_played_in_the_terminal(tmp_path):
     succeed("play", "--fen", MATE_IN_ONE, "-o", "game.pgn", text="Rd8\n", folder=tmp_path)
     assert "Rd8# 1-0" in (tmp_path / "game.pgn").read_text()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["book", "grow", "--positions", "2", "--nodes", "100", "-o", "book.bin"],
+        ["play", "--fen", MATE_IN_ONE, "--name", "棋士"],
+    ],
+)
+def test_what_only_a_terminal_shows_is_there(tmp_path, arguments):
+    """Progress bars, colours and wide characters each make rich import more."""
+    ours, theirs = os.openpty()
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
+    command, shown = [*engine_command(), *arguments], b""
+    with subprocess.Popen(command, cwd=tmp_path, env={"TERM": "xterm"}, **streams) as process:
+        os.close(theirs)
+        os.write(ours, b"Rd8\n")
+        with open(ours, "rb", buffering=0) as screen, suppress(OSError):
+            while chunk := screen.read(4096):
+                shown += chunk
+    assert process.returncode == 0 and b"\x1b[" in shown, shown.decode()
 
 
 def test_train_says_how_to_get_it():
