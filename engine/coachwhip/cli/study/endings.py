@@ -16,6 +16,7 @@ from coachwhip.board.notation import read_position
 from coachwhip.cli.arguments import add_subcommand, whole_number
 from coachwhip.cli.boards import draw_board
 from coachwhip.cli.outside import option_pair, outside_engine
+from coachwhip.cli.searching import seconds
 from coachwhip.cli.study.output import counted, load_kernels, print_table, study_console
 from coachwhip.cli.study.paths import report_path
 from coachwhip.errors import CoachwhipError, SettingError
@@ -27,8 +28,6 @@ from coachwhip.study.endings.lessons import KQK, KRK, Lesson
 from coachwhip.study.endings.minimax import INFINITY
 from coachwhip.study.endings.players import MAX_DEPTH, MinimaxPlayer, PerfectDefence
 from coachwhip.study.program import STUDY
-
-MAX_MOVETIME = 3_600_000
 
 VERDICTS = {
     placements.PLAYING: ("*", "unfinished"),
@@ -80,10 +79,10 @@ def add_to(topics: Any) -> None:
         )
         parser.add_argument(
             "--movetime",
-            type=whole_number(1, MAX_MOVETIME),
-            default=100,
-            metavar="MS",
-            help="that engine's time for a move; default: 100",
+            type=seconds,
+            default=0.1,
+            metavar="SECONDS",
+            help="that engine's time for a move; default: %(default)s",
         )
 
 
@@ -147,7 +146,7 @@ def defender(
     with outside_engine(options.engine, options.option) as engine:
 
         def ask(_game: Game) -> int:
-            move = engine.play(board, chess.engine.Limit(time=options.movetime / 1000)).move
+            move = engine.play(board, chess.engine.Limit(time=options.movetime)).move
             if not move:
                 raise CoachwhipError(f"{quoted(options.engine)} gave no move in {board.fen()}")
             return encode_move(board, move)
