@@ -4,9 +4,13 @@ from xml.etree import ElementTree
 import chess
 import pytest
 
+from coachwhip.board.moves import NO_MOVE
+from coachwhip.board.position import Position
 from coachwhip.study.trees import comparison
+from coachwhip.study.trees.alphabeta import likely_move
 from coachwhip.study.trees.comparison import Comparison, expected_nodes
 from coachwhip.study.trees.sketch import sketch_tree
+from coachwhip.study.trees.state import TreeSearch
 from tests.games import KIWIPETE, random_game
 from tests.study.support import leaf_score, negamax, played, report_of, text_of
 
@@ -53,6 +57,12 @@ def test_kiwipete_needs_under_a_tenth_of_the_nodes(capsys):
 def test_the_table_saves_nodes_where_lines_transpose():
     *_, deepening, table = searches_of(chess.Board("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w"), 8)
     assert table.nodes < deepening.nodes / 2
+
+
+def test_without_an_earlier_iteration_no_move_is_likely():
+    search = TreeSearch()
+    search.last_line.moves[:] = [1234] * len(search.last_line.moves)
+    assert likely_move(search, Position(), 3) == NO_MOVE
 
 
 def test_quiescence_sees_the_recapture(capsys):

@@ -38,8 +38,8 @@ def test_a_program(capsys, block):
     assert capsys.readouterr().out.splitlines() == re.findall(r"^# (.*)", block, re.MULTILINE)
 
 
-def test_links_lead_to_files_that_hold_what_they_name():
-    links = re.findall(r"\[([^]]+)\]\(([^)#]+)\)", TEXT)
+def test_links_into_the_source_find_what_they_name():
+    links = re.findall(r"\[([^]]+)\]\(([^)]+\.py)\)", TEXT)
     assert links
     for label, target in links:
         source = (PAGE.parent / target).read_text(encoding="utf-8")

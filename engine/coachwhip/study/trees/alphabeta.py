@@ -69,7 +69,7 @@ def likely_move(search: TreeSearch, position: Position, depth: Int) -> Move:
         if earlier.best_move != NO_MOVE:
             return earlier.best_move
     ply = search.root_depth - depth
-    return search.last_line.moves[ply] if ply < search.last_line.count else NO_MOVE
+    return search.last_line.moves[ply] if 0 <= ply < search.last_line.count else NO_MOVE
 
 
 @kernel

@@ -13,7 +13,7 @@ class TreeSearch(Record):
     orders_moves: Bool
     uses_table: Bool
     quiesces: Bool
-    root_depth: Int
+    root_depth: Int  # Zero without iterative deepening.
     last_line: MoveList  # From the iteration before, if there was one.
     table: Memo
 
