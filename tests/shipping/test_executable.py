@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import shutil
 import subprocess
 import sys
@@ -14,7 +15,7 @@ import chess.polyglot
 import pytest
 import zstandard
 
-from bench.host import Host, engine_command
+from bench.host import HANG_SECONDS, Host, engine_command
 from coachwhip.cli.commands import COMMANDS, NOT_IN_EXECUTABLE
 from coachwhip.native.instruction_sets import LEVELS
 from coachwhip.version import __version__
@@ -37,7 +38,7 @@ def run(*arguments, command=None, text="", folder=None, **variables):
         capture_output=True,
         text=True,
         errors="replace",
-        timeout=120,
+        timeout=HANG_SECONDS,
     )
 
 
@@ -133,6 +134,11 @@ def test_a_suite_is_run_by_an_outside_engine(tmp_path):
     assert json.loads(report)["solved"] == 1
 
 
+def test_the_study_has_its_kernels():
+    assert "h8" in succeed("study", "knight", "a1", "h8")
+    assert "Rd8" in succeed("study", "pruning", "--fen", MATE_IN_ONE, "--depth", 2)
+
+
 def test_a_game_is_played_in_the_terminal(tmp_path):
     succeed("play", "--fen", MATE_IN_ONE, "-o", "game.pgn", text="Rd8\n", folder=tmp_path)
     assert "Rd8# 1-0" in (tmp_path / "game.pgn").read_text()
@@ -153,10 +159,13 @@ def test_what_only_a_terminal_shows_is_there(tmp_path, arguments):
     command, shown = [*engine_command(), *arguments], b""
     with subprocess.Popen(command, cwd=tmp_path, env={"TERM": "xterm"}, **streams) as process:
         os.close(theirs)
-        os.write(ours, b"Rd8\n")
-        with open(ours, "rb", buffering=0) as screen, suppress(OSError):
-            while chunk := screen.read(4096):
+        os.write(ours, b"Rd8\nquit\n")
+        with os.fdopen(ours, "rb", buffering=0) as screen, suppress(OSError):
+            while select.select([screen], [], [], HANG_SECONDS)[0] and (chunk := screen.read(4096)):
                 shown += chunk
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(EXIT_SECONDS)
+        process.kill()
     assert process.returncode == 0 and b"\x1b[" in shown, shown.decode()
 
 

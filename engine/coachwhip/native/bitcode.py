@@ -50,6 +50,7 @@ def bitcode_for(order: Order) -> bytes:
         from coachwhip.native.compiler.frontend import compile_to_bitcode
 
         entries = [getattr(importlib.import_module(home), name) for home, name in order.entries]
-        return compile_to_bitcode(entries, Variant(order.variant))
+        bitcode: bytes = compile_to_bitcode(entries, Variant(order.variant))
+        return bitcode
 
     return checked_contents(order.shipped_path) or cached(f"bitcode/{order.name}", run_numba)
