@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from pathlib import Path
 
 import chess
@@ -201,3 +202,30 @@ def test_all_that_is_exported_is_documented():
     text = (Path(__file__).parents[1] / "docs/python.md").read_text(encoding="utf-8")
     assert [name for name in coachwhip.__all__ if f"`{name}" not in text] == []
     assert all(getattr(coachwhip, name) for name in coachwhip.__all__)
+
+
+def test_reports_that_are_waiting_are_dropped_once_the_search_is_stopped(engine):
+    control, reports = Control(), []
+
+    def dawdle(progress):
+        reports.append(progress)
+        time.sleep(0.2)
+        control.stop()
+
+    result = engine.search(chess.Board(), Limits(depth=8), dawdle, control)
+    assert [report.depth for report in reports] == [1, result.lines[0].depth]
+
+
+def test_the_current_move_is_never_one_from_an_earlier_search(engine):
+    for board in [chess.Board(), chess.Board().mirror()] * 5:
+        control, reports = Control(), []
+        control.started_at -= 5
+        engine.search(board, Limits(depth=3), reports.append, control)
+        assert {report.current_move for report in reports} <= {None, *board.legal_moves}
+
+
+def test_pondering_with_no_limit_ends_at_ponderhit_once_nothing_is_left(engine):
+    control = Control()
+    threading.Timer(0.05, control.ponderhit).start()
+    board = chess.Board("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")
+    assert engine.search(board, Limits(ponder=True), control=control).score.mate == 1

@@ -113,7 +113,7 @@ class Engine:
         board = tidied(board)
         overhead = self.settings.move_overhead_ms / 1000
         clock = Clock(limits, board.turn, control, overhead, self.settings.ponder)
-        if limits.is_unbounded:
+        if limits.is_unbounded and not limits.ponder:
             limits = replace(limits, infinite=True)
         if handicap := handicap_for(self.settings):
             nodes = handicap.nodes if limits.nodes is None else min(limits.nodes, handicap.nodes)

@@ -12,7 +12,7 @@ from coachwhip.board.moves import (
     promoted_kind,
     target_of,
 )
-from coachwhip.board.pieces import KING, PAWN, kind_of
+from coachwhip.board.pieces import KING, PAWN, ROOK, kind_of
 from coachwhip.board.position import (
     Position,
     attackers_of,
@@ -62,8 +62,10 @@ def exchange_wins(position: Position, move: Move, threshold: Int) -> Bool:
         while not replies & position.by_kind[cheapest]:
             cheapest += 1
         occupied ^= bit(lowest_bit(replies & position.by_kind[cheapest]))
-        attackers |= bishop_attacks(target, occupied) & diagonal_sliders(position)
-        attackers |= rook_attacks(target, occupied) & straight_sliders(position)
+        if cheapest != ROOK:  # Sliders that stood behind it join in.
+            attackers |= bishop_attacks(target, occupied) & diagonal_sliders(position)
+        if cheapest >= ROOK:
+            attackers |= rook_attacks(target, occupied) & straight_sliders(position)
         attackers &= occupied
         if cheapest == KING and attackers & position.by_colour[leader]:
             break

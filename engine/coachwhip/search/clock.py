@@ -98,6 +98,11 @@ class Clock:
         hit = self._control.ponderhit_at if self._starts_pondering else None
         return (hit or self._control.started_at) + self.hard - time.perf_counter()
 
+    def note_doubt(self) -> None:
+        """The best move has failed low, so a `ponderhit` should not play it at once."""
+        if self.is_pondering:
+            self._has_had_enough = False
+
     def note_depth(self, best_move: int, value: int, node_share: float, is_obvious: bool) -> None:
         """Spend less when the best move is stable and takes most of the effort, and more when
         the value is falling. Time spent pondering counts."""

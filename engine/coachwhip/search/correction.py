@@ -1,25 +1,38 @@
 """Correction history: where the search has disagreed with the network, it is likely to again."""
 
 from coachwhip.board.keys import Key
+from coachwhip.board.moves import NO_MOVE, Move
 from coachwhip.board.pieces import BLACK, WHITE
+from coachwhip.board.position import is_noisy
 from coachwhip.evaluation.network import MAX_EVALUATION
-from coachwhip.native.intrinsics import divide, signed
+from coachwhip.native.intrinsics import divide, part, prefetch, signed
 from coachwhip.native.kernel import inline_kernel, kernel
-from coachwhip.native.layout import I16, Int, Span
+from coachwhip.native.layout import I16, Bool, Int, Span
 from coachwhip.search import tunables as tune
 from coachwhip.search.history import MAX_HISTORY, nudged
 from coachwhip.search.scores import Value
 from coachwhip.search.state import CORRECTION_SLOTS, Histories, Node
+from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND
 
 
 @kernel
 def slot_of(key: Key) -> Int:
-    return signed(key & CORRECTION_SLOTS - 1)
+    return signed(key & (CORRECTION_SLOTS - 1))
 
 
 @kernel
 def move_slot(node: Node) -> Int:
     return signed((node.arrivals << 32) * 0x9E37_79B9 >> 48)
+
+
+@inline_kernel
+def prefetch_corrections(histories: Histories, node: Node) -> None:
+    prefetch(histories.pawn_correction[slot_of(node.position.pawn_key)])
+    for colour in range(2):
+        prefetch(
+            histories.non_pawn_correction[colour][slot_of(node.position.non_pawn_keys[colour])]
+        )
+    prefetch(part(histories.move_correction, move_slot(node), 1))
 
 
 @inline_kernel
@@ -42,6 +55,14 @@ def set_static_value(histories: Histories, node: Node, evaluation: Value) -> Non
 @inline_kernel
 def nudge(scores: Span[I16], index: Int, bonus: Int) -> None:
     scores[index] = nudged(scores[index], bonus)
+
+
+@inline_kernel
+def shows_misjudgement(node: Node, best_move: Move, value: Value, bound: Int) -> Bool:
+    """Whether the result proves the static value wrong, for a reason other than tactics."""
+    if node.position.checkers or (best_move != NO_MOVE and is_noisy(node.position, best_move)):
+        return False
+    return bound != (UPPER_BOUND if value > node.static_value else LOWER_BOUND)
 
 
 @kernel

@@ -22,7 +22,7 @@ SLOTS = 8192
 
 @kernel
 def slot_for(difference: Key, choice: Int) -> Int:
-    return signed(difference >> 16 * choice & SLOTS - 1)
+    return signed((difference >> (16 * choice)) & (SLOTS - 1))
 
 
 @cache

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from coachwhip.search import tunables as tune
 from coachwhip.search.program import ENGINE
 from coachwhip.search.root import end_at_draw, search_root, sort_root_moves
-from coachwhip.search.scores import INFINITY, MAX_DEPTH, is_decisive, is_loss
+from coachwhip.search.scores import INFINITY, MAX_DEPTH, is_decisive, is_loss, is_win
 from coachwhip.search.state import Shared, Worker
 from coachwhip.search.table import EXACT, LOWER_BOUND
 
@@ -77,16 +77,18 @@ class Deepening:
                 return
             if value <= alpha:
                 alpha, beta, fail_highs = max(value - window, -INFINITY), (alpha + beta + 1) // 2, 0
+            elif is_decisive(value):  # Only a value inside the window comes with its line.
+                beta, fail_highs = INFINITY, 0
             else:
-                beta = min(value + window, INFINITY)
-                fail_highs = 0 if is_decisive(value) else fail_highs + 1
+                beta, fail_highs = min(value + window, INFINITY), fail_highs + 1
             window += 1 + window * ENGINE.tuned(tune.ASPIRATION_GROWTH_PERCENT) // 100
 
     def _keep_if_better(self, depth: int) -> None:
-        """An unfinished depth may have found a better move, but cannot prove a loss."""
+        """An unfinished depth may find a better move, but cannot prove a loss or undo a win."""
         best = self._worker.root_moves[0]
         is_news = best.bound == EXACT or best.move != self.lines[0].moves[0]
-        if best.bound & LOWER_BOUND and is_news and not is_loss(best.value):
+        loses_a_win = is_win(self.lines[0].value) and best.value <= self.lines[0].value
+        if best.bound & LOWER_BOUND and is_news and not (is_loss(best.value) or loses_a_win):
             self.lines = [self._found(0, depth)]
 
     def _found(self, index: int, depth: int) -> Found:

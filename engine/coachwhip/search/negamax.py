@@ -4,7 +4,6 @@ A value at or below alpha is only an upper bound, and one at or above beta a low
 nodes get a window of zero width, and so answer yes or no. `expects_cut` guesses which.
 """
 
-from coachwhip.board.draws import FIFTY_MOVES
 from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.legality import is_legal
 from coachwhip.board.moves import NO_MOVE
@@ -21,7 +20,7 @@ from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
 from coachwhip.search import selectivity as rules
 from coachwhip.search import tunables as tune
-from coachwhip.search.correction import learn_correction
+from coachwhip.search.correction import learn_correction, shows_misjudgement
 from coachwhip.search.cycles import can_repeat
 from coachwhip.search.history import (
     TriedMoves,
@@ -47,21 +46,26 @@ from coachwhip.search.scores import (
     is_win,
 )
 from coachwhip.search.state import Node, Shared, Worker
-from coachwhip.search.table import EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, probe, proves
+from coachwhip.search.table import (
+    EXACT,
+    LOWER_BOUND,
+    NO_BOUND,
+    UPPER_BOUND,
+    Entry,
+    probe,
+)
 from coachwhip.search.tree import (
     adopt_variation,
     ascend,
     assess,
     descend,
+    expect_move,
     is_draw,
     look_up_ending,
     must_stop,
     remember,
     skip_turn,
 )
-
-# Keys leave the clock out, so near the fifty-move limit a stored value may not hold.
-LAST_TRUSTED_CLOCK = FIFTY_MOVES - 10
 
 
 @kernel
@@ -106,14 +110,14 @@ def negamax(
     probe(shared.table, position.key, node.ply, position.halfmove_clock, entry)
     if node.excluded == NO_MOVE:
         node.was_principal = node.is_principal or entry.was_principal
-        is_settled = not node.is_principal and entry.depth >= depth and proves(entry, beta)
-        if is_settled and position.halfmove_clock < LAST_TRUSTED_CLOCK:
+        if not node.is_principal and rules.can_trust(node, entry, beta, depth):
             return entry.value
-    if entry.move != NO_MOVE and not is_legal(position, entry.move):
-        entry.move = NO_MOVE
 
     # 6. Evaluate, and compare with how things stood before.
+    is_new = entry.evaluation == NO_VALUE
     estimate = assess(worker, shared, node, entry)
+    if is_new and not position.checkers and node.excluded == NO_MOVE:
+        remember(shared, node, entry, NO_MOVE, NO_VALUE, NO_BOUND, 0)
     node.is_improving = rules.is_improving(worker, node)
     parent = worker.line[node.ply - 1]
     if estimate != NO_VALUE and parent.static_value != NO_VALUE and node.excluded == NO_MOVE:
@@ -128,8 +132,10 @@ def negamax(
             return value
 
     # 8. With no move from the table the ordering is poor. A shallower search will supply one.
-    if entry.move == NO_MOVE and depth >= tune.UNORDERED_MIN_DEPTH:
-        depth -= node.is_principal or expects_cut
+    if not is_legal(position, entry.move):
+        entry.move = NO_MOVE
+        if depth >= tune.UNORDERED_MIN_DEPTH and (node.is_principal or expects_cut):
+            depth -= 1
 
     return search_moves(worker, shared, node, entry, alpha, beta, depth, expects_cut)
 
@@ -140,7 +146,7 @@ def judge_last_move(worker: Worker, parent: Node, node: Node, depth: Int) -> Int
     gain = -node.static_value - parent.static_value
     if parent.is_move_quiet:
         limit = tune.HISTORY_MAX_EVALUATION_BONUS
-        bonus = max(-limit, min(tune.HISTORY_EVALUATION_FACTOR * gain, limit))
+        bonus = max(-limit, min(tune.HISTORY_EVALUATION_FACTOR * (gain + tune.TEMPO), limit))
         reward_squares(worker.histories, parent, parent.move, bonus)
     return rules.hindsight(node, gain, depth)
 
@@ -158,8 +164,6 @@ def try_shortcuts(
 ) -> Value:
     """A value for a zero-width window without a full search, or NO_VALUE."""
     if rules.is_safely_ahead(node, estimate, beta, depth):
-        if not entry.bound:
-            remember(shared, node, entry, NO_MOVE, NO_VALUE, NO_BOUND, 0)
         return divide(estimate + beta, 2)
     if rules.is_far_behind(estimate, beta - 1, depth):
         value = quiesce(worker, shared, node, beta - 1, beta, 0)
@@ -187,6 +191,7 @@ def search_null_move(
     if depth >= tune.NULL_MOVE_VERIFY_DEPTH and not worker.first_null_move_ply:
         # A deep cut-off is worth a check against zugzwang, with passing forbidden for a while.
         worker.first_null_move_ply = node.ply + 1 + 3 * max(reduced, 0) // 4
+        node.reduced_by = 0
         value = min(value, negamax(worker, shared, node, beta - 1, beta, reduced, False))
         worker.first_null_move_ply = 0
     return beta if is_win(value) else value  # A mate that needs a pass is no mate.
@@ -213,7 +218,7 @@ def probcut(
         move = next_move(picker, worker.histories, node)
         if move == NO_MOVE:
             return NO_VALUE
-        if not exchange_wins(node.position, move, divide(goal - node.static_value, 2)):
+        if not exchange_wins(node.position, move, rules.as_material(goal - node.static_value)):
             continue
         child = descend(worker, shared, node, move)
         value = -quiesce(worker, shared, child, -goal, 1 - goal, 0)
@@ -266,7 +271,7 @@ def search_child(
 
     Returns the value, and the depth that the move turned out to deserve.
     """
-    reduced = max(1, min(depth - divide(reduction, rules.PLY), depth))
+    reduced = max(1, depth - max(reduction, 0) // rules.PLY)
     child.reduced_by = depth - reduced
     value = -negamax(worker, shared, child, -alpha - 1, -alpha, reduced, True)
     child.reduced_by = 0
@@ -304,6 +309,7 @@ def search_moves(
         if move == node.excluded:
             continue
         move_count += 1
+        expect_move(shared, node, move)
         is_quiet = not is_noisy(position, move)
         history = history_of(histories, node, move)
 
@@ -314,7 +320,6 @@ def search_moves(
             if is_quiet and not checks_directly(position, move):
                 reduced = rules.likely_depth(depth, move_count, history)
                 if rules.is_futile(node, alpha, reduced):
-                    picker.wants_quiet = False
                     continue
                 if rules.is_poor_quiet(node, move, history, depth, reduced):
                     continue
@@ -334,7 +339,7 @@ def search_moves(
 
         # 11. The first move gets the whole window. A later one gets it only if it beats alpha.
         child = descend(worker, shared, node, move)
-        value = alpha + 1
+        value = INFINITY  # Nothing is known against it yet.
         if move_count > 1 and depth > 1:
             reduction = extra_reduction + rules.late_move_reduction(
                 node, child, history, depth, move_count
@@ -373,13 +378,11 @@ def search_moves(
         reward_refuter(worker, node, depth)
     else:
         learn_from_cutoff(histories, node, best_move, tried, depth)
-        node.cutoffs += bound == LOWER_BOUND
+    if bound == LOWER_BOUND:
+        node.cutoffs += 1
     if node.excluded == NO_MOVE:
         remember(shared, node, entry, best_move, best_value, bound, depth)
-        is_positional = not position.checkers and not (best_move and is_noisy(position, best_move))
-        if is_positional and bound & (
-            LOWER_BOUND if best_value > node.static_value else UPPER_BOUND
-        ):
+        if shows_misjudgement(node, best_move, best_value, bound):
             learn_correction(histories, node, best_value, depth)
     return best_value
 

@@ -85,10 +85,13 @@ def close_list(picker: Picker) -> None:
 @inline_kernel
 def take_best(picker: Picker) -> Move:
     """Most nodes end after a move or two, so finding each maximum beats sorting."""
+    if picker.listed.count == 1:
+        picker.remaining = 0
+        return picker.listed.moves[0]
     best = load_vector(picker.ranks, 0)
     for start in range(I32_LANES, picker.listed.count, I32_LANES):
         best = max_lanes(best, load_vector(picker.ranks, start))
-    index = largest_lane(best) & MAX_MOVES - 1
+    index = largest_lane(best) & (MAX_MOVES - 1)
     picker.ranks[index] = TAKEN
     picker.remaining -= 1
     return picker.listed.moves[index]
@@ -132,7 +135,9 @@ def list_quiet(picker: Picker, histories: Histories, node: Node) -> None:
         at_risk = max(EXCHANGE_VALUES[kind] - EXCHANGE_VALUES[PAWN], 0)
         priority = quiet_history(histories, node, move)
         priority += tune.THREAT_ORDER_WEIGHT * escapes * at_risk
-        priority += tune.CHECK_ORDER_BONUS * contains(checks.by_kind[kind] & ~node.threats, target)
+        if contains(checks.by_kind[kind], target):
+            is_safe = not contains(node.threats, target) or exchange_wins(position, move, 0)
+            priority += tune.CHECK_ORDER_BONUS if is_safe else tune.SACRIFICE_CHECK_ORDER_BONUS
         priority += tune.KILLER_ORDER_BONUS * (move == node.killer)
         set_priority(picker, index, priority)
     close_list(picker)

@@ -1,10 +1,16 @@
 """Past the horizon, search only captures and check evasions until the position is quiet."""
 
-from coachwhip.board.exchange import exchange_wins
+from coachwhip.board.exchange import exchange_wins, immediate_gain
 from coachwhip.board.legality import is_legal
 from coachwhip.board.moves import NO_MOVE, Move, is_promotion, promoted_kind, target_of
 from coachwhip.board.pieces import QUEEN
-from coachwhip.board.position import attacked_squares, count_men, is_noisy, occupancy
+from coachwhip.board.position import (
+    attacked_squares,
+    checks_directly,
+    count_men,
+    is_noisy,
+    occupancy,
+)
 from coachwhip.native.intrinsics import divide, local
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
@@ -13,13 +19,15 @@ from coachwhip.search.cycles import can_repeat
 from coachwhip.search.history import earlier_arrival
 from coachwhip.search.picker import Picker, next_move, start_picking
 from coachwhip.search.scores import DRAW, MATE, MAX_PLY, NO_VALUE, Value, is_decisive, is_loss
-from coachwhip.search.state import Node, Shared, Worker
+from coachwhip.search.selectivity import as_material
+from coachwhip.search.state import NO_ARRIVAL, Node, Shared, Worker
 from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND, Entry, probe, proves
 from coachwhip.search.tree import (
     adopt_variation,
     ascend,
     assess,
     descend,
+    expect_move,
     is_draw,
     look_up_ending,
     must_stop,
@@ -32,16 +40,21 @@ RECAPTURES_ONLY_AFTER = 6
 
 @inline_kernel
 def is_hopeless(node: Node, move: Move, alpha: Value, tried: Int, plies: Int) -> Bool:
-    if not is_noisy(node.position, move):
+    position = node.position
+    if not is_noisy(position, move):
         return True
     if is_promotion(move) and promoted_kind(move) != QUEEN:
         return True
-    is_urgent = is_promotion(move) or target_of(move) == earlier_arrival(node, 1) & 63
+    last = earlier_arrival(node, 1)
+    is_urgent = is_promotion(move) or (last != NO_ARRIVAL and target_of(move) == last & 63)
     if not is_urgent and (tried >= tune.QUIESCENCE_FREE_MOVES or plies >= RECAPTURES_ONLY_AFTER):
         return True
-    is_behind = node.static_value + tune.QUIESCENCE_FUTILITY_MARGIN <= alpha
-    needed = 1 if is_behind and not node.position.checkers else -tune.QUIESCENCE_EXCHANGE_MARGIN
-    return not exchange_wins(node.position, move, needed)
+    shortfall = alpha - node.static_value - tune.QUIESCENCE_FUTILITY_MARGIN
+    if shortfall < 0 or is_urgent or position.checkers or checks_directly(position, move):
+        return not exchange_wins(position, move, -tune.QUIESCENCE_EXCHANGE_MARGIN)
+    # Delta pruning: far below alpha, a capture must take something big, and come out ahead.
+    is_small = 2 * immediate_gain(position, move) < as_material(shortfall)
+    return is_small or not exchange_wins(position, move, 1)
 
 
 @kernel
@@ -83,13 +96,15 @@ def quiesce(
     alpha = max(alpha, best_value)
 
     picker = local(Picker)
-    is_usable = entry.move != NO_MOVE and is_legal(position, entry.move)
-    start_picking(picker, entry.move if is_usable else NO_MOVE, position.checkers != 0)
+    is_wanted = position.checkers != 0 or is_noisy(position, entry.move)
+    first = entry.move if is_wanted and is_legal(position, entry.move) else NO_MOVE
+    start_picking(picker, first, position.checkers != 0)
     best_move, tried = NO_MOVE, 0
     while alpha < beta:
         move = next_move(picker, worker.histories, node)
         if move == NO_MOVE:
             break
+        expect_move(shared, node, move)
         # Until one move escapes mate, none may be skipped.
         if not is_loss(best_value):
             picker.wants_quiet = False

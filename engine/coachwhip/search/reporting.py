@@ -60,6 +60,7 @@ class Reporter:
         self._outcomes = verdict.outcomes if verdict else {}
         self._mates = {mate.line[0]: mate for mate in verdict.mates} if verdict else {}
         self._endgames = endgames
+        self._continued: dict[tuple[chess.Move, ...], Mate | None] = {}
 
     def move_of(self, move: int) -> chess.Move:
         return decode_move(move, self._board.chess960)
@@ -83,12 +84,18 @@ class Reporter:
         plies = MATE - abs(found.value)
         if found.ends_in_mate:
             return Mate(plies, moves) if len(moves) == plies else None
+        if moves not in self._continued:
+            self._continued[moves] = self._continue(moves)
+        mate = self._continued[moves]
+        return mate if mate and mate.plies == plies else None
+
+    def _continue(self, moves: tuple[chess.Move, ...]) -> Mate | None:
         end = self._board.copy(stack=GAME_PLIES)
         for move in moves:
             end.push(move)
         if end.is_repetition():
             return None
         verdict = self._endgames.judge_root(end, list(end.legal_moves), 1, lambda: True)
-        if verdict and verdict.mates and len(moves) + verdict.mates[0].plies == plies:
-            return Mate(plies, moves + verdict.mates[0].line)
+        if verdict and verdict.mates:
+            return Mate(len(moves) + verdict.mates[0].plies, moves + verdict.mates[0].line)
         return None

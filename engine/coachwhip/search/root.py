@@ -14,6 +14,7 @@ from coachwhip.native.intrinsics import clear, copy, local
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Bool, Int, Span
 from coachwhip.search import selectivity as rules
+from coachwhip.search import tunables as tune
 from coachwhip.search.history import (
     MAX_HISTORY,
     TriedMoves,
@@ -101,14 +102,22 @@ def order_root_moves(worker: Worker, first: Int, end: Int) -> None:
 
 
 @kernel
+def outranks(one: RootMove, other: RootMove) -> Bool:
+    """Of two moves that were refuted, the one whose refutation took more work is the likelier."""
+    if one.value == other.value == -INFINITY:
+        return one.nodes > other.nodes
+    return one.value > other.value
+
+
+@kernel
 def sort_root_moves(worker: Worker, first: Int, end: Int) -> None:
-    """Best first. Stable, so moves without a value keep the order that they had."""
+    """Best first. Stable, so that of equal moves the earlier is still played."""
     held, moves = local(RootMove), worker.root_moves
     for index in range(first + 1, end):
-        if moves[index].value > moves[index - 1].value:
+        if outranks(moves[index], moves[index - 1]):
             copy(held, moves[index])
             place = index
-            while place > first and held.value > moves[place - 1].value:
+            while place > first and outranks(held, moves[place - 1]):
                 moves[place] = moves[place - 1]
                 place -= 1
             moves[place] = held
@@ -135,10 +144,11 @@ def search_root(
         worker.current_root_move = index
         candidate, nodes_before = worker.root_moves[index], worker.nodes
         child = descend(worker, shared, root, candidate.move)
-        value, child_depth = alpha + 1, depth - 1
+        value, child_depth = INFINITY, depth - 1
         if index > first and depth > 1:
-            history = history_of(worker.histories, root, candidate.move)
-            reduction = rules.late_move_reduction(root, child, history, depth, index - first + 1)
+            # Without history: every root move but one is blamed at every depth.
+            reduction = rules.late_move_reduction(root, child, 0, depth, index - first + 1)
+            reduction -= tune.REDUCTION_ROOT
             value, child_depth = search_child(
                 worker, shared, child, alpha, best_value, child_depth, reduction, False
             )

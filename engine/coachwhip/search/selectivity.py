@@ -2,21 +2,43 @@
 
 import math
 
+from coachwhip.board.draws import FIFTY_MOVES
 from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.moves import NO_MOVE, Move
 from coachwhip.board.position import has_pieces
+from coachwhip.evaluation.network import MAX_EVALUATION, PAWN_SCORE
 from coachwhip.native.intrinsics import divide
 from coachwhip.native.kernel import inline_kernel, kernel, table
 from coachwhip.native.layout import I16, Bool, Int
 from coachwhip.search import tunables as tune
 from coachwhip.search.history import earlier_arrival
-from coachwhip.search.scores import NO_VALUE, Value, is_decisive, is_loss, is_win
+from coachwhip.search.scores import NO_VALUE, Value, is_loss, is_win
 from coachwhip.search.state import NO_ARRIVAL, Node, Worker
-from coachwhip.search.table import LOWER_BOUND, Entry
+from coachwhip.search.table import LOWER_BOUND, Entry, is_proof, proves
+
+# Keys leave the clock out, so near the fifty-move limit a stored value may not hold.
+LAST_TRUSTED_CLOCK = FIFTY_MOVES - 10
 
 PLY = 1024  # Reductions add up in fractions of a ply.
 LOG_SCALE = 256
 LOGS = table(I16, 512, lambda number: round(LOG_SCALE * math.log(max(number, 1))))
+
+
+@kernel
+def as_material(value: Value) -> Int:
+    """A difference of values in the units of an exchange, where a pawn is 100."""
+    return divide(100 * value, PAWN_SCORE)
+
+
+@inline_kernel
+def can_trust(node: Node, entry: Entry, beta: Value, depth: Int) -> Bool:
+    """Whether the table's bound answers this node."""
+    holds_anyway = is_proof(entry) and (entry.value > 0) == (entry.value >= beta)
+    return (
+        proves(entry, beta)
+        and (entry.depth >= depth or holds_anyway)
+        and node.position.halfmove_clock < LAST_TRUSTED_CLOCK
+    )
 
 
 @inline_kernel
@@ -89,7 +111,7 @@ def may_be_singular(worker: Worker, node: Node, entry: Entry, depth: Int) -> Boo
         and node.excluded == NO_MOVE
         and entry.bound & LOWER_BOUND != 0
         and entry.depth >= depth - tune.SINGULAR_TABLE_PLIES
-        and not is_decisive(entry.value)
+        and abs(entry.value) <= MAX_EVALUATION
         and node.ply < 2 * worker.root_depth
     )
 
@@ -143,7 +165,7 @@ def late_move_reduction(node: Node, child: Node, history: Int, depth: Int, move_
     """In fractions of a ply."""
     reduction = base_reduction(depth, move_count)
     reduction -= tune.REDUCTION_NOISY * (not node.is_move_quiet)
-    reduction += tune.REDUCTION_PRINCIPAL * (not node.is_principal)
+    reduction += tune.REDUCTION_NOT_PRINCIPAL * (not node.is_principal)
     reduction -= tune.REDUCTION_ONCE_PRINCIPAL * node.was_principal
     reduction += tune.REDUCTION_NOT_IMPROVING * (not node.is_improving)
     reduction -= tune.REDUCTION_CHECK * (child.position.checkers != 0)

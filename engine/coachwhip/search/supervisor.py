@@ -15,8 +15,8 @@ from coachwhip.search.problem import Problem
 from coachwhip.search.program import ENGINE
 from coachwhip.search.reporting import Reporter
 from coachwhip.search.reports import Line, Progress
-from coachwhip.search.scores import LEAST_MATE, MATE, MAX_DEPTH, is_decisive
-from coachwhip.search.table import AGES, EXACT, fullness
+from coachwhip.search.scores import LEAST_MATE, MATE, MAX_DEPTH, is_decisive, is_loss
+from coachwhip.search.table import AGES, EXACT, UPPER_BOUND, fullness
 from coachwhip.search.team import Member, Team
 
 # Bounds and the current move are reported only once a search is long enough for someone to watch.
@@ -49,7 +49,7 @@ class Supervisor:
         self._on_progress = on_progress
         # Lines to report from the first thread, or None just to wake the caller.
         self._news: SimpleQueue[News | None] = SimpleQueue()
-        self._has_finished = False
+        self._has_root = self._has_finished = False
         self._last_report = 0.0
         self._last_move_number = 0
         for member in team.members:
@@ -128,12 +128,17 @@ class Supervisor:
 
     def _watch(self, reporter: Reporter, shown: int) -> None:
         while not (self._has_finished and self._news.empty()):
-            if (left := self._clock.time_left()) <= 0:
-                self._team.shared.stop, left = 1, math.inf
+            left = self._clock.time_left()
+            if left <= 0 or self._control.is_stopped:
+                return  # Reports that are still queued would make the move late.
             if news := self._next_news(min(left, CURRENT_MOVE_SECONDS)):
                 found, progress = news
                 self._publish(replace(progress, lines=tuple(map(reporter.line_of, found[:shown]))))
-            elif self._clock.elapsed() > WATCHED_AFTER_SECONDS and not self._has_finished:
+            elif (
+                self._clock.elapsed() > WATCHED_AFTER_SECONDS
+                and self._has_root
+                and not self._has_finished
+            ):
                 self._report_current_move(reporter)
 
     def _report_current_move(self, reporter: Reporter) -> None:
@@ -150,8 +155,11 @@ class Supervisor:
         depth = MAX_DEPTH if self._limits.depth is None else int(min(self._limits.depth, MAX_DEPTH))
         try:
             problem.give_to(member.worker, self._team.shared)
+            self._has_root = True
             for bound in search.passes(depth):
                 if bound:
+                    if bound.bound == UPPER_BOUND:
+                        self._clock.note_doubt()
                     if self._clock.elapsed() > WATCHED_AFTER_SECONDS:
                         self._news.put(([bound], self._progress()))
                 elif self._is_enough(problem, search) or search.lines[0].depth >= depth:
@@ -171,7 +179,7 @@ class Supervisor:
     def _is_enough(self, problem: Problem, search: Deepening) -> bool:
         best = search.lines[0]
         mate_plies = MATE - abs(best.value) if abs(best.value) >= LEAST_MATE else math.inf
-        if self._limits.mate is not None and best.value > 0 and mate_plies < 2 * self._limits.mate:
+        if self._limits.mate is not None and mate_plies <= 2 * max(self._limits.mate, 1):
             return True
         is_obvious = problem.is_forced or best.depth >= mate_plies + MATE_CONFIRMED_PLIES
         self._clock.note_depth(best.moves[0], best.value, search.best_move_share(), is_obvious)
@@ -183,8 +191,10 @@ class Supervisor:
         if len(lead) > 1 or self._limits.depth is not None or is_decisive(lead[0].value):
             return lead
         found = [search.lines[0] for search in searches if search.lines]
-        if (best := max(found, key=lambda line: line.value)).value >= LEAST_MATE:
-            return [best]
+        if mates := [line for line in found if line.value >= LEAST_MATE and line.bound == EXACT]:
+            return [max(mates, key=lambda line: line.value)]
+        refuted = {line.moves[0] for line in found if is_loss(line.value)}
+        found = [line for line in found if line.moves[0] not in refuted] or found
         lowest = min(line.value for line in found)
         votes: Counter[int] = Counter()
         for line in found:

@@ -54,7 +54,7 @@ def bucket_of(table: Table, key: Key) -> Bucket:
 
 @kernel
 def check_of(key: Key, word: U64) -> Int:
-    return signed((key ^ unsigned(word * 0x9E37_79B9_7F4A_7C15) >> 48) & 0xFFFF)
+    return signed((key ^ (unsigned(word * 0x9E37_79B9_7F4A_7C15) >> 48)) & 0xFFFF)
 
 
 @kernel
@@ -64,7 +64,7 @@ def depth_of(word: U64) -> Int:
 
 @kernel
 def searches_since(table: Table, word: U64) -> Int:
-    return (table.age - signed(word >> 59)) & AGES - 1
+    return (table.age - signed(word >> 59)) & (AGES - 1)
 
 
 @kernel
@@ -81,6 +81,14 @@ def value_from_root(stored: Value, ply: Int, halfmove_clock: Int) -> Value:
     if abs(stored) >= LEAST_MATE and MATE - abs(stored) > FIFTY_MOVES - halfmove_clock:
         return sign * (LEAST_WIN - 1)  # On this path, the fifty-move rule may come first.
     return stored - sign * ply
+
+
+@kernel
+def is_proof(entry: Entry) -> Bool:
+    """A win at least, or a loss at most, which holds at any depth."""
+    return entry.bound & (LOWER_BOUND if entry.value > 0 else UPPER_BOUND) != 0 and is_decisive(
+        entry.value
+    )
 
 
 @inline_kernel
@@ -109,7 +117,8 @@ def store(table: Table, key: Key, ply: Int, entry: Entry) -> None:
         word = bucket.words[slot]
         if bucket.checks[slot] == check_of(key, word) and word:
             is_deeper = depth_of(word) >= entry.depth + DEEPER_TO_KEEP + 2 * entry.was_principal
-            if is_deeper and entry.bound != EXACT and not searches_since(table, word):
+            is_vital = entry.bound == EXACT or is_proof(entry)
+            if is_deeper and not is_vital and not searches_since(table, word):
                 return
             victim, move = slot, signed(word & 0xFFFF) if move == NO_MOVE else move
             break

@@ -6,10 +6,11 @@ from coachwhip.board.moves import NO_MOVE, Move
 from coachwhip.board.position import is_noisy
 from coachwhip.evaluation.accumulator import pop_move, push_move
 from coachwhip.evaluation.inference import evaluate
+from coachwhip.evaluation.network import MAX_EVALUATION
 from coachwhip.native.intrinsics import local
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
-from coachwhip.search.correction import set_static_value
+from coachwhip.search.correction import prefetch_corrections, set_static_value
 from coachwhip.search.history import arrival_of
 from coachwhip.search.scores import (
     DRAW,
@@ -18,7 +19,6 @@ from coachwhip.search.scores import (
     NO_VALUE,
     TABLEBASE_WIN,
     Value,
-    is_decisive,
 )
 from coachwhip.search.state import NO_ARRIVAL, Node, Shared, Worker
 from coachwhip.search.table import Entry, prefetch_bucket, proves, store
@@ -43,12 +43,18 @@ def link_child(worker: Worker, node: Node, child: Node, arrival: Int) -> None:
     child.variation.length = 0
     worker.keys[worker.root_index + child.ply] = child.position.key
     worker.nodes += 1
+    prefetch_corrections(worker.histories, child)
+
+
+@inline_kernel
+def expect_move(shared: Shared, node: Node, move: Move) -> None:
+    """Fetch its table entry now: main memory is slower than deciding whether to search it."""
+    prefetch_bucket(shared.table, likely_key_after(node.position, move))
 
 
 @kernel
 def descend(worker: Worker, shared: Shared, node: Node, move: Move) -> Node:
     """Make the move. Each call counts as one node."""
-    prefetch_bucket(shared.table, likely_key_after(node.position, move))
     child = worker.line[node.ply + 1]
     node.move, node.is_move_quiet = move, not is_noisy(node.position, move)
     make_move(node.position, move, child.position)
@@ -112,7 +118,7 @@ def assess(worker: Worker, shared: Shared, node: Node, entry: Entry) -> Value:
     if entry.evaluation == NO_VALUE:
         entry.evaluation = evaluate(worker.accumulators, shared.network, node.position)
     set_static_value(worker.histories, node, entry.evaluation)
-    if proves(entry, node.static_value) and not is_decisive(entry.value):
+    if proves(entry, node.static_value) and abs(entry.value) <= MAX_EVALUATION:
         return entry.value
     return node.static_value
 

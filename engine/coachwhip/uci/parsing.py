@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Callable, Container
-from dataclasses import replace
 from typing import Any
 
 from coachwhip.errors import SettingError
@@ -135,10 +134,7 @@ def _go(words: list[str], warn: Callable[[str], None]) -> Go | Perft:
             given[_MILLISECONDS[keyword]] = _limit(keyword, _first(following), warn) / 1000
     if given.get("moves_to_go", 1) < 1:  # Some hosts send 0 for sudden death.
         del given["moves_to_go"]
-    limits = Limits(**given)
-    if limits.is_unbounded:
-        limits = replace(limits, infinite=True)
-    return Go(limits, tuple(sections.get("searchmoves", ())))
+    return Go(Limits(**given), tuple(sections.get("searchmoves", ())))
 
 
 def _limit(keyword: str, text: str, warn: Callable[[str], None]) -> int:
