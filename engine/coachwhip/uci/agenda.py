@@ -4,10 +4,13 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from coachwhip.search.control import Control
 from coachwhip.uci.commands import Command, Go, Word, Work
+
+# How long `go mate` goes on looking, once more work is waiting or the input has ended.
+MATE_GRACE_SECONDS = 5.0
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,13 @@ class Task:
         limits = self.command.limits
         return limits.is_unbounded or (limits.ponder and self.control.ponderhit_at is None)
 
+    @property
+    def needs_mate(self) -> bool:
+        """Whether only a mate, which may not exist, would end it."""
+        if not isinstance(self.command, Go) or self.command.limits.mate is None:
+            return False
+        return replace(self.command.limits, mate=None).is_unbounded
+
 
 class Agenda:
     """Tasks run in the order sent. Only `isready` overtakes, and only work that is going on."""
@@ -36,6 +46,7 @@ class Agenda:
         self._waiting: deque[Task] = deque()
         self._current: Task | None = None
         self._work: deque[Task] = deque()  # Searches and the like: the current one, then the rest.
+        self._has_input_ended = False
 
     def add(self, command: Command) -> None:
         if isinstance(command, Work):
@@ -49,6 +60,13 @@ class Agenda:
                 self._changed.notify_all()
                 return
         self._say_ready()
+
+    def end_input(self) -> None:
+        """No `stop` can come now, so nothing may wait for one."""
+        self.stop(lambda task: task.needs_stop)
+        with self._changed:
+            self._has_input_ended = True
+            self._changed.notify_all()
 
     def stop(self, is_chosen: Callable[[Task], bool] = lambda _task: True) -> None:
         for task in self._unfinished_work():
@@ -75,6 +93,8 @@ class Agenda:
             self._say_ready()
         if task.is_delayed:
             task.control.started_at = time.perf_counter()
+        if task.needs_mate:
+            threading.Thread(target=self._limit_mate_search, args=(task,), daemon=True).start()
         return task
 
     def end_work(self) -> None:
@@ -91,6 +111,19 @@ class Agenda:
     def wait_until_empty(self, seconds: float | None = None) -> None:
         with self._changed:
             self._changed.wait_for(lambda: not self._current and not self._waiting, seconds)
+
+    def _limit_mate_search(self, task: Task) -> None:
+        """Stopping it at once would rob a script of a mate that takes a moment to find."""
+
+        def is_over() -> bool:
+            return self._current is not task
+
+        with self._changed:
+            self._changed.wait_for(
+                lambda: is_over() or self._has_input_ended or len(self._work) > 1
+            )
+            self._changed.wait_for(is_over, MATE_GRACE_SECONDS)
+        task.control.stop()
 
     def _is_working(self) -> bool:
         """A stopped search is as good as over, so `stop` then `isready` waits for its move."""

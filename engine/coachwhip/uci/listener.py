@@ -92,6 +92,6 @@ class Listener:
         self._output.end_process()
 
     def _finish_and_exit(self) -> NoReturn:
-        self._agenda.stop(lambda task: task.needs_stop)
+        self._agenda.end_input()
         self._agenda.wait_until_empty()
         self._output.end_process()
