@@ -61,6 +61,15 @@ def test_verify_names_each_bad_file(run, generated, generated_folder, tmp_path):
     assert "KPK.cwtb is empty" in out and "KRK.cwtb disagrees" in out
 
 
+@pytest.mark.parametrize("named", [[], ["."], ["KRK.cwtb"]])
+def test_verify_finds_what_generate_wrote(run, tmp_path, named):
+    assert run("generate", "KRK")[0] == run("verify", *named)[0] == 0
+    table = tmp_path / "KRK.cwtb"
+    table.write_bytes(table.read_bytes()[:-1])
+    status, out, _ = run("verify", *named)
+    assert status == 1 and "KRK.cwtb is truncated" in out
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -53,9 +53,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
             "--folder", default=os.curdir, help="adds to the built-in tables; default: the current"
         )
 
-    example = "coachwhip tablebase verify --folder tables --deep"
+    example = "coachwhip tablebase verify tables --deep"
     checking = add_subcommand(actions, "verify", "check table files", example, verify)
-    checking.add_argument("--folder", help="default: that of the built-in tables")
+    checking.add_argument(
+        "paths",
+        type=Path,
+        nargs="*",
+        metavar="PATH",
+        help="table files or folders; default: the current folder and the built-in tables",
+    )
+    checking.add_argument("--folder", help="the same as naming it")
     checking.add_argument(
         "--deep", action="store_true", help="also check each position against its moves"
     )
@@ -185,17 +192,26 @@ def fault_in(path: Path, others: dict[Ending, bytes] | None) -> str | None:
     return None if board is None else f"{path} disagrees with the best move in {board.fen()}"
 
 
+def files_to_verify(named: list[Path], folders: str | None) -> list[Path]:
+    if not named and folders is None:  # `generate` writes to the current folder by default.
+        built_in = sorted(shipped_folder("tablebases").glob(f"*{SUFFIX}"))
+        return [*files_in(os.curdir, (SUFFIX,), refuse), *built_in]
+    paths = [path for path in named if path.suffix.lower() == SUFFIX]
+    for folder in filter(None, [folders, *(str(path) for path in named if path not in paths)]):
+        if not (found := list(files_in(folder, (SUFFIX,), refuse))):
+            raise FileError(f"there is no {SUFFIX} file in {folder}")
+        paths += found
+    return list(dict.fromkeys(paths))
+
+
 def verify(options: argparse.Namespace) -> None:
-    if options.folder is None:
-        place = str(shipped_folder("tablebases"))
-        paths = sorted(Path(place).glob(f"*{SUFFIX}"))
-    else:
-        place, paths = options.folder, list(files_in(options.folder, (SUFFIX,), refuse))
-    if not paths:
-        raise FileError(f"there is no {SUFFIX} file in {place}")
+    if not (paths := files_to_verify(options.paths, options.folder)):
+        raise FileError(f"there is no {SUFFIX} file to check")
     others = None
     if options.deep:
-        others = shipped_tables(warn) | tables_in(options.folder or "", lambda _: None)
+        folders = os.pathsep.join(str(path.parent) for path in paths)
+        # A wrong copy of a built-in table must not cast doubt on the tables that lead to it.
+        others = tables_in(folders, lambda _: None) | shipped_tables(warn)
     faults = {}
     with ThreadPoolExecutor(usable_cores()) as pool:
         found = pool.map(lambda path: fault_in(path, others), paths)
