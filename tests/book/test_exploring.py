@@ -47,6 +47,20 @@ def test_a_book_gives_weights_and_probabilities(book_command):
     }
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["e4", "e5", "g1f3"],
+        ["1.", "e4", "e5", "2.Nf3"],
+        ["1. e4 e5 2. Nf3" + " Nc6 Ng1 Nb8 Nf3" * 20],
+        ["rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2", "Nf3"],
+    ],
+)
+def test_a_position_needs_no_flag(book_command, words):
+    _, output, _ = book_command("show", "book.bin", *words, "--json")
+    assert [row["san"] for row in json.loads(output)["moves"]] == ["Nc6", "Nf6"]
+
+
 def test_a_rating_filters_the_games(book_command):
     _, output, _ = book_command("show", "games.pgn", "--min-rating", 2200, "--json")
     assert [(row["san"], row["games"]) for row in json.loads(output)["moves"]] == [("Nf3", 1)]

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -22,6 +23,10 @@ from coachwhip.errors import FileError, SettingError
 from coachwhip.texts import stored_size
 
 MOVE_NUMBER = re.compile(r"\b\d+\s*[.…]+|\.{2,}|,")
+FEN_START = re.compile(r"startpos$|([1-8pnbrqk]+/){7}", re.IGNORECASE)
+MOVE_START = re.compile(
+    r"([NBRQK]?[a-h1-8x-]*[a-h][1-8]=?[NBRQnbrq]?|[O0](-[O0]){1,2})[+#!?]*( |$)"
+)
 COLUMNS = {
     "san": ("Move", "{}"),
     "games": ("Games", "{}"),
@@ -99,7 +104,9 @@ def add_show(actions: object) -> argparse.ArgumentParser:
     example = "coachwhip book show games.pgn --moves e4 c5 Nf3"
     parser = add_subcommand(actions, "show", summary, example, show)
     parser.add_argument(
-        "files", type=Path, nargs="*", help="one book, or PGN files (default: the built-in book)"
+        "files",
+        nargs="*",
+        help="one book, or PGN files (default: the built-in book); a FEN or moves may go here too",
     )
     parser.add_argument("--fen", default="startpos", help="the position (default: the start)")
     parser.add_argument(
@@ -162,14 +169,33 @@ def report_book(
 
 
 def show(options: argparse.Namespace) -> None:
-    board = read_position(options.fen)
-    for word in MOVE_NUMBER.sub(" ", " ".join(options.moves)).split():
+    files, fen, moves = sort_arguments(options.files)
+    if fen and options.fen != "startpos":
+        raise SettingError("the position is given twice")
+    board = read_position(fen or options.fen)
+    for word in MOVE_NUMBER.sub(" ", " ".join([*moves, *options.moves])).split():
         board.push(read_move(board, word))
-    rows = explore(options.files, board, options.min_rating)
+    rows = explore(files, board, options.min_rating)
     if options.json:
         print(json.dumps({"fen": board.fen(), "moves": [asdict(row) for row in rows]}))
     else:
         print(board.fen(), table_of(rows) if rows else "No moves are known here.", sep="\n")
+
+
+def sort_arguments(arguments: list[str]) -> tuple[list[Path], str | None, list[str]]:
+    """The files, the FEN and the moves, for those who leave out --fen and --moves."""
+    files, fen, moves = [], None, []
+    for argument in arguments:
+        unnumbered = MOVE_NUMBER.sub(" ", argument).strip()
+        if os.path.isfile(argument):  # noqa: PTH113 - a long line is too long a name for Path.
+            files.append(Path(argument))
+        elif FEN_START.match(argument):
+            fen = argument
+        elif not unnumbered or MOVE_START.match(unnumbered):
+            moves.append(argument)
+        else:
+            files.append(Path(argument))
+    return files, fen, moves
 
 
 def explore(
