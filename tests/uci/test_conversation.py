@@ -106,6 +106,11 @@ def test_an_unknown_command_is_named(host):
     assert host.ask("xyzzy 1") == ["info string unknown command 'xyzzy 1'"]
 
 
+def test_pondering_with_no_limit_answers_at_ponderhit(host):
+    host.ask("go ponder")
+    host.answer("ponderhit").check(chess.Board())
+
+
 def test_at_the_end_of_input_a_bounded_search_finishes(start):
     host = start()
     host.write(f"go depth {SHALLOW}".encode())  # Not even a line end.
