@@ -1,5 +1,6 @@
 import json
 
+import chess
 import pytest
 
 
@@ -77,6 +78,7 @@ def test_an_unknown_position_is_no_error(book_command, file):
     [
         (["book.bin", "--moves", "e5"], "'e5' is not a legal move"),
         (["book.bin", "--fen", "8/8"], "a FEN has 8 ranks"),
+        (chess.STARTING_FEN.split(), "put the FEN in quotes"),
         (["absent.bin"], "cannot read the book absent.bin"),
         (["book.bin", "games.pgn"], "a book is shown alone"),
         (["book.bin", "--min-rating", 2000], "a book holds no ratings"),

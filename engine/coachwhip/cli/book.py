@@ -191,6 +191,8 @@ def sort_arguments(arguments: list[str]) -> tuple[list[Path], str | None, list[s
             files.append(Path(argument))
         elif FEN_START.match(argument):
             fen = argument
+        elif fen and argument in ("w", "b"):
+            raise SettingError("put the FEN in quotes")
         elif not unnumbered or MOVE_START.match(unnumbered):
             moves.append(argument)
         else:
