@@ -45,6 +45,12 @@ def test_probe_gives_json_for_the_loser(run):
     ]
 
 
+@pytest.mark.parametrize(("count", "is_late"), [(97, False), (98, True)])
+def test_probe_warns_of_a_mate_beyond_the_fifty_moves(run, count, is_late):
+    _, _, err = run("probe", MATE_IN_TWO.replace("0 1", f"{count} 80"))
+    assert ("fifty-move rule" in err) == is_late
+
+
 def test_stats_gives_a_position_with_the_longest_mate(run):
     white, black = json.loads(run("stats", "KRK", "--json")[1])["endings"]
     assert (white["wins"], white["longest_mate"], black["wins"]) == (175_168, 16, 0)
@@ -61,7 +67,7 @@ def test_verify_names_each_bad_file(run, generated, generated_folder, tmp_path):
     assert "KPK.cwtb is empty" in out and "KRK.cwtb disagrees" in out
 
 
-@pytest.mark.parametrize("named", [[], ["."], ["KRK.cwtb"]])
+@pytest.mark.parametrize("named", [[], ["."], ["KRK.cwtb"], ["krk", "KPK"]])
 def test_verify_finds_what_generate_wrote(run, tmp_path, named):
     assert run("generate", "KRK")[0] == run("verify", *named)[0] == 0
     table = tmp_path / "KRK.cwtb"

@@ -11,6 +11,7 @@ from typing import Any
 import chess
 
 from coachwhip.board.conversion import castling_rooks, position_from
+from coachwhip.board.draws import FIFTY_MOVES
 from coachwhip.board.notation import read_position
 from coachwhip.board.pieces import BLACK, WHITE
 from coachwhip.cli.arguments import add_subcommand, usable_cores, whole_number
@@ -18,13 +19,28 @@ from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.errors import FileError, PositionError
 from coachwhip.resources import shipped_folder
 from coachwhip.tablebase.distances import shelve, value_of
-from coachwhip.tablebase.endings import MOST_MEN, Ending, all_endings, ending_named, ending_on
+from coachwhip.tablebase.endings import (
+    ENDING_NAME,
+    MOST_MEN,
+    Ending,
+    all_endings,
+    ending_named,
+    ending_on,
+)
 from coachwhip.tablebase.folders import files_in, shipped_tables, tables_in
 from coachwhip.tablebase.generator import Generator, with_dependencies, work_of
 from coachwhip.tablebase.program import TABLEBASE
 from coachwhip.tablebase.statistics import contradiction_in, results_of
 from coachwhip.tablebase.storage import SUFFIX, ending_in, path_of, read_table
-from coachwhip.tablebase.values import DRAW, NO_VALUE, a_ply_earlier, is_win, merit, plies_to_mate
+from coachwhip.tablebase.values import (
+    CHECKMATED,
+    DRAW,
+    NO_VALUE,
+    a_ply_earlier,
+    is_win,
+    merit,
+    plies_to_mate,
+)
 
 SIDES = {"white": WHITE, "black": BLACK}
 
@@ -60,7 +76,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=Path,
         nargs="*",
         metavar="PATH",
-        help="table files or folders; default: the current folder and the built-in tables",
+        help="table files, folders or endings; default: the current folder and the built-in tables",
     )
     checking.add_argument("--folder", help="the same as naming it")
     checking.add_argument(
@@ -146,6 +162,11 @@ def probe(options: argparse.Namespace) -> None:
         board.push(move)
         moves[move] = a_ply_earlier(look_up(board))
         board.pop()
+    if (
+        value not in (DRAW, CHECKMATED)
+        and board.halfmove_clock + plies_to_mate(value) > FIFTY_MOVES
+    ):
+        warn("the tables ignore the fifty-move rule, which may end this game before the mate")
     ordered = sorted(moves, key=lambda move: (-merit(moves[move]), board.san(move)))
     if options.json:
         rows = [{"uci": m.uci(), "san": board.san(m), **result_of(moves[m])} for m in ordered]
@@ -192,10 +213,24 @@ def fault_in(path: Path, others: dict[Ending, bytes] | None) -> str | None:
     return None if board is None else f"{path} disagrees with the best move in {board.fen()}"
 
 
+def is_ending(path: Path) -> bool:
+    return bool(ENDING_NAME.fullmatch(str(path))) and not path.is_dir()
+
+
+def file_of(name: Path, folder: str) -> Path:
+    """The ending's file in the folder, or else the built-in one."""
+    ending = ending_named(str(name))
+    own, built_in = path_of(Path(folder), ending), path_of(shipped_folder("tablebases"), ending)
+    return built_in if built_in.exists() and not own.exists() else own
+
+
 def files_to_verify(named: list[Path], folders: str | None) -> list[Path]:
     if not named and folders is None:  # `generate` writes to the current folder by default.
         built_in = sorted(shipped_folder("tablebases").glob(f"*{SUFFIX}"))
         return [*files_in(os.curdir, (SUFFIX,), refuse), *built_in]
+    if any(map(is_ending, named)):  # The folder then only says where those are.
+        named = [file_of(path, folders or os.curdir) if is_ending(path) else path for path in named]
+        folders = None
     paths = [path for path in named if path.suffix.lower() == SUFFIX]
     for folder in filter(None, [folders, *(str(path) for path in named if path not in paths)]):
         if not (found := list(files_in(folder, (SUFFIX,), refuse))):

@@ -11,6 +11,7 @@ from coachwhip.errors import SettingError
 
 MOST_MEN = 4
 LETTERS = "PNBRQK"  # In the order of the kinds.
+ENDING_NAME = re.compile(r"K([QRBNP]*)V?K([QRBNP]*)", re.IGNORECASE)
 
 
 def pieces_named(white: str, black: str) -> list[Piece]:
@@ -70,7 +71,7 @@ def ending_on(board: chess.BaseBoard) -> Ending:
 
 def ending_named(name: str) -> Ending:
     """Reads KRKP, KRvKP and kpkr alike."""
-    found = re.fullmatch(r"K([QRBNP]*)V?K([QRBNP]*)", name.upper())
+    found = ENDING_NAME.fullmatch(name.upper())
     if not found:
         raise SettingError(f"{name!r} is not the name of an ending, such as KRK or KQKR")
     if not 1 <= len(found[1] + found[2]) <= MOST_MEN - 2:
