@@ -8,6 +8,7 @@ import pytest
 
 from bench.tablebases import random_boards
 from coachwhip.errors import FileError
+from coachwhip.settings import Settings
 from coachwhip.tablebase.endings import ending_named
 from coachwhip.tablebase.generator import Generator
 from coachwhip.tablebase.outcomes import MATING, UNKNOWN
@@ -64,6 +65,16 @@ def test_bad_files_and_folders_are_left_out_and_the_rest_is_used(generated_folde
     endgames = endgames_with(notices, tablebase_path=folders)
     for name in ["absent", "KRK.cwtb", "KQKR.cwtb", "notes.cwtb"]:
         assert sum(name in notice for notice in notices) == 1
+    assert probed(endgames.tables, QUEEN_AGAINST_ROOK)[0] == MATING
+
+
+def test_the_same_folder_is_read_again_only_if_it_has_changed(generated_folder, tmp_path):
+    notices = []
+    endgames = endgames_with(notices, tablebase_path=tmp_path)
+    shutil.copy(generated_folder / "KQKR.cwtb", tmp_path)
+    for _ in range(2):
+        endgames.configure(Settings(tablebase_path=str(tmp_path)))
+    assert notices == ["found 0 Coachwhip tables", "found 1 Coachwhip tables"]
     assert probed(endgames.tables, QUEEN_AGAINST_ROOK)[0] == MATING
 
 

@@ -10,7 +10,7 @@ from coachwhip.board.conversion import castling_rooks
 from coachwhip.native.program import Program
 from coachwhip.settings import Settings
 from coachwhip.tablebase.distances import shelve
-from coachwhip.tablebase.folders import Notice, shipped_tables, tables_in
+from coachwhip.tablebase.folders import Notice, shipped_tables, stamps_in, tables_in
 from coachwhip.tablebase.history import repeated_positions
 from coachwhip.tablebase.mates import MATE_ENTRIES, MateJudge
 from coachwhip.tablebase.outcomes import DRAWN, UNKNOWN
@@ -39,8 +39,9 @@ class Endgames:
         """For a search whose root has no verdict. `configure` replaces it."""
 
     def configure(self, settings: Settings) -> None:
-        if settings.tablebase_path != self._settings.tablebase_path:
-            self._load_own(settings.tablebase_path)
+        folders = settings.tablebase_path
+        if folders != self._settings.tablebase_path or stamps_in(folders) != self._stamps:
+            self._load_own(folders)
         if settings.syzygy_path != self._settings.syzygy_path:
             self._load_syzygy(settings.syzygy_path)
         self._settings = settings
@@ -69,6 +70,7 @@ class Endgames:
         return verdict
 
     def _load_own(self, folders: str) -> None:
+        self._stamps = stamps_in(folders)
         found = tables_in(folders, self._notice)
         if folders:
             self._notice(f"found {len(found)} Coachwhip tables")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from coachwhip.errors import FileError
@@ -22,6 +23,15 @@ def files_in(folders: str, suffixes: tuple[str, ...], notice: Notice) -> Iterato
             yield from sorted(path for path in folder.iterdir() if path.suffix.lower() in suffixes)
         except (OSError, ValueError, RuntimeError) as error:
             notice(f"cannot read the folder {name}: {getattr(error, 'strerror', None) or error}")
+
+
+def stamps_in(folders: str) -> dict[Path, int]:
+    """When each of our tables was written, to tell whether the folders need reading again."""
+    stamps = {}
+    for path in files_in(folders, (SUFFIX,), lambda _: None):
+        with suppress(OSError):
+            stamps[path] = path.stat().st_mtime_ns
+    return stamps
 
 
 def _gather(
