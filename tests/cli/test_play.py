@@ -61,6 +61,13 @@ def test_an_ambiguous_move_is_explained_and_a_bare_promotion_is_a_queen(tmp_path
     assert report["moves"][0] == "a7a8q"
 
 
+def test_a_bishops_move_is_never_played_by_the_b_pawn(tmp_path):
+    report, said, _ = play(tmp_path, "Bb4\nBxc3\nbb3\n", "--fen", "7k/7p/8/8/8/2p5/1P6/K2B4 w")
+    assert "'Bb4' is not a legal move" in said
+    assert "'Bxc3' is not a legal move" in said
+    assert report["moves"][0] == "d1b3"
+
+
 def test_a_game_is_added_after_those_in_the_file(tmp_path):
     path = tmp_path / "mine.pgn"
     path.write_bytes(SCHOLAR.strip().encode())

@@ -1,6 +1,7 @@
 """A game between a person and the engine."""
 
 import datetime
+import re
 from contextlib import suppress
 
 import chess
@@ -13,6 +14,9 @@ from coachwhip.quoting import quoted
 from coachwhip.search.limits import Limits
 from coachwhip.search.reports import Line
 from coachwhip.settings import Settings
+
+# In lower case these would be read as moves of the b-pawn.
+BISHOP_MOVE = re.compile(r"Bx?[a-hA-H]|bx?b")
 
 
 class Sitting:
@@ -52,7 +56,10 @@ class Sitting:
 
     def understand(self, text: str) -> chess.Move:
         """Forgives a wrong case, and takes a promotion with no piece named as one to a queen."""
-        for spelling in (text, text.lower(), text.capitalize(), text.upper()):
+        spellings = [text, text.lower(), text.capitalize(), text.upper()]
+        if BISHOP_MOVE.match(text):
+            spellings = [text.capitalize()]
+        for spelling in spellings:
             for promotion in ("", "=Q"):
                 with suppress(PositionError):
                     return read_move(self.board, spelling + promotion)
