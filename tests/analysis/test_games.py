@@ -95,6 +95,27 @@ def test_moves_are_read_as_people_write_them(moves):
 
 
 @pytest.mark.parametrize(
+    ("written", "standard"),
+    [
+        (
+            "1. e4± e5∞ 2. Nf3+- Nc6= 3. d4+= *",
+            "1. e4 $16 1... e5 $13 2. Nf3 $18 2... Nc6 $10 3. d4 $14 *",
+        ),
+        ("1. e4 d5 2. Bb5+= 1/2", "1. e4 d5 2. Bb5+ $10 1/2-1/2"),
+        ("1. e4 a6 2. e5 d5 3. exd6e.p. 1\N{EN DASH}0", "1. e4 a6 2. e5 d5 3. exd6 1-0"),
+        ('[FEN "8/P6k/8/8/8/8/7p/K7 w"] 1. a8=N ½-½', "1. a8=N 1/2-1/2"),
+    ],
+)
+def test_symbols_and_results_are_read_as_books_print_them(written, standard):
+    assert read_game(written).text().splitlines()[-1] == standard
+
+
+def test_a_game_without_tags_may_open_with_a_comment():
+    assert is_game("{ From the club } 1. e4 e5 *")
+    assert not is_game("{ Games with\n1. e4 }")
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("1. e4 Nf9 *", "1... Nf9"),

@@ -29,15 +29,20 @@ GLYPHS = {
     for symbol in symbols.split()
 }
 
+RESULT_PATTERN = "1[-\N{EN DASH}]0|0[-\N{EN DASH}]1|(?:1/2|½)(?:[-\N{EN DASH}](?:1/2|½))?|[*]"
+
 _FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞\N{EN DASH}", "KQRBNKQRBN-", "♙♟")
 _TOKEN = re.compile(
     r"""(?P<tag>\[\s*(?P<name>\w+)\s*"(?P<value>(?:\\.|[^\\\n]){0,100000}?)"\s*\])
     |(?P<note>\{[^}]*\}|;.*|^%.*|\$[0-9]+)
-    |(?P<result>1-0|0-1|1/2-1/2|½-½|\*)
+    |(?P<result>RESULT)
     |(?P<filler>[0-9]*[.…]+|[1-9][0-9]*(?=\s)|e\.p\.)
-    |(?P<word>[!?]{1,2}|[^\s{}();$!?*]+|\S)""",
+    |(?P<word>[!?]{1,2}|[^\s{}();$!?*]+|\S)""".replace("RESULT", RESULT_PATTERN),
     re.VERBOSE | re.MULTILINE,
 )
+# The N of a novelty must stand apart, as it would be taken from e8=N.
+_ATTACHED = "|".join(re.escape(symbol) for symbol in GLYPHS if symbol != "N")
+_MOVE_AND_SYMBOL = re.compile(rf"(.+?)(?:e\.p\.)?({_ATTACHED})?")
 
 Note = list[str]
 """The tokens of one glyph, one comment or one whole variation."""
@@ -91,10 +96,14 @@ def read_game(text: str) -> Game:
             case "note":
                 reader.read_note(token[0])
             case "result":
-                reader.read_result(token[0].replace("½", "1/2"))
+                reader.read_result(_standard_result(token[0]))
             case "word":
                 reader.read_word(token[0])
     return reader.finish()
+
+
+def _standard_result(text: str) -> str:
+    return "1/2-1/2" if text.startswith(("1/2", "½")) else text.replace("\N{EN DASH}", "-")
 
 
 class _Reader:
@@ -143,8 +152,13 @@ class _Reader:
                 raise PositionError("a variation is closed that was never opened")
             self.read_note(word)
             self._boards.pop()
-        else:
-            self._read_move(board, word)
+        elif parts := _MOVE_AND_SYMBOL.fullmatch(word):
+            move, symbol = parts.groups()
+            self._read_move(board, move)
+            if symbol == "+=" and board.is_check() and not move.endswith("+"):
+                symbol = "="  # The plus was the check's.
+            if symbol:
+                self.read_note(GLYPHS[symbol])
 
     def finish(self) -> Game:
         board = self._board()

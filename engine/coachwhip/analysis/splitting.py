@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from coachwhip.analysis.games import RESULT_PATTERN
 from coachwhip.errors import FileError
 from coachwhip.texts import open_text
 
@@ -12,7 +13,7 @@ MAX_GAME_LENGTH = 4_000_000
 
 _TAG_START = re.compile(r'\s*\[\s*(\w+)\s*"')
 _COMMENT = re.compile(r"\{[^}]*\}?|;.*")
-_RESULT_AT_END = re.compile(r"(1-0|0-1|1/2-1/2|½-½|\*)\s*$")
+_RESULT_AT_END = re.compile(rf"({RESULT_PATTERN})\s*$")
 _FIRST_MOVE = re.compile(r"\s*1\s*\.?\s*[a-hN][a-h]?[34]")
 
 
@@ -81,5 +82,6 @@ def passages_in(path: Path) -> Iterator[str]:
 
 def is_game(passage: str) -> bool:
     """As against a title, a row of dashes or a remark between games."""
-    lines = passage.split("\n")
-    return any(_TAG_START.match(line) or _FIRST_MOVE.match(line) for line in lines)
+    if any(map(_TAG_START.match, passage.split("\n"))):
+        return True
+    return any(map(_FIRST_MOVE.match, _COMMENT.sub(" ", passage).split("\n")))
