@@ -36,11 +36,13 @@ class Puzzle:
     points: Mapping[chess.Move, int]
 
     def accepts(self, move: chess.Move | None) -> bool:
+        if move is None:
+            return False
         if self.best:
             return move in self.best and move not in self.avoid
         if self.points:
             return move in self.points and self.points[move] == max(self.points.values())
-        return move is not None and move not in self.avoid
+        return move not in self.avoid
 
     def demand(self) -> str:
         """In the words of EPD."""

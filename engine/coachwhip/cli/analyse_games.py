@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -117,7 +117,7 @@ def publish(
             print(f"Wrote the page {paths.page}")
 
 
-def print_streamed(head: dict[str, object], key: str, records: Iterator[object]) -> None:
+def print_streamed(head: Mapping[str, object], key: str, records: Iterator[object]) -> None:
     """One JSON object, whose last value is a list that is never all in memory."""
     print(json.dumps({**head, key: []}).removesuffix("]}"), end="")
     for index, record in enumerate(records):
