@@ -58,6 +58,12 @@ def test_piped_output_is_plain(suite):
     assert "Coachwhip solved 3 of 6" in printed
 
 
+@pytest.mark.parametrize(("movetime", "is_doubted"), [("100", True), ("100s", False), ("2", False)])
+def test_a_movetime_that_looks_like_milliseconds_gets_a_notice(suite, movetime, is_doubted):
+    done = coachwhip("epd", suite, "--movetime", movetime, "--depth", 1)
+    assert (done.returncode, "for milliseconds" in done.stderr) == (0, is_doubted)
+
+
 def test_each_position_is_a_new_game(tmp_path):
     path = tmp_path / "twice.epd"
     path.write_text("4k3/pppp4/8/8/8/8/PPPP4/R3K3 w - - am a3;\n" * 2)

@@ -5,12 +5,14 @@ from typing import Any
 
 from coachwhip.cli.arguments import whole_number
 from coachwhip.cli.outside import option_pair
+from coachwhip.cli.progress import warn
 from coachwhip.errors import SettingError
 from coachwhip.quoting import quoted
 from coachwhip.search.limits import Limits
 from coachwhip.uci.options import find_option
 
 LEAST_SECONDS, MOST_SECONDS = 0.001, 1_000_000
+LIKE_MILLISECONDS = 10  # UCI's movetime is in those, so a bare number this large may be a slip.
 MAX_DEPTH_ASKED = 1000
 MAX_JOBS = 256
 
@@ -20,6 +22,8 @@ def seconds(text: str) -> float:
     try:
         value = float(text[:-2]) / 1000 if text.endswith("ms") else float(text.removesuffix("s"))
         if LEAST_SECONDS <= value <= MOST_SECONDS:
+            if text.isdigit() and value >= LIKE_MILLISECONDS:
+                warn(f"taking {text} as seconds; for milliseconds, write {text}ms")
             return value
     except ValueError:
         pass
