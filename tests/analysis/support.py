@@ -1,6 +1,7 @@
 """Sample games, and python-chess's view of a PGN, to compare what goes in with what comes out."""
 
 import io
+import signal
 import subprocess
 
 import chess.pgn
@@ -39,13 +40,18 @@ def coachwhip(*arguments, typed="", cwd=None):
 
 
 def start_coachwhip(*arguments):
-    return subprocess.Popen(
-        [*engine_command(), *map(str, arguments)],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        encoding="utf-8",
-        errors="replace",
-    )
+    """A background job ignores Ctrl-C, and its children would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen(
+            [*engine_command(), *map(str, arguments)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+        )
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def assert_refused(done, cause):
