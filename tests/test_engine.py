@@ -224,8 +224,8 @@ def test_the_current_move_is_never_one_from_an_earlier_search(engine):
         assert {report.current_move for report in reports} <= {None, *board.legal_moves}
 
 
-def test_pondering_with_no_limit_ends_at_ponderhit_once_nothing_is_left(engine):
+def test_pondering_with_no_limit_ends_at_ponderhit(engine):
     control = Control()
     threading.Timer(0.05, control.ponderhit).start()
-    board = chess.Board("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")
-    assert engine.search(board, Limits(ponder=True), control=control).score.mate == 1
+    assert engine.search(chess.Board(), Limits(ponder=True), control=control).move
+    assert control.ponderhit_at

@@ -47,8 +47,8 @@ class Settings:
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            name, value = field.name, getattr(self, field.name)
-            kind: type = type(field.default)
+            name = field.name
+            value, kind = getattr(self, name), type(getattr(Settings, name))
             if isinstance(value, os.PathLike) and kind is str:
                 object.__setattr__(self, name, os.fspath(value))
             elif type(value) is not kind:

@@ -72,6 +72,8 @@ class Clock:
         if limits.movetime is not None and not limits.infinite:
             movetime = min(limits.movetime, LONGEST_WAIT)
             self.hard = min(self.hard, max(movetime - overhead, movetime / 2))
+        if limits.ponder and limits.is_unbounded and not limits.infinite:
+            self.hard = 0  # Nothing says how long to go on after `ponderhit`.
         self._has_had_enough = False
         self._best_move = 0
         self._stability = 0

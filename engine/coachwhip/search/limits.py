@@ -23,7 +23,7 @@ class Limits:
     depth: int | None = None
     nodes: int | None = None
     mate: int | None = None
-    """Stop on finding a mate in this many moves or fewer."""
+    """Stop on finding a mate, for either side, in this many moves or fewer."""
     movetime: float | None = None
     white_clock: float | None = None
     black_clock: float | None = None

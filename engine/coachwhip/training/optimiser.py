@@ -12,7 +12,11 @@ from coachwhip.native.vectors import (
     store_vector,
 )
 
-MOMENTUM, VARIANCE_MEMORY, WEIGHT_DECAY = 0.9, 0.999, 0.01
+MOMENTUM, VARIANCE_MEMORY = 0.9, 0.999
+# Gradients are sums over a batch. This damps the steps of inputs that are seldom seen.
+EPSILON = 0.004
+# A bucket's own weights are pulled hard towards zero, or they would learn the games by heart.
+BUCKET_DECAY, SHARED_DECAY, OTHER_DECAY = 1.0, 0.06, 0.01
 # Keeps every quantised sum inside 16 bits.
 MAX_WEIGHT = 1.98
 # Added to each gradient, so that an idle weight's averages never sink into slow denormal numbers.
@@ -37,7 +41,7 @@ class Adam(Record):
 
 
 @kernel
-def descend(adam: Adam, start: Int, gradient: Span[F32]) -> None:
+def descend(adam: Adam, start: Int, gradient: Span[F32], decay: Float) -> None:
     rate, count = adam.rate, len(gradient)
     parameters = part(adam.parameters, start, count)
     means, variances = part(adam.means, start, count), part(adam.variances, start, count)
@@ -46,8 +50,8 @@ def descend(adam: Adam, start: Int, gradient: Span[F32]) -> None:
         mean = load_vector(means, at) * MOMENTUM + slope * (1 - MOMENTUM)
         variance = load_vector(variances, at) * VARIANCE_MEMORY
         variance += slope * slope * (1 - VARIANCE_MEMORY)
-        value = load_vector(parameters, at) * (1 - rate * WEIGHT_DECAY)
-        value -= mean * rate / (square_root(variance) + 1e-6)
+        value = load_vector(parameters, at) * (1 - rate * decay)
+        value -= mean * rate / (square_root(variance) + EPSILON)
         store_vector(means, at, mean)
         store_vector(variances, at, variance)
         store_vector(parameters, at, min_lanes(max_lanes(value, -MAX_WEIGHT), MAX_WEIGHT))
@@ -85,7 +89,9 @@ def take_step(adam: Adam) -> None:
     count = len(adam.weights)
     shared = len(adam.parameters) - count
     gather(adam.gradients, count, len(adam.gradients) // count)
-    descend(adam, 0, part(adam.gradients, 0, count))
+    inputs = shared * adam.buckets
+    descend(adam, 0, part(adam.gradients, 0, inputs), BUCKET_DECAY)
+    descend(adam, inputs, part(adam.gradients, inputs, count - inputs), OTHER_DECAY)
     gather(adam.gradients, shared, adam.buckets)
-    descend(adam, count, part(adam.gradients, 0, shared))
+    descend(adam, count, part(adam.gradients, 0, shared), SHARED_DECAY)
     publish(adam)

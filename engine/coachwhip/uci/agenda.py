@@ -77,8 +77,6 @@ class Agenda:
         for task in self._unfinished_work():
             if isinstance(task.command, Go) and task.command.limits.ponder:
                 task.control.ponderhit()
-                if task.command.limits.is_unbounded and not task.command.limits.infinite:
-                    task.control.stop()  # The host now wants a move, and gave no time for one.
 
     def take(self) -> Task:
         """Finishes the current task, and waits for the next."""
