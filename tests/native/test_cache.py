@@ -1,3 +1,4 @@
+import gc
 import os
 import threading
 import time
@@ -5,8 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from coachwhip.board.pieces import BLACK, ROOK, piece_of
+from coachwhip.errors import CompileError
+from coachwhip.native import bitcode
 from coachwhip.native.bitcode import Order
 from coachwhip.native.cache import UNUSED_LIFETIME, cached
+from coachwhip.native.program import Program
 from coachwhip.native.variants import Variant
 from tests.native.samples import SAMPLES
 
@@ -77,3 +82,17 @@ def test_each_variant_and_each_choice_of_entry_points_has_its_own_name():
     choices = [SAMPLES.entries, SAMPLES.entries[1:]]
     names = {Order.of("samples", each, variant).name for each in choices for variant in Variant}
     assert len(names) == len(choices) * len(Variant)
+
+
+def test_sources_edited_after_the_order_are_not_kept_under_its_name(folder, monkeypatch):
+    order = Order.of("samples", SAMPLES.entries, Variant.RELEASE)
+    monkeypatch.setattr(bitcode, "fingerprint", lambda modules: "edited")
+    with pytest.raises(CompileError, match="sources changed"):
+        bitcode.bitcode_for(order)
+    assert not list(folder.rglob("*.code"))
+
+
+def test_a_kernel_outlives_its_program():
+    compiled = Program("fleeting", piece_of)[piece_of]
+    gc.collect()
+    assert compiled(BLACK, ROOK) == piece_of(BLACK, ROOK)

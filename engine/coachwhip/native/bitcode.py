@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import llvmlite
 
+from coachwhip.errors import CompileError
 from coachwhip.native.cache import cached, checked_contents
 from coachwhip.native.sources import fingerprint
 from coachwhip.native.variants import Variant
@@ -28,10 +29,7 @@ class Order:
     @classmethod
     def of(cls, program: str, entries: Sequence[Callable[..., Any]], variant: Variant) -> Self:
         names = [(entry.__module__, entry.__name__) for entry in entries]
-        sources = fingerprint({module for module, _ in names})
-        # numba's version is left out: the code calls nothing of numba's, and loads without it.
-        key = digest(sources, names, llvmlite.__version__.split(".")[:2])
-        return cls(f"coachwhip-{program}-{variant}-{key}", names, variant)
+        return cls(f"coachwhip-{program}-{variant}-{_key_of(names)}", names, variant)
 
     @property
     def shipped_path(self) -> Path:
@@ -43,6 +41,13 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
+def _key_of(entries: Sequence[Sequence[str]]) -> str:
+    sources = fingerprint({module for module, _ in entries})
+    names = [tuple(entry) for entry in entries]  # JSON makes lists of them.
+    # numba's version is left out: the code calls nothing of numba's, and loads without it.
+    return digest(sources, names, llvmlite.__version__.split(".")[:2])
+
+
 def bitcode_for(order: Order) -> bytes:
     """From the wheel, or else from the cache, or else from numba, run in this process."""
 
@@ -50,6 +55,9 @@ def bitcode_for(order: Order) -> bytes:
         from coachwhip.native.compiler.frontend import compile_to_bitcode
 
         entries = [getattr(importlib.import_module(home), name) for home, name in order.entries]
+        # Or else the new code would be kept under the old sources' name, and used if they return.
+        if not order.name.endswith(_key_of(order.entries)):
+            raise CompileError("the sources changed while Coachwhip was starting: start it again")
         bitcode: bytes = compile_to_bitcode(entries, Variant(order.variant))
         return bitcode
 

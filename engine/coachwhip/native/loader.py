@@ -22,6 +22,8 @@ WINDOWS_IMPORTS = {
     "vcruntime140.dll": ["memcmp", "memcpy", "memmove", "memset"],
     "ntdll.dll": ["__chkstk"],
 }
+# A linker frees its code when it is collected, and a bound kernel may outlive its program.
+_LINKERS: list[Any] = []
 
 
 @ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_char_p)  # type: ignore[untyped-decorator]
@@ -43,7 +45,7 @@ def checked_target() -> backend.Target:
 def load_object_code(
     name: str, entries: Sequence[Callable[..., Any]], variant: Variant, announce: Callable[[], None]
 ) -> Callable[[str], int]:
-    """Returns the look-up of a symbol's address, which keeps the code alive."""
+    """Returns the look-up of a symbol's address."""
     target = checked_target()
     order = Order.of(name, entries, variant)
 
@@ -66,6 +68,7 @@ def link_in_memory(code: bytes, machine: Any) -> Callable[[str], int]:
     linker = llvm.create_mcjit_compiler(empty, machine, use_lmm=True)
     linker.add_object_file(llvm.ObjectFileRef.from_data(code))
     linker.finalize_object()
+    _LINKERS.append(linker)
     return lambda symbol: int(linker.get_global_value_address(symbol))
 
 
