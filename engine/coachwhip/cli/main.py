@@ -7,11 +7,24 @@ from typing import NoReturn
 # An argument that starts with one of these is a line of UCI, as in OpenBench's
 # `coachwhip "genfens 8 seed 1 book None" quit`.
 UCI_COMMANDS = {"debug", "genfens", "go", "isready", "position", "setoption", "uci", "ucinewgame"}
+# These too begin a line, once the first argument has.
+LATER_COMMANDS = {"bench", "d", "eval", "ponderhit", "quit", "stop"}
 
 
 def is_uci_command(argument: str) -> bool:
     word, space, _ = argument.partition(" ")
     return word in UCI_COMMANDS or word + space == "bench "
+
+
+def uci_lines(arguments: list[str]) -> list[str]:
+    """A lone word that is no command continues the line, so `go depth 5` needs no quotes."""
+    lines: list[str] = []
+    for argument in arguments:
+        if " " in argument or argument in UCI_COMMANDS | LATER_COMMANDS:
+            lines.append(argument)
+        else:
+            lines[-1] += f" {argument}"
+    return lines
 
 
 def main() -> NoReturn:
@@ -25,4 +38,4 @@ def main() -> NoReturn:
         sys.exit(run_command(arguments))
     from coachwhip.uci.loop import speak_uci
 
-    speak_uci(arguments)
+    speak_uci(uci_lines(arguments))
