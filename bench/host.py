@@ -207,6 +207,8 @@ class Host:
         if not raw:
             return None
         line = raw.decode().removesuffix("\n")
+        if line.startswith("coachwhip: "):  # From standard error, which has CRLF on Windows.
+            line = line.removesuffix("\r")
         require(raw.endswith(b"\n") and line == line.strip(), f"a ragged line: {raw!r}")
         is_crash = line.startswith(("Traceback", "info string internal error"))
         require(not is_crash and " is outside length " not in line, line)

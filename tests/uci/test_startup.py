@@ -30,6 +30,12 @@ def starts_by_compiling(host):
     return "compil" in host.read_line().lower()
 
 
+def copy_settled_files(source, target):
+    """Without the drafts that a test running alongside may rename at any moment."""
+    drafts = shutil.ignore_patterns("*.part", "__pycache__")
+    shutil.copytree(source, target, ignore=drafts, dirs_exist_ok=True)
+
+
 def replacing_modules(folder, names, source):
     for name in names:
         (folder / f"{name}.py").write_text(source)
@@ -99,7 +105,7 @@ def test_one_of_eight_compiles_after_a_kill_and_a_truncated_entry(start, tmp_pat
     whole = (cache_folder() / entry.name).read_bytes()
     entry.write_bytes(whole[: len(whole) // 2])
     # numba's half of the work is borrowed, to save time.
-    shutil.copytree(cache_folder() / "bitcode", tmp_path / "bitcode", dirs_exist_ok=True)
+    copy_settled_files(cache_folder() / "bitcode", tmp_path / "bitcode")
 
     hosts, compilers, is_over = (
         [start(environment=cache) for _ in range(8)],
@@ -142,7 +148,7 @@ def test_the_tune_variant_comes_up_with_a_home_that_cannot_be_written(start, tmp
 @needs_compiler
 def test_a_cache_from_older_sources_is_not_used(start, tmp_path):
     folder = tmp_path / "mes échecs"
-    shutil.copytree(PACKAGE_FOLDER, folder / "coachwhip")
+    copy_settled_files(PACKAGE_FOLDER, folder / "coachwhip")
     assert not starts_by_compiling(start(environment={"PYTHONPATH": str(folder)}))
     with (folder / "coachwhip" / "board" / "attacks.py").open("a") as source:
         source.write("EDITED = True\n")
