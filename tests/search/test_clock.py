@@ -44,3 +44,15 @@ def test_pondering_counts_towards_the_soft_limit_but_not_the_hard_one():
     assert clock.time_left() == pytest.approx(clock.hard, abs=1)
     clock.note_depth(best_move=1, value=0, node_share=0.5, is_obvious=False)
     assert clock.time_left() == 0
+
+
+def test_a_bullet_clock_keeps_a_cushion_even_if_every_move_takes_its_hard_limit():
+    clock = lowest = 1.0
+    for _ in range(300):
+        clock -= allot(clock, 0.01, None, OVERHEAD)[1] + 0.003
+        lowest, clock = min(lowest, clock), clock + 0.01
+    assert lowest > 0.15
+
+
+def test_an_increment_larger_than_the_clock_still_buys_a_search():
+    assert allot(0.1, 1, None, OVERHEAD)[0] > 0.02

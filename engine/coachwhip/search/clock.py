@@ -13,11 +13,11 @@ setting = ENGINE.tuned
 # The overhead of this many further moves is kept in hand, less what increments will pay.
 RESERVED_MOVES = 40
 # And this many overheads more, against a stall of the machine.
-STALL_RESERVE = 10
+STALL_RESERVE = 16
 # The most of the usable time that one move may take.
 LARGEST_SHARE = 0.6
 # However low the clock, this share of it counts as usable, so that a move is still searched.
-LEAST_USABLE_SHARE = 0.25
+LEAST_USABLE_SHARE = 1 / 20
 SUDDEN_DEATH_SPREAD = 1.25
 # A period's time is divided as if it had this many moves more.
 SPARE_MOVES = 3
@@ -34,21 +34,15 @@ def allot(
     clock, increment = min(clock, LONGEST_WAIT) - overhead, max(0, min(increment, LONGEST_WAIT))
     if clock <= 0:
         return 0, 0
-    spread: float
+    spread: float = setting(tune.SOFT_TIME_MOVES)
+    moves, least_usable = RESERVED_MOVES, max(clock * LEAST_USABLE_SHARE, increment)
     if moves_to_go:
         moves = min(moves_to_go, RESERVED_MOVES)
-        spread, least_share = moves + SPARE_MOVES, LEAST_USABLE_SHARE
-    elif increment:
-        moves, spread, least_share = (
-            RESERVED_MOVES,
-            setting(tune.SOFT_TIME_MOVES),
-            LEAST_USABLE_SHARE,
-        )
-    else:  # This clock must last however long the game does.
-        moves, least_share = 2 * RESERVED_MOVES, LEAST_USABLE_SHARE / 4
-        spread = setting(tune.SOFT_TIME_MOVES) * SUDDEN_DEATH_SPREAD
+        spread, least_usable = moves + SPARE_MOVES, max(least_usable, clock / (moves + 1))
+    elif not increment:  # This clock must last however long the game does.
+        moves, spread = 2 * RESERVED_MOVES, spread * SUDDEN_DEATH_SPREAD
     reserve = STALL_RESERVE * overhead + moves * max(overhead - increment, 0)
-    usable = max(clock - reserve, clock * least_share)
+    usable = max(clock - reserve, min(least_usable, clock / 2))
     soft = usable / spread + increment * setting(tune.SOFT_TIME_INCREMENT_PERCENT) / 100
     hard = min(soft * setting(tune.HARD_TIME_FACTOR), usable * LARGEST_SHARE)
     return min(soft, hard), hard
