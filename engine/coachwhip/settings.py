@@ -17,7 +17,7 @@ RANGES = {
     "book_depth": (1, 1000),
     "syzygy_probe_limit": (0, 7),
     "skill_level": (0, 20),
-    "elo": (600, 2800),
+    "elo": (400, 2800),
 }
 
 

@@ -13,6 +13,7 @@ from tests.evaluation import oracle
 from tests.training.decoding import board_of, samples_in
 
 RESULT_SHARE = 0.3
+PLAN = Plan(width=64, buckets=1, epochs=3, batch_size=512, rate=0.01, result_share=0, seed=1)
 
 
 @pytest.fixture(scope="module")
@@ -88,10 +89,8 @@ def test_a_tiny_run_goes_from_data_to_a_playing_network(shard_paths, samples, tm
 
 
 def test_a_run_that_is_interrupted_resumes_to_the_same_network(shard_paths, tmp_path):
-    plan = Plan(width=64, buckets=1, epochs=3, batch_size=512, rate=0.01, result_share=0, seed=1)
-
     def run(name, on_epoch):
-        fit(shard_paths, tmp_path / name, plan, 1, lambda _: None, on_epoch, pytest.fail)
+        fit(shard_paths, tmp_path / name, PLAN, 1, lambda _: None, on_epoch, pytest.fail)
         return (tmp_path / name).read_bytes()
 
     def interrupt(_history):
@@ -102,3 +101,20 @@ def test_a_run_that_is_interrupted_resumes_to_the_same_network(shard_paths, tmp_
     resumed = []
     assert run("broken.cwn", resumed.append) == run("whole.cwn", lambda _: None)
     assert len(resumed) == 2
+
+
+def test_a_network_is_not_overwritten_before_there_is_a_better_one(shard_paths, tmp_path):
+    def interrupt(share):
+        if share:
+            raise KeyboardInterrupt
+
+    (tmp_path / "old.cwn").write_bytes(b"precious")
+    with pytest.raises(KeyboardInterrupt):
+        fit(shard_paths, tmp_path / "old.cwn", PLAN, 1, interrupt, print, pytest.fail)
+    assert (tmp_path / "old.cwn").read_bytes() == b"precious"
+
+
+def test_shards_that_were_held_out_stay_so_when_data_is_added(shard_paths):
+    shards = dataset.find_shards(shard_paths, pytest.fail)
+    training, held_out = dataset.hold_out(shards, [shards[-1].checksum])
+    assert (training, held_out) == (shards[:-1], shards[-1:])

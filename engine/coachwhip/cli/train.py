@@ -1,21 +1,25 @@
 """`coachwhip train`: labelled positions, and a network fitted to them."""
 
 import argparse
+import json
 import sys
-from dataclasses import fields
+from dataclasses import asdict, fields
 from pathlib import Path
 
 from coachwhip.charts import Chart, draw_charts
 from coachwhip.cli.arguments import add_subcommand, usable_cores, whole_number
+from coachwhip.cli.outside import option_pair
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.evaluation.network import MAX_WIDTH, WIDTH_STEP
 from coachwhip.files import replacing
 from coachwhip.training.chance_fitting import fit_chances
 from coachwhip.training.fitting import Epoch, Plan, fit
 from coachwhip.training.gradient import CHAIN
-from coachwhip.training.labelling import Labeller, Recipe
+from coachwhip.training.labelling import Labeller, Recipe, most_games
 from coachwhip.training.model import KING_BUCKETS
 from coachwhip.training.teacher_text import MAX_LINES
+
+USUAL_GAMES = 2000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,8 +41,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     data.add_argument("--positions", type=whole_number(1), default=10**8, help="default: 1e8")
     data.add_argument("--seed", type=whole_number(0), default=1, help="one for each machine")
     data.add_argument("--jobs", type=whole_number(1, 1024), default=usable_cores())
-    data.add_argument("--games-per-shard", type=whole_number(1, 50_000), default=2000)
-    data.add_argument("--option", type=assignment, action="append", metavar="NAME=VALUE")
+    data.add_argument(
+        "--games-per-shard", type=whole_number(1), help=f"default: {USUAL_GAMES}, if they fit"
+    )
+    data.add_argument("--option", type=option_pair, action="append", metavar="NAME=VALUE")
 
     example = "coachwhip train fit data --output mine.cwn"
     fitting = add_subcommand(steps, "fit", "fit a network to shards", example, fit_network)
@@ -62,6 +68,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     summary, example = "fit the win, draw and loss model to games", "coachwhip train wdl games"
     chances = add_subcommand(steps, "wdl", summary, example, print_chances)
     chances.add_argument("data", type=Path, nargs="+", help="shards of Coachwhip's own games")
+    chances.add_argument("--json", action="store_true")
 
 
 def fraction(text: str) -> float:
@@ -70,18 +77,12 @@ def fraction(text: str) -> float:
     return float(text)
 
 
-def assignment(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals or not text.isprintable():
-        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
-    return name, value
-
-
 def make_data(options: argparse.Namespace) -> None:
     limit = f"nodes {options.nodes}" if options.nodes else f"depth {options.depth}"
+    games = options.games_per_shard or min(USUAL_GAMES, most_games(options.lines))
     settings = dict(options.option or [])
     teacher = [options.teacher] if options.teacher else [sys.executable, "-P", "-m", "coachwhip"]
-    recipe = Recipe(teacher, limit, options.lines, options.seed, options.games_per_shard, settings)
+    recipe = Recipe(teacher, limit, options.lines, options.seed, games, settings)
     with progress_bar("Labelling", options.positions) as advance:
         labeller = Labeller(options.folder, recipe, advance, warn)
         labeller.run(options.positions, options.jobs)
@@ -105,9 +106,13 @@ def fit_network(options: argparse.Namespace) -> None:
 
     plan = Plan(**{field.name: getattr(options, field.name) for field in fields(Plan)})
     with progress_bar("Fitting", plan.epochs) as advance:
-        fit(options.data, options.output, plan, options.jobs, advance, report, warn)
+        history = fit(options.data, options.output, plan, options.jobs, advance, report, warn)
+    print(f"{options.output} has had {len(history)} epochs")
 
 
 def print_chances(options: argparse.Namespace) -> None:
     model, positions = fit_chances(options.data, warn)
-    print(f"CHANCES = {model}  # From {positions} positions.")
+    if options.json:
+        print(json.dumps({**asdict(model), "positions": positions}))
+    else:
+        print(f"CHANCES = {model}  # From {positions} positions.")

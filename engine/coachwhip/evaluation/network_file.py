@@ -18,6 +18,7 @@ from coachwhip.files import replacing
 from coachwhip.native.memory import reserve, span_of
 
 BUILT_IN = Path(__file__).with_name("default.cwn")
+SUFFIX = ".cwn"
 MAGIC = b"CWHPNNUE"
 VERSION = 1
 

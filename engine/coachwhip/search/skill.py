@@ -15,12 +15,15 @@ from coachwhip.settings import RANGES, Settings
 # Rating, nodes a move, moves considered, and the loss in centipawns that makes a move e times
 # less likely to be played. `bench/levels.py` calibrates them.
 LEVELS = [
-    (600, 1, 24, 150.0),
-    (1000, 1, 12, 70.0),
-    (1400, 300, 6, 40.0),
-    (1800, 1500, 4, 25.0),
-    (2200, 5000, 4, 14.0),
-    (2800, 40_000, 3, 5.0),
+    (400, 1, 20, 150.0),
+    (680, 1, 16, 100.0),
+    (950, 1, 12, 70.0),
+    (1150, 300, 10, 50.0),
+    (1380, 700, 8, 36.0),
+    (1780, 1500, 6, 26.0),
+    (2170, 3000, 5, 18.0),
+    (2560, 6000, 4, 12.0),
+    (2880, 13_000, 4, 7.0),
 ]
 # No move is played that is worse than the best by more than this many times that loss.
 WORST_SLIP = 3

@@ -45,12 +45,18 @@ def find_shards(places: list[Path], warn: Warn) -> list[Shard]:
     return sorted(shards.values(), key=lambda shard: (shard.origin.number, shard.checksum))
 
 
-def hold_out(shards: list[Shard]) -> tuple[list[Shard], list[Shard]]:
-    """Shards to train on, and shards to validate on. No game is split between shards."""
+def hold_out(shards: list[Shard], checksums: list[int]) -> tuple[list[Shard], list[Shard]]:
+    """Shards to train on, and shards to validate on. No game is split between shards.
+
+    A resumed run gives the checksums of those that it held out, so that they stay unseen.
+    """
     if len(shards) < 2:
         raise FileError(f"found {len(shards)} shards, and need two: one is held out")
-    count = max(1, min(len(shards) // HELD_OUT_ONE_IN, MAX_HELD_OUT_SAMPLES // shards[0].count))
-    return shards[count:], shards[:count]
+    count = max(
+        1, min(len(shards) // HELD_OUT_ONE_IN, MAX_HELD_OUT_SAMPLES // max(shards[0].count, 1))
+    )
+    held_out = [shard for shard in shards if shard.checksum in checksums] or shards[:count]
+    return [shard for shard in shards if shard not in held_out], held_out
 
 
 def quiet_samples(shards: list[Shard], warn: Warn) -> Samples:
@@ -81,7 +87,7 @@ def epoch(
     """Each batch, with its share of the epoch."""
     total = sum(shard.count for shard in shards)
     pools = min(len(shards), -(-total // POOL_SAMPLES))
-    for indices in np.array_split(random.permutation(len(shards)), pools):
+    for indices in np.array_split(random.permutation(len(shards)), max(pools, 1)):
         chosen = [shards[index] for index in indices]
         samples = quiet_samples(chosen, warn)[random.integers(CHAIN) :]
         starts = random.permutation(whole(samples).starts)

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import tempfile
 import zipfile
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -9,11 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from coachwhip.errors import FileError
-from coachwhip.evaluation.network_file import save_network
+from coachwhip.errors import FileError, SettingError
+from coachwhip.evaluation.network_file import SUFFIX, save_network
 from coachwhip.files import replacing
 from coachwhip.training import dataset
 from coachwhip.training.model import Model
+from coachwhip.training.shards import Shard
 
 CHECKPOINT_VERSION = 1
 FINAL_RATE = 1e-5
@@ -48,18 +50,25 @@ def fit(
     on_progress: Callable[[float], None],
     on_epoch: Callable[[list[Epoch]], None],
     warn: dataset.Warn,
-) -> None:
+) -> list[Epoch]:
     """Resumes from the checkpoint beside `output`. Progress is counted in epochs."""
     warn = functools.cache(warn)  # A damaged shard is met in every epoch, and named once.
-    training, held_out = dataset.hold_out(dataset.find_shards(places, warn))
-    validation = dataset.whole(dataset.quiet_samples(held_out, warn))
+    if output.suffix != SUFFIX:
+        raise SettingError(f"the network's name must end in {SUFFIX}, which {output} does not")
+    shards = dataset.find_shards(places, warn)
     model = Model(plan.width, plan.buckets, plan.seed, jobs, plan.result_share)
     checkpoint = output.with_suffix(".checkpoint")
-    history = _resume(checkpoint, model, plan) if checkpoint.exists() else []
+    history, checksums = _resume(checkpoint, model, plan) if checkpoint.exists() else ([], [])
+    training, held_out = dataset.hold_out(shards, checksums)
+    validation = dataset.whole(dataset.quiet_samples(held_out, warn))
+    if not len(validation):
+        raise FileError("the shards that are held out hold no position to validate on")
     on_progress(len(history))
 
     steps = history[-1].steps if history else 0
-    save_network(output, model.quantise())  # Fails now, rather than after an epoch.
+    tempfile.TemporaryFile(dir=output.parent).close()  # Fails now, rather than after an epoch.
+    if history:  # A kill may have come between the checkpoint and the network.
+        save_network(output, model.quantise())
     for number in range(len(history), plan.epochs):
         random = np.random.default_rng([plan.seed, number])
         done, loss, positions = float(number), 0.0, 0
@@ -72,22 +81,35 @@ def fit(
         if not positions:
             raise FileError("the shards hold no position to train on")
         held_out_loss = model.loss(validation.samples, validation.starts, learns=False)
-        losses = loss / positions, held_out_loss / max(len(validation), 1)
+        losses = loss / positions, held_out_loss / len(validation)
         history.append(Epoch(number + 1, steps, positions, *losses))
-        _save_checkpoint(checkpoint, model, plan, history)
+        _save_checkpoint(checkpoint, model, plan, history, held_out)
         save_network(output, model.quantise())
         on_epoch(history)
+    return history
 
 
-def _save_checkpoint(path: Path, model: Model, plan: Plan, history: list[Epoch]) -> None:
+def _save_checkpoint(
+    path: Path, model: Model, plan: Plan, history: list[Epoch], held_out: list[Shard]
+) -> None:
     epochs = [asdict(epoch) for epoch in history]
-    note = json.dumps({"version": CHECKPOINT_VERSION, "plan": asdict(plan), "history": epochs})
+    note = json.dumps(
+        {
+            "version": CHECKPOINT_VERSION,
+            "plan": asdict(plan),
+            "history": epochs,
+            "held_out": [shard.checksum for shard in held_out],
+        }
+    )
     with replacing(path) as stream:
         np.savez(stream, allow_pickle=False, note=note, **model.state)
 
 
-def _resume(path: Path, model: Model, plan: Plan) -> list[Epoch]:
-    """The plan may change, to train for longer or on more data, but the shape may not."""
+def _resume(path: Path, model: Model, plan: Plan) -> tuple[list[Epoch], list[int]]:
+    """The epochs so far, and the checksums of the shards that were held out.
+
+    The plan may change, to train for longer or on more data, but the shape may not.
+    """
     try:
         with np.load(path) as stored:
             note = json.loads(str(stored["note"]))
@@ -103,4 +125,4 @@ def _resume(path: Path, model: Model, plan: Plan) -> list[Epoch]:
             f"{path} is damaged or not a checkpoint; remove it to start afresh"
         ) from error
     model.use_parameters()
-    return [Epoch(**epoch) for epoch in note["history"]]
+    return [Epoch(**epoch) for epoch in note["history"]], note["held_out"]

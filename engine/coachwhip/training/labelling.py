@@ -33,6 +33,11 @@ from coachwhip.training.teacher_text import NO_LABEL
 MAX_QUESTION_BYTES = 160
 
 
+def most_games(lines: int) -> int:
+    """That surely fit a shard."""
+    return MAX_SAMPLES // (MAX_GAME_PLIES * lines)
+
+
 @dataclass(frozen=True)
 class Recipe:
     teacher: list[str]
@@ -45,7 +50,7 @@ class Recipe:
     options: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.games_per_shard > (most := MAX_SAMPLES // (MAX_GAME_PLIES * self.lines)):
+        if self.games_per_shard > (most := most_games(self.lines)):
             raise SettingError(f"with {self.lines} lines a shard holds {most} games at most")
 
 

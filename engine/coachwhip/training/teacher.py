@@ -1,5 +1,6 @@
 """A UCI engine that labels positions."""
 
+import math
 import os
 import re
 import shutil
@@ -12,7 +13,8 @@ from typing import Self
 
 from coachwhip.errors import CoachwhipError
 
-HANDSHAKE_SECONDS = 60
+# How long a teacher may stay silent.
+HANDSHAKE_SECONDS, SEARCH_SECONDS = 60, 3600
 # The protocol does not promise that a `go` sent during a search waits its turn. These do.
 QUEUEING_ENGINES = ("Stockfish", "Coachwhip")
 # Reading each line as it comes would wake us ten times for every position.
@@ -34,6 +36,8 @@ class Teacher:
         self._unread = b""
         pipe = subprocess.PIPE
         self._process = subprocess.Popen([program, *command[1:]], stdin=pipe, stdout=pipe)
+        self._deadline, self._closed = math.inf, threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
         try:
             self._shake_hands(options)
         except BaseException:
@@ -54,16 +58,17 @@ class Teacher:
         self.queues_searches = self.name.startswith(QUEUEING_ENGINES)
 
     def _converse(self, commands: str, last_word: str) -> str:
-        watchdog = threading.Timer(HANDSHAKE_SECONDS, self._process.kill)
-        watchdog.start()
-        try:
-            self.send(commands.encode())
-            reply = ""
-            while last_word not in (lines := self.receive().decode(errors="replace")):
-                reply += lines
-            return reply + lines
-        finally:
-            watchdog.cancel()
+        self.send(commands.encode())
+        reply = ""
+        while last_word not in reply:
+            reply += self.receive(HANDSHAKE_SECONDS).decode(errors="replace")
+        return reply
+
+    def _watch(self) -> None:
+        """Ending a silent teacher also ends the read that waits for it."""
+        while not self._closed.wait(1):
+            if time.monotonic() > self._deadline:
+                self._process.kill()
 
     def forget(self) -> None:
         """Clear what earlier searches left, so that a shard depends on its seed alone."""
@@ -75,17 +80,20 @@ class Teacher:
             self._process.stdin.write(commands)
             self._process.stdin.flush()
 
-    def receive(self) -> bytes:
+    def receive(self, patience: float = SEARCH_SECONDS) -> bytes:
         """The whole lines that have arrived, if any."""
         assert self._process.stdout
+        self._deadline = time.monotonic() + patience
         if self.queues_searches:
             time.sleep(GATHERING_SECONDS)
         if not (arrived := os.read(self._process.stdout.fileno(), 1 << 16)):
-            raise TeacherError(f"the teacher, {self.name}, stopped or does not speak UCI")
+            raise TeacherError(f"the teacher, {self.name}, stopped, hung or does not speak UCI")
+        self._deadline = math.inf
         lines, newline, self._unread = (self._unread + arrived).rpartition(b"\n")
         return lines + newline
 
     def close(self) -> None:
+        self._closed.set()
         self._process.kill()
         self._process.communicate()
 
