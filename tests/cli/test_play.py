@@ -85,7 +85,7 @@ def test_a_game_is_added_after_those_in_the_file(tmp_path):
     ("arguments", "cause"),
     [
         (["--fen", "8/8/8/8/8/8/8/8 w"], "king"),
-        (["--elo", "99"], "from 600"),
+        (["--elo", "99"], "from 400"),
         (["-o", "nowhere/game.pgn"], "cannot write"),
         (["-o", "."], "cannot add"),
     ],

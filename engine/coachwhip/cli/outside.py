@@ -26,7 +26,7 @@ logging.getLogger("asyncio").addHandler(logging.NullHandler())
 def option_pair(text: str) -> tuple[str, str]:
     """An argparse type for `--option NAME=VALUE`."""
     name, equals, value = text.partition("=")
-    if not equals or not name.strip():
+    if not equals or not name.strip() or "\n" in text or "\r" in text:
         raise argparse.ArgumentTypeError(f"{quoted(text)} is not NAME=VALUE")
     return name.strip(), value.strip()
 
