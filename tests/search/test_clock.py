@@ -46,12 +46,13 @@ def test_pondering_counts_towards_the_soft_limit_but_not_the_hard_one():
     assert clock.time_left() == 0
 
 
-def test_a_bullet_clock_keeps_a_cushion_even_if_every_move_takes_its_hard_limit():
+@pytest.mark.parametrize(("lag", "cushion"), [(0.003, 0.15), (0.008, 0.05)])
+def test_a_bullet_clock_keeps_a_cushion_even_if_every_move_takes_its_hard_limit(lag, cushion):
     clock = lowest = 1.0
     for _ in range(300):
-        clock -= allot(clock, 0.01, None, OVERHEAD)[1] + 0.003
+        clock -= allot(clock, 0.01, None, OVERHEAD)[1] + lag
         lowest, clock = min(lowest, clock), clock + 0.01
-    assert lowest > 0.15
+    assert lowest > cushion
 
 
 def test_an_increment_larger_than_the_clock_still_buys_a_search():

@@ -35,7 +35,7 @@ def allot(
     if clock <= 0:
         return 0, 0
     spread: float = setting(tune.SOFT_TIME_MOVES)
-    moves, least_usable = RESERVED_MOVES, max(clock * LEAST_USABLE_SHARE, increment)
+    moves, least_usable = RESERVED_MOVES, max(clock * LEAST_USABLE_SHARE, increment - overhead)
     if moves_to_go:
         moves = min(moves_to_go, RESERVED_MOVES)
         spread, least_usable = moves + SPARE_MOVES, max(least_usable, clock / (moves + 1))
