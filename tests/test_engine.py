@@ -229,3 +229,8 @@ def test_pondering_with_no_limit_ends_at_ponderhit(engine):
     threading.Timer(0.05, control.ponderhit).start()
     assert engine.search(chess.Board(), Limits(ponder=True), control=control).move
     assert control.ponderhit_at
+
+
+def test_a_mate_by_a_quiet_move_after_a_queen_sacrifice_is_found(engine):
+    board = chess.Board("r3r1k1/pp1q1pp1/4b1p1/3p2B1/3Q1R2/8/PPP3PP/4R1K1 w - - 0 1")
+    assert engine.search(board, Limits(mate=4, nodes=3_000_000)).score.mate == 4

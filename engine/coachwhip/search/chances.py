@@ -21,4 +21,4 @@ class ChanceModel:
         return win, 1000 - win - loss, loss
 
 
-CHANCES = ChanceModel(even_chance=(100, 100), spread=(40, 60))
+CHANCES = ChanceModel(even_chance=(197.0, 76.0), spread=(36.5, 114.0))

@@ -25,6 +25,7 @@ from coachwhip.search.cycles import can_repeat
 from coachwhip.search.history import (
     TriedMoves,
     bonus_for,
+    earlier_arrival,
     history_of,
     learn_from_cutoff,
     note_tried,
@@ -32,7 +33,7 @@ from coachwhip.search.history import (
     reward_squares,
 )
 from coachwhip.search.picker import Picker, next_move, start_picking
-from coachwhip.search.quiescence import quiesce
+from coachwhip.search.quiescence import WITH_CHECKS, quiesce
 from coachwhip.search.scores import (
     DRAW,
     INFINITY,
@@ -45,7 +46,7 @@ from coachwhip.search.scores import (
     is_loss,
     is_win,
 )
-from coachwhip.search.state import Node, Shared, Worker
+from coachwhip.search.state import NO_ARRIVAL, Node, Shared, Worker
 from coachwhip.search.table import (
     EXACT,
     LOWER_BOUND,
@@ -82,7 +83,8 @@ def negamax(
 
     # 1. At the horizon, only tactics are followed further.
     if depth <= 0:
-        return quiesce(worker, shared, node, alpha, beta, 0)
+        follows_null_move = earlier_arrival(node, 1) == NO_ARRIVAL
+        return quiesce(worker, shared, node, alpha, beta, WITH_CHECKS if follows_null_move else 0)
     depth = min(depth, MAX_DEPTH)
     node.variation.length = 0
     if node.is_principal:
@@ -166,7 +168,7 @@ def try_shortcuts(
     if rules.is_safely_ahead(node, estimate, beta, depth):
         return divide(estimate + beta, 2)
     if rules.is_far_behind(estimate, beta - 1, depth):
-        value = quiesce(worker, shared, node, beta - 1, beta, 0)
+        value = quiesce(worker, shared, node, beta - 1, beta, WITH_CHECKS)
         if value < beta:
             return value
     if expects_cut and rules.can_skip_turn(worker, node, estimate, beta, depth):

@@ -36,13 +36,17 @@ from coachwhip.search.tree import (
 
 # With many queens on the board, captures alone would branch for minutes.
 RECAPTURES_ONLY_AFTER = 6
+# When this search stands in for several plies, it tries safe quiet checks first. Otherwise a null
+# move or razoring would hide a mate in one after any sacrifice.
+WITH_CHECKS = -1
 
 
 @inline_kernel
 def is_hopeless(node: Node, move: Move, alpha: Value, tried: Int, plies: Int) -> Bool:
     position = node.position
     if not is_noisy(position, move):
-        return True
+        is_check = not position.checkers and checks_directly(position, move)
+        return not (is_check and exchange_wins(position, move, 0))
     if is_promotion(move) and promoted_kind(move) != QUEEN:
         return True
     last = earlier_arrival(node, 1)
@@ -61,7 +65,7 @@ def is_hopeless(node: Node, move: Move, alpha: Value, tried: Int, plies: Int) ->
 def quiesce(
     worker: Worker, shared: Shared, node: Node, alpha: Value, beta: Value, plies: Int
 ) -> Value:
-    """`plies` counts from the horizon."""
+    """`plies` counts from the horizon, or is WITH_CHECKS."""
     position = node.position
     node.variation.length = 0
     if node.is_principal:
@@ -96,9 +100,10 @@ def quiesce(
     alpha = max(alpha, best_value)
 
     picker = local(Picker)
-    is_wanted = position.checkers != 0 or is_noisy(position, entry.move)
+    wants_quiet = position.checkers != 0 or plies == WITH_CHECKS
+    is_wanted = wants_quiet or is_noisy(position, entry.move)
     first = entry.move if is_wanted and is_legal(position, entry.move) else NO_MOVE
-    start_picking(picker, first, position.checkers != 0)
+    start_picking(picker, first, wants_quiet)
     best_move, tried = NO_MOVE, 0
     while alpha < beta:
         move = next_move(picker, worker.histories, node)
@@ -107,7 +112,8 @@ def quiesce(
         expect_move(shared, node, move)
         # Until one move escapes mate, none may be skipped.
         if not is_loss(best_value):
-            picker.wants_quiet = False
+            if position.checkers:
+                picker.wants_quiet = False
             if is_hopeless(node, move, alpha, tried, plies):
                 continue
         tried += 1
