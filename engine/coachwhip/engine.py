@@ -130,9 +130,7 @@ class Engine:
             if not moves:
                 lines: tuple[Line, ...] = (final_line(board),)
             elif move := self._book_move(board, moves, limits):
-                value = ENGINE[static_evaluation](
-                    team.members[0].worker, team.shared, position_from(board, ENGINE)
-                )
+                value = _static_value(team, board)
                 lines, source = (estimated_line(board, (move,), value, 1),), "book"
             else:
                 lines, source = self._think(team, supervisor, board, moves, handicap)
@@ -150,10 +148,8 @@ class Engine:
 
     def evaluate(self, board: chess.Board) -> Score:
         """The network's score, with no search."""
-        position = position_from(board, ENGINE)
         with self._using() as team:
-            value = ENGINE[static_evaluation](team.members[0].worker, team.shared, position)
-        return Score(centipawns_of(value))
+            return Score(centipawns_of(_static_value(team, board)))
 
     def perft(
         self, board: chess.Board, depth: int, control: Control | None = None
@@ -256,6 +252,11 @@ class Engine:
             return None
         reply = ENGINE[guess_move](team.shared, position_from(board, ENGINE))
         return decode_move(reply, board.chess960)
+
+
+def _static_value(team: Team, board: chess.Board) -> int:
+    position = position_from(board, ENGINE)
+    return ENGINE[static_evaluation](team.members[0].worker, team.shared, position)
 
 
 def _changed(settings: Settings, changes: dict[str, Any]) -> Settings:

@@ -10,7 +10,6 @@ from coachwhip.board.moves import NO_MOVE
 from coachwhip.board.position import (
     attacked_squares,
     checks_directly,
-    count_men,
     has_pieces,
     is_noisy,
     occupancy,
@@ -102,10 +101,9 @@ def negamax(
         return alpha
 
     # 4. With few men left, a tablebase may know the result.
-    if count_men(position) <= shared.tablebases.most_men and not position.castling_rooks:
-        value = look_up_ending(worker, shared, node, alpha, beta)
-        if value != NO_VALUE:
-            return value
+    value = look_up_ending(worker, shared, node, alpha, beta)
+    if value != NO_VALUE:
+        return value
 
     # 5. An earlier search, at least as deep, may have settled the question.
     entry = local(Entry)

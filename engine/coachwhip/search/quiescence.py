@@ -7,7 +7,6 @@ from coachwhip.board.pieces import QUEEN
 from coachwhip.board.position import (
     attacked_squares,
     checks_directly,
-    count_men,
     is_noisy,
     occupancy,
 )
@@ -77,10 +76,9 @@ def quiesce(
         if alpha >= beta:
             return alpha
 
-    if count_men(position) <= shared.tablebases.most_men and not position.castling_rooks:
-        value = look_up_ending(worker, shared, node, alpha, beta)
-        if value != NO_VALUE:
-            return value
+    value = look_up_ending(worker, shared, node, alpha, beta)
+    if value != NO_VALUE:
+        return value
 
     entry = local(Entry)
     probe(shared.table, position.key, node.ply, position.halfmove_clock, entry)

@@ -3,7 +3,7 @@
 from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
 from coachwhip.board.making import likely_key_after, make_move, make_null_move
 from coachwhip.board.moves import NO_MOVE, Move
-from coachwhip.board.position import is_noisy
+from coachwhip.board.position import count_men, is_noisy
 from coachwhip.evaluation.accumulator import pop_move, push_move
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.evaluation.network import MAX_EVALUATION
@@ -90,9 +90,11 @@ def is_draw(worker: Worker, node: Node) -> Bool:
     )
 
 
-@kernel
+@inline_kernel
 def look_up_ending(worker: Worker, shared: Shared, node: Node, alpha: Value, beta: Value) -> Value:
     """NO_VALUE if the tablebases do not settle it."""
+    if count_men(node.position) > shared.tablebases.most_men or node.position.castling_rooks:
+        return NO_VALUE
     outcome, plies = probe_tables(shared.tablebases, node.position)
     if outcome == UNKNOWN:
         return NO_VALUE
