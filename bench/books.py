@@ -26,7 +26,8 @@ from coachwhip.book.probing import Book, built_in_book
 from coachwhip.book.program import BOOKS
 from coachwhip.cli.arguments import whole_number
 from coachwhip.errors import CoachwhipError
-from engines import ENGINE_HELP, ROOT, find_engine, find_program
+from coachwhip.resources import find_program
+from engines import ENGINE_HELP, ROOT, find_engine
 
 MAX_TIME_RATIO = 3
 LARGER = 10

@@ -4,7 +4,6 @@ import io
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import threading
@@ -16,6 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from coachwhip.resources import find_program
+
 ROOT = Path(__file__).resolve().parents[1]
 ENGINE_HELP = "a program or a command line, a checkout's folder, or commit:REVISION"
 PATIENCE_SECONDS = 300  # For one answer. It has to cover a cold compile on a busy machine.
@@ -25,12 +26,6 @@ PATIENCE_SECONDS = 300  # For one answer. It has to cover a cold compile on a bu
 class Engine:
     name: str
     command: list[str]
-
-
-def find_program(name: str) -> str | None:
-    """Debian keeps engines in /usr/games, which is not on every PATH."""
-    found = shutil.which(name) or shutil.which(name, path="/usr/games")
-    return found and str(Path(found).absolute())
 
 
 def find_engine(description: str) -> Engine:

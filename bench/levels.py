@@ -8,13 +8,13 @@ example:
 
 import argparse
 import itertools
-import math
 import random
 import statistics
 
 import chess
 
 from coachwhip import Engine, Limits
+from results import elo_of
 
 OPENING_PLIES = 2
 NO_HURRY = Limits(movetime=3600)
@@ -30,10 +30,6 @@ def points_of(first: Engine, second: Engine, board: chess.Board) -> float:
         assert move
         board.push(move)
     return float(board.turn != colour) if board.is_checkmate() else 0.5
-
-
-def elo_of(score: float) -> float:
-    return -400 * math.log10(1 / min(max(score, 0.001), 0.999) - 1)
 
 
 def main() -> None:

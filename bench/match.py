@@ -20,6 +20,7 @@ from pathlib import Path
 
 import chess
 
+from coachwhip.resources import find_program
 from engines import (
     ENGINE_HELP,
     ROOT,
@@ -27,7 +28,6 @@ from engines import (
     Engine,
     checkout_command,
     find_engine,
-    find_program,
     with_distinct_names,
 )
 from results import Tally

@@ -13,7 +13,6 @@ import argparse
 import itertools
 import os
 import random
-import shutil
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -30,6 +29,7 @@ from coachwhip.board.conversion import SETUP_ENTRIES, position_from
 from coachwhip.cli.arguments import usable_cores, whole_number
 from coachwhip.engine import Engine
 from coachwhip.native.program import Program
+from coachwhip.resources import find_program
 from coachwhip.search.limits import Limits
 from coachwhip.tablebase.distances import shelve, value_of
 from coachwhip.tablebase.endgames import ENTRIES
@@ -198,7 +198,7 @@ def known_mates(path: Path) -> Iterator[tuple[chess.Board, int]]:
 
 
 def open_stockfish() -> chess.engine.SimpleEngine:
-    program = shutil.which("stockfish") or shutil.which("stockfish", path="/usr/games")
+    program = find_program("stockfish")
     return chess.engine.SimpleEngine.popen_uci(program or sys.exit("stockfish is not installed"))
 
 

@@ -1,10 +1,11 @@
 """Other people's test data, read in place, and the programs that tests compare against."""
 
 import os
-import shutil
 from pathlib import Path
 
 import pytest
+
+from coachwhip.resources import find_program
 
 DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
@@ -17,8 +18,7 @@ def reference_path(name):
 
 
 def peer_program(name):
-    """Debian keeps chess programs in /usr/games, which is not on every PATH."""
-    found = shutil.which(name) or shutil.which(name, path="/usr/games")
+    found = find_program(name)
     if not found:
         pytest.skip(f"{name} is not installed")
     return found

@@ -4,7 +4,6 @@ import argparse
 import logging
 import os
 import shlex
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -13,7 +12,7 @@ import chess.engine
 
 from coachwhip.errors import CoachwhipError, SettingError
 from coachwhip.quoting import quoted
-from coachwhip.resources import IS_EXECUTABLE
+from coachwhip.resources import IS_EXECUTABLE, find_program
 
 ANSWER_SECONDS = 60  # Enough for an engine that compiles itself on its first start.
 QUIT_SECONDS = 2
@@ -67,7 +66,7 @@ def _start(command: str) -> chess.engine.SimpleEngine:
 
 
 def _words_of(command: str) -> list[str]:
-    if found := shutil.which(command):
+    if found := find_program(command):
         return [found]
     if os.path.isfile(command):  # noqa: PTH113 - Path.is_file raises on a very long name.
         return [str(Path(command).absolute())]

@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import shutil
 import subprocess
 import threading
 import time
@@ -12,6 +11,7 @@ from types import TracebackType
 from typing import Self
 
 from coachwhip.errors import CoachwhipError
+from coachwhip.resources import find_program
 
 # How long a teacher may stay silent.
 HANDSHAKE_SECONDS, SEARCH_SECONDS = 60, 3600
@@ -27,8 +27,7 @@ class TeacherError(CoachwhipError):
 
 class Teacher:
     def __init__(self, command: list[str], options: dict[str, str]) -> None:
-        # Debian keeps engines in /usr/games, which is not on every PATH.
-        program = shutil.which(command[0]) or shutil.which(command[0], path="/usr/games")
+        program = find_program(command[0])
         if program is None:
             raise TeacherError(f"no teacher at {command[0]}: give a UCI engine's path or name")
         self.name = command[0]
