@@ -11,6 +11,7 @@ from coachwhip.cli.arguments import add_subcommand, usable_cores, whole_number
 from coachwhip.cli.outside import option_pair
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.evaluation.network import MAX_WIDTH, WIDTH_STEP
+from coachwhip.evaluation.network_file import BUILT_IN
 from coachwhip.files import replacing
 from coachwhip.training.chance_fitting import fit_chances
 from coachwhip.training.fitting import Epoch, Plan, fit
@@ -37,6 +38,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=whole_number(1, MAX_LINES),
         default=1,
         help="also label the positions after the next best moves, up to this many in all",
+    )
+    data.add_argument(
+        "--student",
+        type=Path,
+        nargs="?",
+        const=BUILT_IN,
+        metavar="NETWORK",
+        help="this network (or the built-in one) plays, and the teacher only scores: much faster",
     )
     data.add_argument("--positions", type=whole_number(1), default=10**8, help="default: 1e8")
     data.add_argument("--seed", type=whole_number(0), default=1, help="one for each machine")
@@ -82,7 +91,7 @@ def make_data(options: argparse.Namespace) -> None:
     games = options.games_per_shard or min(USUAL_GAMES, most_games(options.lines))
     settings = dict(options.option or [])
     teacher = [options.teacher] if options.teacher else [sys.executable, "-P", "-m", "coachwhip"]
-    recipe = Recipe(teacher, limit, options.lines, options.seed, games, settings)
+    recipe = Recipe(teacher, limit, options.lines, options.seed, games, settings, options.student)
     with progress_bar("Labelling", options.positions) as advance:
         labeller = Labeller(options.folder, recipe, advance, warn)
         labeller.run(options.positions, options.jobs)

@@ -28,12 +28,14 @@ from coachwhip.training.samples import (
     unpack,
 )
 from coachwhip.training.teacher_text import (
+    NEWLINE,
     NO_LABEL,
     Answer,
     Text,
     await_answer,
     read_to_best_move,
     write,
+    write_letter,
     write_position_command,
 )
 
@@ -59,6 +61,9 @@ class Game(Record):
     drawn_plies: Int
     keys: Annotated[Array[Key], MAX_GAME_PLIES + 1]
     samples: Annotated[Array[Sample], MAX_GAME_PLIES]
+    # Only for a student's game, where some plies have no sample.
+    sample_count: Int
+    next_move: Move
 
 
 class Round(Record):
@@ -66,7 +71,7 @@ class Round(Record):
 
     dice: Dice
     is_chess960: Bool
-    go_command: Span[U8]
+    go_command: Span[U8]  # Without the end of the line.
     lines: Int
     games_to_start: Int
     games: Annotated[Array[Game], MAX_OPEN_GAMES]
@@ -80,7 +85,8 @@ class Round(Record):
 
 
 @kernel
-def ask(games: Round, number: Int) -> None:
+def await_turn(games: Round, number: Int) -> None:
+    """Write a question about this game, all but the end of its last line."""
     write_position_command(games.questions, games.games[number].position, games.is_chess960)
     write(games.questions, games.go_command)
     games.waiting[games.asked % MAX_OPEN_GAMES] = number
@@ -88,28 +94,45 @@ def ask(games: Round, number: Int) -> None:
 
 
 @kernel
+def ask(games: Round, number: Int) -> None:
+    await_turn(games, number)
+    write_letter(games.questions, NEWLINE)
+
+
+@kernel
+def open_game(games: Round, number: Int) -> Bool:
+    """False if the shard needs no more."""
+    if not games.games_to_start:
+        return False
+    games.games_to_start -= 1
+    game = games.games[number]
+    random_opening(game.position, games.dice, games.is_chess960)
+    game.is_played_out = roll(games.dice, PLAYED_OUT_ONE_IN) == 0
+    game.plies = game.decisive_plies = game.drawn_plies = game.sample_count = 0
+    game.keys[0] = game.position.key
+    return True
+
+
+@kernel
 def start_game(games: Round, number: Int) -> None:
-    if games.games_to_start:
-        games.games_to_start -= 1
-        game = games.games[number]
-        random_opening(game.position, games.dice, games.is_chess960)
-        game.is_played_out = roll(games.dice, PLAYED_OUT_ONE_IN) == 0
-        game.plies = game.decisive_plies = game.drawn_plies = 0
-        game.keys[0] = game.position.key
+    if open_game(games, number):
         ask(games, number)
 
 
 @kernel
-def play(game: Game, move: Move, score: Int) -> Int:
+def note_score(game: Game, score: Int) -> None:
+    game.decisive_plies = game.decisive_plies + 1 if abs(score) >= DECISIVE_SCORE else 0
+    game.drawn_plies = game.drawn_plies + 1 if abs(score) <= DRAWN_SCORE else 0
+
+
+@kernel
+def advance(game: Game, move: Move, score: Int) -> Int:
     """Returns the result for the side that moved, or UNFINISHED."""
     parent, position = local(Position), game.position
-    pack(position, score, move, game.samples[game.plies])
     copy(parent, position)
     make_move(parent, move, position)
     game.plies += 1
     game.keys[game.plies] = position.key
-    game.decisive_plies = game.decisive_plies + 1 if abs(score) >= DECISIVE_SCORE else 0
-    game.drawn_plies = game.drawn_plies + 1 if abs(score) <= DRAWN_SCORE else 0
 
     if not has_legal_move(position):
         return WIN if position.checkers else DRAW
@@ -177,7 +200,9 @@ def take_answers(games: Round, output: Span[U8]) -> Bool:
         if answer.moves[0] == NO_MOVE or answer.scores[0] == NO_LABEL:
             return False
         keep_side_lines(games, game.position)
-        result = play(game, answer.moves[0], answer.scores[0])
+        pack(game.position, answer.scores[0], answer.moves[0], game.samples[game.plies])
+        note_score(game, answer.scores[0])
+        result = advance(game, answer.moves[0], answer.scores[0])
         games.answered += 1
         await_answer(answer)
         if result == UNFINISHED:

@@ -11,7 +11,7 @@ from coachwhip.native.intrinsics import clear, lowest_bit, popcount
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import I16, U8, Array, Int, Record
 
-# A side line is a position one move off the game, so it has no result.
+# A side line is a position one move off the game, or from a student's game. It has no result.
 LOSS, DRAW, WIN, SIDE_LINE = range(4)
 
 # Bits of `Sample.flags`.

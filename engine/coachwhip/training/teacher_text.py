@@ -28,6 +28,7 @@ POSITION_FEN = listed(U8, list(b"position fen "))
 WHITE_TURN, BLACK_TURN = listed(U8, list(b" w ")), listed(U8, list(b" b "))
 # The clock is sent as 0. A teacher shrinks scores as it runs, and a network cannot see it.
 COUNTERS = listed(U8, list(b" 0 1\n"))
+SEARCH_MOVES = listed(U8, list(b" searchmoves "))
 BEST_MOVE = listed(U8, list(b"bestmove "))
 SCORE_CP = listed(U8, list(b"score cp "))
 SCORE_MATE = listed(U8, list(b"score mate "))
@@ -67,6 +68,12 @@ def write(text: Text, letters: Span[U8]) -> None:
 
 
 @kernel
+def write_square(text: Text, square: Square) -> None:
+    write_letter(text, LOWER_A + file_of(square))
+    write_letter(text, ONE + rank_of(square))
+
+
+@kernel
 def write_placement(text: Text, position: Position) -> None:
     for rank in range(7, -1, -1):
         gap = 0
@@ -98,9 +105,28 @@ def write_position_command(text: Text, position: Position, is_chess960: Bool) ->
     if position.en_passant == NO_SQUARE:
         write_letter(text, DASH)
     else:
-        write_letter(text, LOWER_A + file_of(position.en_passant))
-        write_letter(text, ONE + rank_of(position.en_passant))
+        write_square(text, position.en_passant)
     write(text, COUNTERS)
+
+
+@kernel
+def spoken_target(move: Move, is_chess960: Bool) -> Square:
+    """Castling is stored as the king taking its rook, which only Chess960 writes."""
+    target = target_of(move)
+    if flag_of(move) == CASTLING and not is_chess960:
+        target, _ = castling_targets(origin_of(move), target)
+    return target
+
+
+@kernel
+def write_only_move(text: Text, move: Move, is_chess960: Bool) -> None:
+    """Ends a `go` command."""
+    write(text, SEARCH_MOVES)
+    write_square(text, origin_of(move))
+    write_square(text, spoken_target(move, is_chess960))
+    if is_promotion(move):
+        write_letter(text, PIECE_LETTERS[piece_of(BLACK, promoted_kind(move))])
+    write_letter(text, NEWLINE)
 
 
 @kernel
@@ -141,9 +167,7 @@ def read_move(text: Text, position: Position, is_chess960: Bool) -> Move:
     list_legal_moves(position, moves)
     for index in range(moves.count):
         move = moves.moves[index]
-        target = target_of(move)
-        if flag_of(move) == CASTLING and not is_chess960:
-            target, _ = castling_targets(origin_of(move), target)
+        target = spoken_target(move, is_chess960)
         if (origin_of(move) == square_at(text, 0) and target == square_at(text, 2)) and (
             not is_promotion(move)
             or PIECE_LETTERS[piece_of(BLACK, promoted_kind(move))] == letter_at(text, 4)
