@@ -53,6 +53,11 @@ KING_ATTACKS = table(Bitboard, 64, lambda square: rays.leaps(square, rays.KING_S
 # On an empty board.
 BISHOP_RAYS = table(Bitboard, 64, lambda square: rays.slides(square, rays.BISHOP_STEPS))
 ROOK_RAYS = table(Bitboard, 64, lambda square: rays.slides(square, rays.ROOK_STEPS))
+# By kind, and empty for a kind that does not slide.
+_SLIDER_STEPS = {BISHOP: rays.BISHOP_STEPS, ROOK: rays.ROOK_STEPS, QUEEN: rays.KING_STEPS}
+SLIDER_RAYS = table(
+    Bitboard, (6, 64), lambda kind, square: rays.slides(square, _SLIDER_STEPS.get(kind, ()))
+)
 BETWEEN = table(Bitboard, (64, 64), rays.between)
 RAY_THROUGH = table(Bitboard, (64, 64), rays.ray_through)
 

@@ -3,12 +3,13 @@
 from typing import Annotated
 
 from coachwhip.board.attacks import (
+    BETWEEN,
     KING_ATTACKS,
     KNIGHT_ATTACKS,
     PAWN_ATTACKS,
+    SLIDER_RAYS,
     attacks_of_pawns,
     bishop_attacks,
-    piece_attacks,
     rook_attacks,
 )
 from coachwhip.board.bitboards import Bitboard, Square, without_lowest
@@ -141,7 +142,11 @@ def checks_directly(position: Position, move: Move) -> Bool:
     king = pieces(position, position.side ^ 1, KING)
     if kind == PAWN:
         return PAWN_ATTACKS[position.side][target] & king != 0
-    return piece_attacks(kind, target, occupancy(position)) & king != 0
+    if kind == KNIGHT:
+        return KNIGHT_ATTACKS[target] & king != 0
+    # Small tables answer this sooner than the sliders' large one, which is seldom in the cache.
+    is_in_line = SLIDER_RAYS[kind][target] & king != 0
+    return is_in_line and not BETWEEN[lowest_bit(king)][target] & occupancy(position)
 
 
 @kernel
