@@ -113,7 +113,8 @@ def learn_from_cutoff(
     is_quiet = not is_noisy(node.position, move)
     if is_quiet:
         node.killer = move
-    reward(histories, node, move, bonus_for(depth))
+    if tried.count or depth >= tune.HISTORY_EASY_CUTOFF_DEPTH or not is_quiet:
+        reward(histories, node, move, bonus_for(depth))
     malus = tune.HISTORY_MALUS_PER_PLY * depth - tune.HISTORY_BONUS_OFFSET
     for index in range(tried.count):
         if is_quiet or is_noisy(node.position, tried.moves[index]):

@@ -6,7 +6,7 @@ nodes get a window of zero width, and so answer yes or no. `expects_cut` guesses
 
 from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.legality import is_legal
-from coachwhip.board.moves import NO_MOVE
+from coachwhip.board.moves import NO_MOVE, Move
 from coachwhip.board.position import (
     attacked_squares,
     checks_directly,
@@ -31,7 +31,7 @@ from coachwhip.search.history import (
     reward,
     reward_squares,
 )
-from coachwhip.search.picker import Picker, next_move, start_picking
+from coachwhip.search.picker import BAD_NOISY, Picker, next_move, start_picking
 from coachwhip.search.quiescence import WITH_CHECKS, quiesce
 from coachwhip.search.scores import (
     DRAW,
@@ -110,7 +110,9 @@ def negamax(
     probe(shared.table, position.key, node.ply, position.halfmove_clock, entry)
     if node.excluded == NO_MOVE:
         node.was_principal = node.is_principal or entry.was_principal
-        if not node.is_principal and rules.can_trust(node, entry, beta, depth):
+        if not node.is_principal and rules.can_trust(node, entry, beta, depth, expects_cut):
+            if entry.value >= beta:
+                reward_table_move(worker, node, entry.move, depth)
             return entry.value
 
     # 6. Evaluate, and compare with how things stood before.
@@ -138,6 +140,15 @@ def negamax(
             depth -= 1
 
     return search_moves(worker, shared, node, entry, alpha, beta, depth, expects_cut)
+
+
+@kernel
+def reward_table_move(worker: Worker, node: Node, move: Move, depth: Int) -> None:
+    """It would have caused this cut-off, had it been searched."""
+    position = node.position
+    if not is_noisy(position, move) and is_legal(position, move):
+        node.threats = attacked_squares(position, position.side ^ 1, occupancy(position))
+        reward(worker.histories, node, move, bonus_for(depth))
 
 
 @inline_kernel
@@ -173,6 +184,8 @@ def try_shortcuts(
         value = search_null_move(worker, shared, node, estimate, beta, depth)
         if value >= beta:
             return value
+    if rules.was_far_ahead(entry, beta, depth):
+        return beta + tune.TABLE_PROBCUT_MARGIN
     if depth >= tune.PROBCUT_MIN_DEPTH and not is_decisive(beta):
         return probcut(worker, shared, node, entry, beta, depth, expects_cut)
     return NO_VALUE
@@ -320,10 +333,13 @@ def search_moves(
             if is_quiet and not checks_directly(position, move):
                 reduced = rules.likely_depth(depth, move_count, history)
                 if rules.is_futile(node, alpha, reduced):
+                    picker.wants_quiet = False  # Those still to come have worse histories.
                     continue
                 if rules.is_poor_quiet(node, move, history, depth, reduced):
                     continue
             elif rules.is_poor_forcing(node, move, 0 if is_quiet else history, depth):
+                continue
+            if picker.stage == BAD_NOISY and rules.is_futile_sacrifice(node, move, alpha, depth):
                 continue
 
         # 10. A move that is better than all others is looked at more deeply. If instead another
@@ -336,6 +352,8 @@ def search_moves(
             if others >= beta and not is_decisive(others) and not node.is_principal:
                 return others
             child_depth += extension
+        elif move == entry.move and expects_cut and node.ply < 2 * worker.root_depth:
+            child_depth += rules.looks_singular(node, entry, alpha, depth)
 
         # 11. The first move gets the whole window. A later one gets it only if it beats alpha.
         child = descend(worker, shared, node, move)
@@ -361,6 +379,7 @@ def search_moves(
         best_value = max(best_value, value)
         if value > alpha:
             alpha, best_move = value, move
+            extra_reduction += tune.REDUCTION_ALPHA_RAISE
             if node.is_principal:
                 adopt_variation(node, move, child)
         else:
@@ -380,6 +399,8 @@ def search_moves(
         learn_from_cutoff(histories, node, best_move, tried, depth)
     if bound == LOWER_BOUND:
         node.cutoffs += 1
+        if not is_decisive(best_value) and not is_decisive(beta):  # Its surplus is partly luck.
+            best_value = divide(best_value * depth + beta, depth + 1)
     if node.excluded == NO_MOVE:
         remember(shared, node, entry, best_move, best_value, bound, depth)
         if shows_misjudgement(node, best_move, best_value, bound):

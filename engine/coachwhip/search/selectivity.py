@@ -5,7 +5,7 @@ import math
 from coachwhip.board.draws import FIFTY_MOVES
 from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.moves import NO_MOVE, Move
-from coachwhip.board.position import has_pieces
+from coachwhip.board.position import checks_directly, has_pieces
 from coachwhip.evaluation.network import MAX_EVALUATION, PAWN_SCORE
 from coachwhip.native.intrinsics import divide
 from coachwhip.native.kernel import inline_kernel, kernel, table
@@ -31,13 +31,25 @@ def as_material(value: Value) -> Int:
 
 
 @inline_kernel
-def can_trust(node: Node, entry: Entry, beta: Value, depth: Int) -> Bool:
-    """Whether the table's bound answers this node."""
+def can_trust(node: Node, entry: Entry, beta: Value, depth: Int, expects_cut: Bool) -> Bool:
+    """Whether the table's bound answers this node. A shallow surprise is searched again."""
+    is_expected = expects_cut or entry.value < beta or depth >= tune.TABLE_TRUST_DEPTH
     holds_anyway = is_proof(entry) and (entry.value > 0) == (entry.value >= beta)
     return (
         proves(entry, beta)
-        and (entry.depth >= depth or holds_anyway)
+        and ((entry.depth >= depth and is_expected) or holds_anyway)
         and node.position.halfmove_clock < LAST_TRUSTED_CLOCK
+    )
+
+
+@inline_kernel
+def was_far_ahead(entry: Entry, beta: Value, depth: Int) -> Bool:
+    """The table holds a search that was too shallow, but beat beta by a wide margin."""
+    return (
+        entry.bound & LOWER_BOUND != 0
+        and entry.depth >= depth - tune.PROBCUT_PLIES
+        and beta + tune.TABLE_PROBCUT_MARGIN <= entry.value <= MAX_EVALUATION
+        and not is_loss(beta)
     )
 
 
@@ -117,6 +129,17 @@ def may_be_singular(worker: Worker, node: Node, entry: Entry, depth: Int) -> Boo
 
 
 @inline_kernel
+def looks_singular(node: Node, entry: Entry, alpha: Value, depth: Int) -> Bool:
+    """Too shallow to test, but the table's move held a position that looks bad without it."""
+    return (
+        depth < tune.SINGULAR_MIN_DEPTH
+        and entry.bound == LOWER_BOUND
+        and not node.position.checkers
+        and node.static_value + tune.SHALLOW_EXTENSION_MARGIN <= alpha
+    )
+
+
+@inline_kernel
 def base_reduction(depth: Int, move_count: Int) -> Int:
     """The later a move comes in a good ordering, the less likely it is to be best."""
     growth = tune.REDUCTION_GROWTH * LOGS[depth] * LOGS[move_count] // (LOG_SCALE * LOG_SCALE)
@@ -135,6 +158,17 @@ def is_futile(node: Node, alpha: Value, depth: Int) -> Bool:
     margin = tune.FUTILITY_MARGIN + tune.FUTILITY_DEPTH_MARGIN * depth
     is_near_horizon = depth <= tune.FUTILITY_MAX_DEPTH and not node.position.checkers
     return is_near_horizon and node.static_value + margin <= alpha
+
+
+@inline_kernel
+def is_futile_sacrifice(node: Node, move: Move, alpha: Value, depth: Int) -> Bool:
+    """The same, for a capture that loses material."""
+    return (
+        depth <= tune.NOISY_FUTILITY_MAX_DEPTH
+        and not node.position.checkers
+        and node.static_value + tune.NOISY_FUTILITY_DEPTH_MARGIN * depth <= alpha
+        and not checks_directly(node.position, move)
+    )
 
 
 @inline_kernel
@@ -168,6 +202,7 @@ def late_move_reduction(node: Node, child: Node, history: Int, depth: Int, move_
     reduction += tune.REDUCTION_NOT_PRINCIPAL * (not node.is_principal)
     reduction -= tune.REDUCTION_ONCE_PRINCIPAL * node.was_principal
     reduction += tune.REDUCTION_NOT_IMPROVING * (not node.is_improving)
+    reduction -= tune.REDUCTION_KILLER * (node.move == node.killer)
     reduction -= tune.REDUCTION_CHECK * (child.position.checkers != 0)
     reduction += tune.REDUCTION_EASY_REPLIES * (child.cutoffs >= tune.EASY_REPLY_CUTOFFS)
     reduction -= tune.REDUCTION_CORRECTION * abs(node.correction)
