@@ -91,7 +91,7 @@ class Engine:
                     self._apply(team, name, self.settings)
                     raise FileError(f"{error}; using the built-in one") from error
                 self.settings = replace(self.settings, **{name: getattr(wanted, name)})
-                self._endgames.configure(self.settings)
+                self._endgames.configure(self.settings, rereads_syzygy=name == "syzygy_path")
 
     def new_game(self) -> None:
         """Forget what earlier searches found. One thread then repeats a search exactly."""

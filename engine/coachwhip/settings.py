@@ -16,6 +16,7 @@ RANGES = {
     "move_overhead_ms": (0, 5000),
     "book_depth": (1, 1000),
     "syzygy_probe_limit": (0, 7),
+    "syzygy_probe_depth": (1, 100),
     "skill_level": (0, 20),
     "elo": (400, 2800),
 }
@@ -40,6 +41,7 @@ class Settings:
     tablebase_path: str = ""
     syzygy_path: str = ""
     syzygy_probe_limit: int = 7
+    syzygy_probe_depth: int = 1
     syzygy_fifty_move_rule: bool = True
     skill_level: int = 20
     limit_strength: bool = False

@@ -7,6 +7,7 @@ import pytest
 
 from bench.host import Host
 from bench.tablebases import known_mates, random_boards
+from coachwhip import Engine, Limits
 from tests.reference import reference_path
 from tests.tablebase.support import played
 from tests.uci.helpers import search
@@ -126,3 +127,28 @@ def test_syzygy_is_probed_at_the_root_and_in_the_tree(host):
     assert root.number("cp") < -10_000 and root.number("tbhits") > 0
     tree = search(host, chess.Board("8/2K5/4B3/3N4/8/4r3/7k/8 w - - 0 1"), "depth 3").best
     assert tree.moves[0] == "d5e3" and tree.number("cp") > 10_000
+
+
+def test_setting_the_same_syzygy_path_again_finds_new_files(host, tmp_path):
+    assert "found 0" in host.ask(setting("SyzygyPath", tmp_path))[-1]
+    for suffix in ("rtbw", "rtbz"):
+        (tmp_path / f"KRvK.{suffix}").write_bytes(
+            reference_path(f"syzygy/KRvK.{suffix}").read_bytes()
+        )
+    assert "found 1" in host.ask(setting("SyzygyPath", tmp_path))[-1]
+
+
+@pytest.mark.parametrize(("limit", "is_rationed"), [(4, True), (5, False)])
+def test_the_probe_depth_rations_only_the_largest_tables_allowed(limit, is_rationed):
+    board = chess.Board("8/8/2k5/2r5/2R5/8/4P3/2K5 w - - 0 1")  # Any capture leaves four men.
+
+    def hits(depth):
+        reports = []
+        settings = {"syzygy_probe_limit": limit, "syzygy_probe_depth": depth}
+        with Engine(syzygy_path=reference_path("syzygy"), **settings) as engine:
+            engine.search(board, Limits(depth=1, root_moves=(quiet,)), reports.append)
+        return reports[-1].tablebase_hits
+
+    quiet = chess.Move.from_uci("e2e3")  # Black takes the rook, and nothing can take back.
+    assert hits(1) > 0
+    assert (hits(50) == 0) == is_rationed

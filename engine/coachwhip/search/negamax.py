@@ -101,7 +101,7 @@ def negamax(
         return alpha
 
     # 4. With few men left, a tablebase may know the result.
-    value = look_up_ending(worker, shared, node, alpha, beta)
+    value = look_up_ending(worker, shared, node, alpha, beta, depth)
     if value != NO_VALUE:
         return value
 
@@ -184,7 +184,7 @@ def try_shortcuts(
         value = search_null_move(worker, shared, node, estimate, beta, depth)
         if value >= beta:
             return value
-    if rules.was_far_ahead(entry, beta, depth):
+    if rules.was_far_ahead(node, entry, beta, depth):
         return beta + tune.TABLE_PROBCUT_MARGIN
     if depth >= tune.PROBCUT_MIN_DEPTH and not is_decisive(beta):
         return probcut(worker, shared, node, entry, beta, depth, expects_cut)
@@ -333,7 +333,7 @@ def search_moves(
             if is_quiet and not checks_directly(position, move):
                 reduced = rules.likely_depth(depth, move_count, history)
                 if rules.is_futile(node, alpha, reduced):
-                    picker.wants_quiet = False  # Those still to come have worse histories.
+                    picker.wants_quiet = False  # Those still to come promise even less.
                     continue
                 if rules.is_poor_quiet(node, move, history, depth, reduced):
                     continue

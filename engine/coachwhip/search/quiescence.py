@@ -76,7 +76,7 @@ def quiesce(
         if alpha >= beta:
             return alpha
 
-    value = look_up_ending(worker, shared, node, alpha, beta)
+    value = look_up_ending(worker, shared, node, alpha, beta, 1)
     if value != NO_VALUE:
         return value
 

@@ -43,13 +43,14 @@ def can_trust(node: Node, entry: Entry, beta: Value, depth: Int, expects_cut: Bo
 
 
 @inline_kernel
-def was_far_ahead(entry: Entry, beta: Value, depth: Int) -> Bool:
+def was_far_ahead(node: Node, entry: Entry, beta: Value, depth: Int) -> Bool:
     """The table holds a search that was too shallow, but beat beta by a wide margin."""
     return (
         entry.bound & LOWER_BOUND != 0
         and entry.depth >= depth - tune.PROBCUT_PLIES
         and beta + tune.TABLE_PROBCUT_MARGIN <= entry.value <= MAX_EVALUATION
         and not is_loss(beta)
+        and node.position.halfmove_clock < LAST_TRUSTED_CLOCK
     )
 
 

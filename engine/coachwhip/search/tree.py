@@ -91,11 +91,16 @@ def is_draw(worker: Worker, node: Node) -> Bool:
 
 
 @inline_kernel
-def look_up_ending(worker: Worker, shared: Shared, node: Node, alpha: Value, beta: Value) -> Value:
+def look_up_ending(
+    worker: Worker, shared: Shared, node: Node, alpha: Value, beta: Value, depth: Int
+) -> Value:
     """NO_VALUE if the tablebases do not settle it."""
-    if count_men(node.position) > shared.tablebases.most_men or node.position.castling_rooks:
+    tables, men = shared.tablebases, count_men(node.position)
+    if men > tables.most_men or node.position.castling_rooks:
         return NO_VALUE
-    outcome, plies = probe_tables(shared.tablebases, node.position)
+    if men == tables.rationed_men and depth < tables.least_depth:
+        return NO_VALUE
+    outcome, plies = probe_tables(tables, node.position)
     if outcome == UNKNOWN:
         return NO_VALUE
     worker.tablebase_hits += 1

@@ -38,11 +38,11 @@ class Endgames:
         self.tables = self._table_set()
         """For a search whose root has no verdict. `configure` replaces it."""
 
-    def configure(self, settings: Settings) -> None:
+    def configure(self, settings: Settings, rereads_syzygy: bool = False) -> None:
         folders = settings.tablebase_path
         if folders != self._settings.tablebase_path or stamps_in(folders) != self._stamps:
             self._load_own(folders)
-        if settings.syzygy_path != self._settings.syzygy_path:
+        if rereads_syzygy or settings.syzygy_path != self._settings.syzygy_path:
             self._load_syzygy(settings.syzygy_path)
         self._settings = settings
         self.tables = self._table_set()
@@ -92,6 +92,8 @@ class Endgames:
         if self._syzygy:
             tables.syzygy = self._syzygy.files.tables
             tables.syzygy_men = min(self._syzygy.files.most_men, self._settings.syzygy_probe_limit)
+            tables.rationed_men = self._settings.syzygy_probe_limit
+            tables.least_depth = self._settings.syzygy_probe_depth
             tables.obeys_fifty_moves = self._settings.syzygy_fifty_move_rule
             tables.most_men = max(tables.most_men, tables.syzygy_men)
         return tables

@@ -22,6 +22,9 @@ class TableSet(Record):
     safe_plies: Int
     syzygy: Span[ResultTable]
     syzygy_men: Int
+    # With this many men, the search probes only where it has this much depth left.
+    rationed_men: Int
+    least_depth: Int
     obeys_fifty_moves: Bool  # For Syzygy. Our own mates always do.
 
     def changed(self, **fields: Any) -> "TableSet":

@@ -83,6 +83,7 @@ OPTIONS = (
     _for_setting("TablebasePath", "tablebase_path"),
     _for_setting("SyzygyPath", "syzygy_path"),
     _for_setting("SyzygyProbeLimit", "syzygy_probe_limit"),
+    _for_setting("SyzygyProbeDepth", "syzygy_probe_depth"),
     _for_setting("Syzygy50MoveRule", "syzygy_fifty_move_rule"),
     _for_setting("Skill Level", "skill_level"),
     _for_setting("UCI_LimitStrength", "limit_strength"),
