@@ -1,0 +1,68 @@
+"""Plays one game against itself at so many moves in so many seconds, and prints how much of each
+period each side used.
+
+example:
+  python bench/periods.py --moves 40 --seconds 120
+"""
+
+import argparse
+import time
+
+import chess
+import chess.engine
+
+from engines import ENGINE_HELP, ROOT, find_engine
+
+
+def play_period(
+    players: list[chess.engine.SimpleEngine], board: chess.Board, clocks: list[float], moves: int
+) -> bool:
+    """Players and clocks are indexed by colour. False if the game ends first."""
+    for ply in range(2 * moves):
+        if board.is_game_over() or min(clocks) < 0:
+            return False
+        limit = chess.engine.Limit(
+            white_clock=clocks[chess.WHITE],
+            black_clock=clocks[chess.BLACK],
+            remaining_moves=moves - ply // 2,
+        )
+        started = time.perf_counter()
+        move = players[board.turn].play(board, limit).move
+        clocks[board.turn] -= time.perf_counter() - started
+        assert move
+        board.push(move)
+    return True
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--engine", default=str(ROOT), help=ENGINE_HELP)
+    parser.add_argument("--moves", type=int, default=40, help="in a period (default: 40)")
+    parser.add_argument("--seconds", type=float, default=120, help="for a period (default: 120)")
+    parser.add_argument("--periods", type=int, default=1, help="default: 1")
+    options = parser.parse_args()
+    command, board, clocks = find_engine(options.engine).command, chess.Board(), [0.0, 0.0]
+    with (
+        chess.engine.SimpleEngine.popen_uci(command, timeout=None) as black,
+        chess.engine.SimpleEngine.popen_uci(command, timeout=None) as white,
+    ):
+        black.ping()
+        white.ping()
+        for period in range(1, options.periods + 1):
+            given = [clock + options.seconds for clock in clocks]
+            clocks = given.copy()
+            is_whole = play_period([black, white], board, clocks, options.moves)
+            shares = ", ".join(
+                f"{chess.COLOR_NAMES[colour]} {1 - clocks[colour] / given[colour]:.1%}"
+                for colour in chess.COLORS
+            )
+            print(f"period {period}: {shares}", flush=True)
+            if not is_whole:
+                print(f"The game ended early, at move {board.fullmove_number}")
+                break
+
+
+if __name__ == "__main__":
+    main()
