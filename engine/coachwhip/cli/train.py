@@ -69,7 +69,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     fitting.add_argument("--buckets", type=int, choices=KING_BUCKETS, default=4)
     fitting.add_argument("--epochs", type=whole_number(1, 10_000), default=10)
     fitting.add_argument("--batch-size", type=whole_number(CHAIN, 1 << 20), default=16_384)
-    fitting.add_argument("--rate", type=fraction, default=0.002, help="at the start; it falls")
+    fitting.add_argument("--rate", type=fraction, default=0.005, help="at the start; it falls")
     fitting.add_argument("--result-share", type=fraction, default=0.0, help="of each target")
     fitting.add_argument("--seed", type=whole_number(0), default=1)
     fitting.add_argument("--jobs", type=whole_number(1, 64), default=usable_cores())

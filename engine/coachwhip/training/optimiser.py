@@ -15,8 +15,8 @@ from coachwhip.native.vectors import (
 MOMENTUM, VARIANCE_MEMORY = 0.9, 0.999
 # Gradients are sums over a batch. This damps the steps of inputs that are seldom seen.
 EPSILON = 0.004
-# A bucket's own weights are pulled hard towards zero, or they would learn the games by heart.
-BUCKET_DECAY, SHARED_DECAY, OTHER_DECAY = 1.0, 0.06, 0.01
+# A bucket's own weights are pulled towards zero, or they would learn the games by heart.
+BUCKET_DECAY, SHARED_DECAY, OTHER_DECAY = 0.15, 0.02, 0.01
 # Keeps a quantised sum of 32 men, each with two parameters, and a bias inside 16 bits.
 MAX_WEIGHT = 1.97
 # Added to each gradient, so that an idle weight's averages never sink into slow denormal numbers.
