@@ -4,6 +4,7 @@ import argparse
 import logging
 import os
 import shlex
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -66,9 +67,10 @@ def _start(command: str) -> chess.engine.SimpleEngine:
 
 
 def _words_of(command: str) -> list[str]:
-    if found := find_program(command):
+    is_file = os.path.isfile(command)  # noqa: PTH113 - Path.is_file raises on a very long name.
+    if found := shutil.which(command) if is_file else find_program(command):
         return [found]
-    if os.path.isfile(command):  # noqa: PTH113 - Path.is_file raises on a very long name.
+    if is_file:
         return [str(Path(command).absolute())]
     # On Windows a backslash separates folders, and escapes nothing.
     words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)

@@ -26,7 +26,7 @@ def fit_chances(places: list[Path], warn: dataset.Warn) -> tuple[ChanceModel, in
     samples = dataset.quiet_samples(shards, warn)
     samples = samples[(samples["result"] != SIDE_LINE) & (abs(samples["score"]) <= MAX_CENTIPAWNS)]
     if not len(samples):
-        raise FileError("the shards hold no positions from games")
+        raise FileError("the shards hold no positions with a game's result")
     facts = [samples["score"], np.bitwise_count(samples["occupied"]), samples["result"]]
     return most_likely(np.array(facts, dtype=np.int64)), len(samples)
 

@@ -85,7 +85,7 @@ class Round(Record):
 
 
 @kernel
-def await_turn(games: Round, number: Int) -> None:
+def begin_question(games: Round, number: Int) -> None:
     """Write a question about this game, all but the end of its last line."""
     write_position_command(games.questions, games.games[number].position, games.is_chess960)
     write(games.questions, games.go_command)
@@ -95,7 +95,7 @@ def await_turn(games: Round, number: Int) -> None:
 
 @kernel
 def ask(games: Round, number: Int) -> None:
-    await_turn(games, number)
+    begin_question(games, number)
     write_letter(games.questions, NEWLINE)
 
 

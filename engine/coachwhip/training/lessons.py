@@ -15,7 +15,7 @@ from coachwhip.training.games import (
     Game,
     Round,
     advance,
-    await_turn,
+    begin_question,
     is_settled,
     note_score,
     open_game,
@@ -57,7 +57,7 @@ def keep_lesson(games: Round, game: Game) -> None:
 
 @kernel
 def ask_about_move(games: Round, number: Int) -> None:
-    await_turn(games, number)
+    begin_question(games, number)
     write_only_move(games.questions, games.games[number].next_move, games.is_chess960)
 
 

@@ -58,9 +58,9 @@ def choose_move(student: Student, position: Position, dice: Dice) -> Move:
     best_move, best_value = NO_MOVE, -UNBOUNDED
     for index in range(moves.count):
         move = moves.moves[index]
-        is_drawn = roll(dice, moves.count) < QUIET_MOVES_WEIGHED
+        is_sampled = roll(dice, moves.count) < QUIET_MOVES_WEIGHED
         is_urgent = is_noisy(position, move) or contains(attacked, origin_of(move))
-        if is_drawn or is_urgent or best_move == NO_MOVE:
+        if is_sampled or is_urgent or best_move == NO_MOVE:
             value = value_of_move(student, position, move, best_value, UNBOUNDED, CAPTURE_PLIES)
             if value > best_value:
                 best_move, best_value = move, value
