@@ -333,7 +333,6 @@ def search_moves(
             if is_quiet and not checks_directly(position, move):
                 reduced = rules.likely_depth(depth, move_count, history)
                 if rules.is_futile(node, alpha, reduced):
-                    picker.wants_quiet = False  # Those still to come promise even less.
                     continue
                 if rules.is_poor_quiet(node, move, history, depth, reduced):
                     continue

@@ -149,6 +149,8 @@ def search_root(
             # Without history: every root move but one is blamed at every depth.
             reduction = rules.late_move_reduction(root, child, 0, depth, index - first + 1)
             reduction -= tune.REDUCTION_ROOT
+            if not exchange_wins(root.position, candidate.move, 0):
+                reduction = 0  # A sacrifice is soon refuted, or needs every ply to show its point.
             value, child_depth = search_child(
                 worker, shared, child, alpha, best_value, child_depth, reduction, False
             )
