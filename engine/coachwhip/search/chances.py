@@ -21,4 +21,5 @@ class ChanceModel:
         return win, 1000 - win - loss, loss
 
 
-CHANCES = ChanceModel(even_chance=(197.0, 76.0), spread=(36.5, 114.0))
+# From 700 games: `coachwhip train data games --nodes 8000 --positions 40000 --games-per-shard 100`.
+CHANCES = ChanceModel(even_chance=(187.0, 108.0), spread=(19.5, 103.0))
