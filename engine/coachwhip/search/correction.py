@@ -1,5 +1,6 @@
 """Correction history: where the search has disagreed with the network, it is likely to again."""
 
+from coachwhip.board.bitboards import has_several
 from coachwhip.board.keys import Key
 from coachwhip.board.moves import NO_MOVE, Move
 from coachwhip.board.pieces import BLACK, WHITE
@@ -13,6 +14,8 @@ from coachwhip.search.history import MAX_HISTORY, nudged
 from coachwhip.search.scores import Value
 from coachwhip.search.state import CORRECTION_SLOTS, Histories, Node
 from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND
+
+SLIGHTEST_EDGE = 1
 
 
 @kernel
@@ -49,7 +52,10 @@ def set_static_value(histories: Histories, node: Node, evaluation: Value) -> Non
     # An advantage that makes no progress fades as the fifty-move rule nears.
     remaining = max(tune.FIFTY_MOVE_HORIZON - position.halfmove_clock, 0)
     value = divide(evaluation * remaining, tune.FIFTY_MOVE_HORIZON) + node.correction
-    node.static_value = max(-MAX_EVALUATION, min(value, MAX_EVALUATION))
+    # Whatever the network says, a man against a bare king is worth keeping.
+    least = -MAX_EVALUATION if has_several(position.by_colour[side ^ 1]) else SLIGHTEST_EDGE
+    most = MAX_EVALUATION if has_several(position.by_colour[side]) else -SLIGHTEST_EDGE
+    node.static_value = max(least, min(value, most))
 
 
 @inline_kernel
