@@ -21,6 +21,7 @@ from coachwhip.search import selectivity as rules
 from coachwhip.search import tunables as tune
 from coachwhip.search.correction import learn_correction, shows_misjudgement
 from coachwhip.search.cycles import can_repeat
+from coachwhip.search.danger import has_compensation, has_unsafe_lead
 from coachwhip.search.history import (
     TriedMoves,
     bonus_for,
@@ -174,6 +175,8 @@ def try_shortcuts(
     expects_cut: Bool,
 ) -> Value:
     """A value for a zero-width window without a full search, or NO_VALUE."""
+    if has_unsafe_lead(node, estimate, beta):
+        estimate = beta  # The lead may not shorten the search.
     if rules.is_safely_ahead(node, estimate, beta, depth):
         return divide(estimate + beta, 2)
     if rules.is_far_behind(estimate, beta - 1, depth):
@@ -314,6 +317,8 @@ def search_moves(
     extra_reduction = tune.REDUCTION_EXPECTED_CUT * expects_cut
     if entry.move != NO_MOVE and is_noisy(position, entry.move):
         extra_reduction += tune.REDUCTION_NOISY_TABLE_MOVE
+    is_attacking = has_compensation(node, alpha)
+    extra_reduction -= tune.REDUCTION_COMPENSATION * is_attacking
 
     while alpha < beta:
         move = next_move(picker, histories, node)
@@ -332,13 +337,14 @@ def search_moves(
                 picker.wants_quiet = False
             if is_quiet and not checks_directly(position, move):
                 reduced = rules.likely_depth(depth, move_count, history)
-                if rules.is_futile(node, alpha, reduced):
+                if not is_attacking and rules.is_futile(node, alpha, reduced):
                     continue
                 if rules.is_poor_quiet(node, move, history, depth, reduced):
                     continue
             elif rules.is_poor_forcing(node, move, 0 if is_quiet else history, depth):
                 continue
-            if picker.stage == BAD_NOISY and rules.is_futile_sacrifice(node, move, alpha, depth):
+            is_idle_sacrifice = picker.stage == BAD_NOISY and not is_attacking
+            if is_idle_sacrifice and rules.is_futile_sacrifice(node, move, alpha, depth):
                 continue
 
         # 10. A move that is better than all others is looked at more deeply. If instead another
@@ -351,8 +357,8 @@ def search_moves(
             if others >= beta and not is_decisive(others) and not node.is_principal:
                 return others
             child_depth += extension
-        elif move == entry.move and expects_cut and node.ply < 2 * worker.root_depth:
-            child_depth += rules.looks_singular(node, entry, alpha, depth)
+        elif move == entry.move and expects_cut:
+            child_depth += rules.looks_singular(worker, node, entry, alpha, depth)
 
         # 11. The first move gets the whole window. A later one gets it only if it beats alpha.
         child = descend(worker, shared, node, move)

@@ -117,6 +117,12 @@ def null_move_depth(estimate: Value, beta: Value, depth: Int) -> Int:
 
 
 @inline_kernel
+def may_extend(worker: Worker, node: Node) -> Bool:
+    """Without a limit, extensions could feed each other and the iteration would never end."""
+    return node.ply < 2 * worker.root_depth
+
+
+@inline_kernel
 def may_be_singular(worker: Worker, node: Node, entry: Entry, depth: Int) -> Bool:
     """Whether the table's move is well enough founded to test against all the others."""
     return (
@@ -125,18 +131,19 @@ def may_be_singular(worker: Worker, node: Node, entry: Entry, depth: Int) -> Boo
         and entry.bound & LOWER_BOUND != 0
         and entry.depth >= depth - tune.SINGULAR_TABLE_PLIES
         and abs(entry.value) <= MAX_EVALUATION
-        and node.ply < 2 * worker.root_depth
+        and may_extend(worker, node)
     )
 
 
 @inline_kernel
-def looks_singular(node: Node, entry: Entry, alpha: Value, depth: Int) -> Bool:
+def looks_singular(worker: Worker, node: Node, entry: Entry, alpha: Value, depth: Int) -> Bool:
     """Too shallow to test, but the table's move held a position that looks bad without it."""
     return (
         depth < tune.SINGULAR_MIN_DEPTH
         and entry.bound == LOWER_BOUND
         and not node.position.checkers
         and node.static_value + tune.SHALLOW_EXTENSION_MARGIN <= alpha
+        and may_extend(worker, node)
     )
 
 
