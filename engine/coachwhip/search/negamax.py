@@ -8,11 +8,9 @@ from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.legality import is_legal
 from coachwhip.board.moves import NO_MOVE, Move
 from coachwhip.board.position import (
-    attacked_squares,
     checks_directly,
     has_pieces,
     is_noisy,
-    occupancy,
 )
 from coachwhip.native.intrinsics import divide, local
 from coachwhip.native.kernel import inline_kernel, kernel
@@ -64,6 +62,7 @@ from coachwhip.search.tree import (
     is_draw,
     look_up_ending,
     must_stop,
+    note_threats,
     remember,
     skip_turn,
 )
@@ -148,7 +147,7 @@ def reward_table_move(worker: Worker, node: Node, move: Move, depth: Int) -> Non
     """It would have caused this cut-off, had it been searched."""
     position = node.position
     if not is_noisy(position, move) and is_legal(position, move):
-        node.threats = attacked_squares(position, position.side ^ 1, occupancy(position))
+        note_threats(node)
         reward(worker.histories, node, move, bonus_for(depth))
 
 
@@ -310,7 +309,7 @@ def search_moves(
     expects_cut: Bool,
 ) -> Value:
     position, histories = node.position, worker.histories
-    node.threats = attacked_squares(position, position.side ^ 1, occupancy(position))
+    note_threats(node)
     picker, tried = local(Picker), local(TriedMoves)
     start_picking(picker, entry.move, True)
     best_value, best_move, move_count, tried.count = -INFINITY, NO_MOVE, 0, 0

@@ -5,10 +5,8 @@ from coachwhip.board.legality import is_legal
 from coachwhip.board.moves import NO_MOVE, Move, is_promotion, promoted_kind, target_of
 from coachwhip.board.pieces import QUEEN
 from coachwhip.board.position import (
-    attacked_squares,
     checks_directly,
     is_noisy,
-    occupancy,
 )
 from coachwhip.native.intrinsics import divide, local
 from coachwhip.native.kernel import inline_kernel, kernel
@@ -30,6 +28,7 @@ from coachwhip.search.tree import (
     is_draw,
     look_up_ending,
     must_stop,
+    note_threats,
     remember,
 )
 
@@ -90,7 +89,7 @@ def quiesce(
     best_value = assess(worker, shared, node, entry)
     if position.checkers:
         best_value = -MATE + node.ply
-        node.threats = attacked_squares(position, position.side ^ 1, occupancy(position))
+        note_threats(node)
     elif best_value >= beta:
         if not entry.bound:
             remember(shared, node, entry, NO_MOVE, best_value, LOWER_BOUND, 0)

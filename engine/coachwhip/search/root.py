@@ -7,7 +7,7 @@ from coachwhip.board.keys import Key
 from coachwhip.board.legality import is_legal
 from coachwhip.board.making import make_move
 from coachwhip.board.moves import NO_MOVE, Move, MoveList
-from coachwhip.board.position import Position, attacked_squares, occupancy
+from coachwhip.board.position import Position
 from coachwhip.evaluation.accumulator import forget_snapshots, start_from
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.native.intrinsics import clear, copy, local
@@ -26,7 +26,7 @@ from coachwhip.search.negamax import negamax, search_child
 from coachwhip.search.scores import INFINITY, Value
 from coachwhip.search.state import NO_ARRIVAL, RootMove, Shared, Variation, Worker
 from coachwhip.search.table import EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, probe
-from coachwhip.search.tree import adopt_variation, ascend, assess, descend, remember
+from coachwhip.search.tree import adopt_variation, ascend, assess, descend, note_threats, remember
 
 STALEMATE_COST, MATE_COST = 1000, 2000  # More than any piece.
 
@@ -63,7 +63,7 @@ def set_root(
     root.arrivals = NO_ARRIVAL * 0x0001_0001_0001_0001
     root.reversible_plies = position.halfmove_clock
     root.is_principal = root.was_principal = root.is_improving = True
-    root.threats = attacked_squares(position, position.side ^ 1, occupancy(position))
+    note_threats(root)
     start_from(worker.accumulators, shared.network, position)
 
     worker.root_move_count, worker.current_root_move = len(moves), 0

@@ -3,7 +3,7 @@
 from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
 from coachwhip.board.making import likely_key_after, make_move, make_null_move
 from coachwhip.board.moves import NO_MOVE, Move
-from coachwhip.board.position import count_men, is_noisy
+from coachwhip.board.position import attacked_squares, count_men, is_noisy, occupancy
 from coachwhip.evaluation.accumulator import pop_move, push_move
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.evaluation.network import MAX_EVALUATION
@@ -79,6 +79,13 @@ def skip_turn(worker: Worker, shared: Shared, node: Node) -> Node:
     link_child(worker, node, child, NO_ARRIVAL)
     child.reversible_plies = 0
     return child
+
+
+@inline_kernel
+def note_threats(node: Node) -> None:
+    """The history of quiet moves depends on them, so this comes before it is read or changed."""
+    position = node.position
+    node.threats = attacked_squares(position, position.side ^ 1, occupancy(position))
 
 
 @inline_kernel
