@@ -13,7 +13,7 @@ from coachwhip.tablebase.syzygy.results import ResultTable, locate, material_of,
 
 @kernel
 def probe_as_one_number(tables: TableSet, position: Position) -> Int:
-    outcome, plies = probe_tables(tables, position)
+    outcome, plies = probe_tables(tables, position, 1)
     return 256 * outcome + plies
 
 

@@ -152,3 +152,11 @@ def test_the_probe_depth_rations_only_the_largest_tables_allowed(limit, is_ratio
     quiet = chess.Move.from_uci("e2e3")  # Black takes the rook, and nothing can take back.
     assert hits(1) > 0
     assert (hits(50) == 0) == is_rationed
+
+
+def test_the_probe_depth_leaves_our_own_tables_alone():
+    board, reports = chess.Board("8/8/2k5/2r5/8/8/4P3/2K5 w - - 0 1"), []
+    settings = {"syzygy_probe_limit": 3, "syzygy_probe_depth": 50}
+    with Engine(syzygy_path=reference_path("syzygy"), **settings) as engine:
+        engine.search(board, Limits(depth=8), reports.append)
+    assert reports[-1].tablebase_hits > 0

@@ -102,12 +102,10 @@ def look_up_ending(
     worker: Worker, shared: Shared, node: Node, alpha: Value, beta: Value, depth: Int
 ) -> Value:
     """NO_VALUE if the tablebases do not settle it."""
-    tables, men = shared.tablebases, count_men(node.position)
-    if men > tables.most_men or node.position.castling_rooks:
+    tables = shared.tablebases
+    if count_men(node.position) > tables.most_men or node.position.castling_rooks:
         return NO_VALUE
-    if men == tables.rationed_men and depth < tables.least_depth:
-        return NO_VALUE
-    outcome, plies = probe_tables(tables, node.position)
+    outcome, plies = probe_tables(tables, node.position, depth)
     if outcome == UNKNOWN:
         return NO_VALUE
     worker.tablebase_hits += 1

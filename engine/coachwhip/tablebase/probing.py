@@ -22,7 +22,7 @@ class TableSet(Record):
     safe_plies: Int
     syzygy: Span[ResultTable]
     syzygy_men: Int
-    # With this many men, the search probes only where it has this much depth left.
+    # With this many men, Syzygy is probed only where the search has this much depth left.
     rationed_men: Int
     least_depth: Int
     obeys_fifty_moves: Bool  # For Syzygy. Our own mates always do.
@@ -48,9 +48,12 @@ def surely_runs_out(position: Position, plies: Int) -> Bool:
 
 
 @kernel
-def probe_syzygy(tables: TableSet, position: Position) -> Int:
+def probe_syzygy(tables: TableSet, position: Position, depth: Int) -> Int:
     """Its results hold only while the count is zero."""
-    if position.halfmove_clock != 0 or count_men(position) > tables.syzygy_men:
+    men = count_men(position)
+    if position.halfmove_clock != 0 or men > tables.syzygy_men:
+        return UNKNOWN
+    if men == tables.rationed_men and depth < tables.least_depth:
         return UNKNOWN
     result = result_of(tables.syzygy, position)
     if result == NO_RESULT:
@@ -61,7 +64,7 @@ def probe_syzygy(tables: TableSet, position: Position) -> Int:
 
 
 @kernel
-def probe_tables(tables: TableSet, position: Position) -> tuple[Int, Int]:
+def probe_tables(tables: TableSet, position: Position, depth: Int) -> tuple[Int, Int]:
     """The outcome and the plies to mate. Call it within `most_men`, and with no castling rights."""
     value = value_of(tables.shelf, position)
     if value == DRAW:
@@ -72,4 +75,4 @@ def probe_tables(tables: TableSet, position: Position) -> tuple[Int, Int]:
             return MATING if is_win(value) else MATED, plies
         if surely_runs_out(position, plies):
             return DRAWN, 0
-    return probe_syzygy(tables, position), 0
+    return probe_syzygy(tables, position, depth), 0

@@ -30,6 +30,8 @@ from coachwhip.tablebase.syzygy.results import ResultTable, material_unit, slot_
 WDL_SUFFIX, DTZ_SUFFIX = ".rtbw", ".rtbz"
 MAGICS = {WDL_SUFFIX: bytes.fromhex("71e8235d"), DTZ_SUFFIX: bytes.fromhex("d7660ca5")}
 MOST_NAMED = 8  # Missing files, in a notice.
+# While files are read again, the last search and the last setting may each still map them.
+MAPPINGS_AT_ONCE = 3
 
 
 def men_named(path: Path) -> list[Piece]:
@@ -80,7 +82,7 @@ class SyzygyFiles:
         self._program = program
         self._notice = notice
         paths = list(files_in(folders, (WDL_SUFFIX, DTZ_SUFFIX), notice))
-        allow_open_files(len(paths))
+        allow_open_files(MAPPINGS_AT_ONCE * len(paths))
         self._slots = (cast(Any, ResultTable) * (4 * len(paths) + 1))()
         self.tables = span_of(self._slots)
         self.wdl: dict[str, Path] = {}
