@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import chess
 import numpy as np
 import pytest
 
-from coachwhip import Engine, Limits
+from coachwhip import CoachwhipError, Engine, Limits
 from coachwhip.cli.commands import run_command
 from coachwhip.evaluation.network_file import save_network
 from coachwhip.training import dataset
@@ -10,6 +12,7 @@ from coachwhip.training.fitting import Plan, fit
 from coachwhip.training.model import Model
 from coachwhip.training.samples import SIDE_LINE
 from tests.evaluation import oracle
+from tests.games import KIWIPETE
 from tests.training.decoding import board_of, samples_in
 
 RESULT_SHARE = 0.3
@@ -71,6 +74,20 @@ def test_the_quantised_network_agrees_with_the_float_one(model, samples, tmp_pat
         rounded = [engine.evaluate(board).centipawns for board in boards]
     assert exact.std() > 100
     assert np.abs(rounded - exact).mean() < 4
+    assert np.abs(rounded - exact).max() < 25
+
+
+def test_a_damaged_network_gives_way_to_the_built_in_one(model, tmp_path):
+    path, board = tmp_path / "net.cwn", chess.Board(KIWIPETE)
+    save_network(path, model.quantise())
+    with Engine() as engine:
+        built_in = engine.evaluate(board)
+        engine.configure(eval_file=path)
+        assert engine.evaluate(board) != built_in
+        path.write_bytes(path.read_bytes()[:-1])
+        with pytest.raises(CoachwhipError, match=r"truncated.*built-in"):
+            engine.configure(eval_file=path)
+        assert engine.evaluate(board) == built_in
 
 
 def test_a_tiny_run_goes_from_data_to_a_playing_network(shard_paths, samples, tmp_path, capsys):
@@ -101,6 +118,14 @@ def test_a_run_that_is_interrupted_resumes_to_the_same_network(shard_paths, tmp_
     resumed = []
     assert run("broken.cwn", resumed.append) == run("whole.cwn", lambda _: None)
     assert len(resumed) == 2
+
+
+def test_resuming_at_another_rate_says_so(shard_paths, tmp_path):
+    warnings = []
+    for plan in replace(PLAN, epochs=1), replace(PLAN, epochs=1, rate=0.002):
+        fit(shard_paths, tmp_path / "n.cwn", plan, 1, lambda _: None, print, warnings.append)
+    (warning,) = warnings
+    assert warning.endswith("was made with --rate 0.01; going on with 0.002")
 
 
 def test_a_network_is_not_overwritten_before_there_is_a_better_one(shard_paths, tmp_path):

@@ -5,6 +5,7 @@ import chess.engine
 import numpy as np
 import pytest
 
+from coachwhip.cli.commands import run_command
 from coachwhip.errors import FileError, SettingError
 from coachwhip.evaluation.network_file import BUILT_IN
 from coachwhip.training.labelling import Labeller, Recipe
@@ -83,3 +84,12 @@ def test_a_missing_student_or_one_with_further_lines_is_refused(tmp_path):
         teach(tmp_path, ["stockfish"], tmp_path / "absent.cwn")
     with pytest.raises(SettingError, match="--lines"):
         Recipe(["stockfish"], "depth 1", 2, 1, 10, student=BUILT_IN)
+
+
+def test_the_command_has_coachwhip_teach_a_student(tmp_path):
+    options = ["--depth", "1", "--positions", "1", "--games-per-shard", "4", "--jobs", "1"]
+    assert run_command(["train", "data", str(tmp_path), "--student", str(BUILT_IN), *options]) == 0
+    (path,) = tmp_path.glob("*.cwd")
+    teacher = open_shard(path).origin.teacher
+    assert teacher.startswith("Coachwhip") and "student" in teacher
+    assert samples_in(read_samples(path))

@@ -58,7 +58,7 @@ def fit(
     shards = dataset.find_shards(places, warn)
     model = Model(plan.width, plan.buckets, plan.seed, jobs, plan.result_share)
     checkpoint = output.with_suffix(".checkpoint")
-    history, checksums = _resume(checkpoint, model, plan) if checkpoint.exists() else ([], [])
+    history, checksums = _resume(checkpoint, model, plan, warn) if checkpoint.exists() else ([], [])
     training, held_out = dataset.hold_out(shards, checksums)
     validation = dataset.whole(dataset.quiet_samples(held_out, warn))
     if not len(validation):
@@ -105,7 +105,9 @@ def _save_checkpoint(
         np.savez(stream, allow_pickle=False, note=note, **model.state)
 
 
-def _resume(path: Path, model: Model, plan: Plan) -> tuple[list[Epoch], list[int]]:
+def _resume(
+    path: Path, model: Model, plan: Plan, warn: dataset.Warn
+) -> tuple[list[Epoch], list[int]]:
     """The epochs so far, and the checksums of the shards that were held out.
 
     The plan may change, to train for longer or on more data, but the shape may not.
@@ -118,6 +120,8 @@ def _resume(path: Path, model: Model, plan: Plan) -> tuple[list[Epoch], list[int
             width, buckets = note["plan"]["width"], note["plan"]["buckets"]
             if (width, buckets) != (plan.width, plan.buckets):
                 raise FileError(f"{path} is for --width {width} --buckets {buckets}")
+            if (rate := note["plan"]["rate"]) != plan.rate:
+                warn(f"{path} was made with --rate {rate}; going on with {plan.rate}")
             for name, array in model.state.items():
                 array[:] = stored[name]
     except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:

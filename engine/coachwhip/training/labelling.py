@@ -93,7 +93,7 @@ def _players(games: Round, network: Network | None) -> _Players:
 
 
 def label_games(
-    teacher: Teacher, student: Network | None, origin: Origin, stopping: threading.Event
+    teacher: Teacher, origin: Origin, stopping: threading.Event, student: Network | None = None
 ) -> bytes | None:
     """A shard's samples, or None if told to stop first."""
     samples = reserve(origin.games * MAX_GAME_PLIES * origin.lines * SAMPLE_BYTES)
@@ -140,7 +140,11 @@ class Labeller:
         self._numbers: Iterator[int] = itertools.count()
         self._counting = threading.Lock()
         self._stopping = threading.Event()
-        self._student = load_network(recipe.student) if recipe.student else None
+        self._student: Network | None = None
+        self._student_credit = ""
+        if recipe.student:  # Named now, as `train fit` may replace the file at any time.
+            self._student = load_network(recipe.student)
+            self._student_credit = f", for student {_digest(recipe.student.read_bytes()).hex()[:8]}"
 
     def run(self, wanted: int, jobs: int) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
@@ -157,9 +161,7 @@ class Labeller:
         recipe = self._recipe
         options = recipe.options | ({"MultiPV": str(recipe.lines)} if recipe.lines > 1 else {})
         with Teacher(recipe.teacher, options) as teacher:
-            name = teacher.name
-            if recipe.student:
-                name += f", for student {_digest(recipe.student.read_bytes()).hex()[:8]}"
+            name = teacher.name + self._student_credit
             # Other recipes get other names, so that folders merge by copying.
             tag = _digest(name, recipe.limit, recipe.games_per_shard, options).hex()
             while self.positions < wanted and not self._stopping.is_set():
@@ -175,7 +177,7 @@ class Labeller:
                 )
                 samples = self._made_earlier(path)
                 if samples is None:
-                    samples = label_games(teacher, self._student, origin, self._stopping)
+                    samples = label_games(teacher, origin, self._stopping, self._student)
                     if samples:
                         write_shard(path, origin, samples)
                 count = len(samples or b"") // SAMPLE_BYTES
