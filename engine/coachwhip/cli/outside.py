@@ -76,7 +76,7 @@ def _words_of(command: str) -> list[str]:
     words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
     if not words:
         raise ValueError("the command is empty")
-    return words
+    return [find_program(words[0]) or words[0], *words[1:]]
 
 
 def _environment() -> dict[str, str]:
