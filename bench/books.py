@@ -3,7 +3,7 @@
 Exits with status 1 if a check misses its bar.
 
 examples:
-  python bench/books.py make ../shared/data/openings/8moves_v3.pgn
+  python bench/books.py make games.pgn
   python bench/books.py probe /usr/share/games/gnuchess/book.bin
   python bench/books.py sound
 """

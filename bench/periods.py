@@ -1,11 +1,12 @@
 """Plays one game against itself at so many moves in so many seconds, and prints how much of each
-period each side used.
+period each side used. Exits with status 1 if a side loses on time.
 
 example:
   python bench/periods.py --moves 40 --seconds 120
 """
 
 import argparse
+import sys
 import time
 
 import chess
@@ -19,7 +20,7 @@ def play_period(
 ) -> bool:
     """Players and clocks are indexed by colour. False if the game ends first."""
     for ply in range(2 * moves):
-        if board.is_game_over() or min(clocks) < 0:
+        if board.is_game_over():
             return False
         limit = chess.engine.Limit(
             white_clock=clocks[chess.WHITE],
@@ -29,6 +30,10 @@ def play_period(
         started = time.perf_counter()
         move = players[board.turn].play(board, limit).move
         clocks[board.turn] -= time.perf_counter() - started
+        if clocks[board.turn] < 0:
+            sys.exit(
+                f"{chess.COLOR_NAMES[board.turn]} lost on time at move {board.fullmove_number}"
+            )
         assert move
         board.push(move)
     return True
@@ -43,6 +48,8 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=120, help="for a period (default: 120)")
     parser.add_argument("--periods", type=int, default=1, help="default: 1")
     options = parser.parse_args()
+    if min(options.moves, options.seconds, options.periods) <= 0:
+        parser.error("--moves, --seconds and --periods must be above 0")
     command, board, clocks = find_engine(options.engine).command, chess.Board(), [0.0, 0.0]
     with (
         chess.engine.SimpleEngine.popen_uci(command, timeout=None) as black,
