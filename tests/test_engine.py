@@ -234,3 +234,10 @@ def test_pondering_with_no_limit_ends_at_ponderhit(engine):
 def test_a_mate_by_a_quiet_move_after_a_queen_sacrifice_is_found(engine):
     board = chess.Board("r3r1k1/pp1q1pp1/4b1p1/3p2B1/3Q1R2/8/PPP3PP/4R1K1 w - - 0 1")
     assert engine.search(board, Limits(mate=4, nodes=3_000_000)).score.mate == 4
+
+
+@pytest.mark.parametrize("pawns", ["P7/P7/8", "8/P7/P7", "P7/P7/P7"])
+def test_a_bare_king_is_never_ahead(engine, pawns):
+    board = chess.Board(f"k7/8/8/{pawns}/8/4K3 w - - 0 1")  # Drawn: the king holds the corner.
+    for depth in range(1, 5):
+        assert engine.search(board, Limits(depth=depth)).score.centipawns >= 0

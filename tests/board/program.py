@@ -6,7 +6,7 @@ from coachwhip.board.legality import is_legal
 from coachwhip.board.making import make_move
 from coachwhip.board.moves import MoveList, append
 from coachwhip.board.perft import StopSignal, count_leaves
-from coachwhip.board.position import Position
+from coachwhip.board.position import Position, checks_directly
 from coachwhip.native.intrinsics import local, multiply_high
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import U64, Int, Record, Span
@@ -46,7 +46,7 @@ BOARD = Program(
     "board-tests",
     *SETUP_ENTRIES,
     *(list_legal_moves, add_noisy_moves, add_quiet_moves, add_accepted_words, make_move),
-    count_leaves_once,
+    *(count_leaves_once, checks_directly),
     *(count_leaves, exchange_wins, is_fifty_move_draw, is_repetition, lacks_mating_material),
 )
 

@@ -8,7 +8,7 @@ from coachwhip.board.conversion import board_from, decode_move, encode_move, pos
 from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
 from coachwhip.board.generation import add_noisy_moves, add_quiet_moves, list_legal_moves
 from coachwhip.board.making import make_move
-from coachwhip.board.position import Position
+from coachwhip.board.position import Position, checks_directly
 from coachwhip.native.memory import span_of
 from tests.board.program import BOARD, add_accepted_words, listed_by
 from tests.games import random_game
@@ -81,3 +81,15 @@ def test_repetition_counts_an_en_passant_square_only_if_the_capture_is_legal(fen
         history = span_of(np.array(keys, np.uint64))
         assert BOARD[is_repetition](history, len(keys) - 1, 100, 0) == board.is_repetition(3)
         assert BOARD[is_repetition](history, len(keys) - 1, 100, 99) == board.is_repetition(2)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_direct_check_is_one_by_the_piece_that_moved(seed):
+    for board in random_game(seed):
+        position = position_from(board, BOARD)
+        for move in board.legal_moves:
+            if not (move.promotion or board.is_castling(move)):
+                after = board.copy(stack=False)
+                after.push(move)
+                is_check = BOARD[checks_directly](position, encode_move(board, move))
+                assert is_check == (move.to_square in after.checkers()), (board.fen(), move)

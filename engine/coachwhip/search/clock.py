@@ -115,6 +115,8 @@ class Clock:
         by_stability -= setting(tune.TIME_STABILITY_STEP_PERCENT) * min(
             self._stability, MOST_STABLE
         )
-        by_value = max(0.85, min(1 + (average - value) / setting(tune.TIME_SCORE_DROP), 1.5))
+        by_value = 1 + (average - value) / setting(tune.TIME_SCORE_DROP)
+        by_value = max(by_value, setting(tune.TIME_RISING_SCORE_PERCENT) / 100)
+        by_value = min(by_value, setting(tune.TIME_FALLING_SCORE_PERCENT) / 100)
         limit = self.soft * by_effort / 100 * by_stability / 100 * by_value
         self._has_had_enough = is_obvious or self.elapsed() >= limit

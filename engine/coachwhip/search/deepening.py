@@ -59,7 +59,7 @@ class Deepening:
         alpha, beta, window = -INFINITY, INFINITY, ENGINE.tuned(tune.ASPIRATION_WINDOW)
         if depth >= ENGINE.tuned(tune.ASPIRATION_MIN_DEPTH):
             guess = self.lines[index].value
-            window += guess * guess // 16_384
+            window += guess * guess // ENGINE.tuned(tune.ASPIRATION_SCORE_DIVISOR)
             alpha, beta = max(guess - window, alpha), min(guess + window, beta)
         fail_highs = 0
         while True:

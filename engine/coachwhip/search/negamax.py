@@ -175,7 +175,7 @@ def try_shortcuts(
 ) -> Value:
     """A value for a zero-width window without a full search, or NO_VALUE."""
     if has_unsafe_lead(node, estimate, beta):
-        estimate = beta  # The lead may not shorten the search.
+        estimate = beta  # So that neither the margin nor the null move counts on the lead.
     if rules.is_safely_ahead(node, estimate, beta, depth):
         return divide(estimate + beta, 2)
     if rules.is_far_behind(estimate, beta - 1, depth):

@@ -1,4 +1,4 @@
-"""Past the horizon, search only captures and check evasions until the position is quiet."""
+"""Past the horizon, search only captures, evasions and a few checks until the position is quiet."""
 
 from coachwhip.board.exchange import exchange_wins, immediate_gain
 from coachwhip.board.legality import is_legal

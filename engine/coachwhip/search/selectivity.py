@@ -78,7 +78,8 @@ def hindsight(node: Node, opponent_gain: Value, depth: Int) -> Int:
 @inline_kernel
 def is_safely_ahead(node: Node, estimate: Value, beta: Value, depth: Int) -> Bool:
     """Reverse futility: so far above beta that the remaining plies are unlikely to matter."""
-    margin = tune.REVERSE_FUTILITY_MARGIN * depth + abs(node.correction) // 2
+    margin = tune.REVERSE_FUTILITY_MARGIN * depth
+    margin += abs(node.correction) // tune.REVERSE_FUTILITY_CORRECTION_DIVISOR
     margin -= tune.REVERSE_FUTILITY_IMPROVING * node.is_improving
     return (
         depth <= tune.REVERSE_FUTILITY_MAX_DEPTH
@@ -137,7 +138,7 @@ def may_be_singular(worker: Worker, node: Node, entry: Entry, depth: Int) -> Boo
 
 @inline_kernel
 def looks_singular(worker: Worker, node: Node, entry: Entry, alpha: Value, depth: Int) -> Bool:
-    """Too shallow to test, but the table's move held a position that looks bad without it."""
+    """Too shallow to test, but the table's move once cut off in a position that now looks bad."""
     return (
         depth < tune.SINGULAR_MIN_DEPTH
         and entry.bound == LOWER_BOUND
@@ -170,7 +171,7 @@ def is_futile(node: Node, alpha: Value, depth: Int) -> Bool:
 
 @inline_kernel
 def is_futile_sacrifice(node: Node, move: Move, alpha: Value, depth: Int) -> Bool:
-    """The same, for a capture that loses material."""
+    """The same, for a capture that loses material, or an underpromotion."""
     return (
         depth <= tune.NOISY_FUTILITY_MAX_DEPTH
         and not node.position.checkers

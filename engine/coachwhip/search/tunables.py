@@ -7,6 +7,7 @@ from coachwhip.native.kernel import Tunable
 
 ASPIRATION_MIN_DEPTH = Tunable(4, 2, 8, 1)
 ASPIRATION_WINDOW = Tunable(14, 5, 50, 3)
+ASPIRATION_SCORE_DIVISOR = Tunable(16_384, 4000, 40_000, 1500)
 ASPIRATION_GROWTH_PERCENT = Tunable(45, 10, 120, 8)
 
 TABLE_TRUST_DEPTH = Tunable(6, 1, 12, 1)
@@ -19,6 +20,7 @@ HINDSIGHT_MARGIN = Tunable(130, 20, 300, 15)
 REVERSE_FUTILITY_MAX_DEPTH = Tunable(8, 4, 14, 1)
 REVERSE_FUTILITY_MARGIN = Tunable(68, 30, 150, 6)
 REVERSE_FUTILITY_IMPROVING = Tunable(62, 0, 150, 8)
+REVERSE_FUTILITY_CORRECTION_DIVISOR = Tunable(2, 1, 8, 1)
 
 RAZORING_MARGIN = Tunable(280, 100, 600, 25)
 RAZORING_DEPTH_MARGIN = Tunable(160, 50, 400, 20)
@@ -118,5 +120,7 @@ TIME_NODE_SHARE_PERCENT = Tunable(145, 50, 150, 8)
 TIME_UNSTABLE_PERCENT = Tunable(130, 100, 200, 5)
 TIME_STABILITY_STEP_PERCENT = Tunable(6, 0, 10, 1)
 TIME_SCORE_DROP = Tunable(120, 40, 400, 15)
+TIME_RISING_SCORE_PERCENT = Tunable(85, 60, 100, 3)
+TIME_FALLING_SCORE_PERCENT = Tunable(150, 100, 250, 8)
 
 TUNABLES = {name: value for name, value in list(globals().items()) if isinstance(value, Tunable)}
