@@ -7,11 +7,7 @@ nodes get a window of zero width, and so answer yes or no. `expects_cut` guesses
 from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.legality import is_legal
 from coachwhip.board.moves import NO_MOVE, Move
-from coachwhip.board.position import (
-    checks_directly,
-    has_pieces,
-    is_noisy,
-)
+from coachwhip.board.position import checks_directly, has_pieces, is_noisy
 from coachwhip.native.intrinsics import divide, local
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int

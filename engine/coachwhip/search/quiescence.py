@@ -4,10 +4,7 @@ from coachwhip.board.exchange import exchange_wins, immediate_gain
 from coachwhip.board.legality import is_legal
 from coachwhip.board.moves import NO_MOVE, Move, is_promotion, promoted_kind, target_of
 from coachwhip.board.pieces import QUEEN
-from coachwhip.board.position import (
-    checks_directly,
-    is_noisy,
-)
+from coachwhip.board.position import checks_directly, is_noisy
 from coachwhip.native.intrinsics import divide, local
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
