@@ -27,10 +27,10 @@ import chess.syzygy
 from coachwhip.benchmark import BENCH_DEPTH, POSITIONS
 from coachwhip.board.conversion import SETUP_ENTRIES, position_from
 from coachwhip.cli.arguments import usable_cores, whole_number
+from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.native.program import Program
 from coachwhip.resources import find_program
-from coachwhip.search.limits import Limits
 from coachwhip.tablebase.distances import shelve, value_of
 from coachwhip.tablebase.endgames import ENTRIES
 from coachwhip.tablebase.endings import Ending, all_endings, ending_named

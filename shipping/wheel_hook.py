@@ -15,10 +15,10 @@ class BitcodeHook(BuildHookInterface):  # type: ignore[type-arg]
             return
         source_root = Path(self.root, "engine")
         sys.path.insert(0, str(source_root))
+        from coachwhip.driver.program import ENGINE
         from coachwhip.native.bitcode import Order, bitcode_for
         from coachwhip.native.cache import with_checksum
         from coachwhip.native.variants import Variant
-        from coachwhip.search.program import ENGINE
 
         order = Order.of(ENGINE.name, ENGINE.entries, Variant.RELEASE)
         bitcode = Path(self._scratch.name, "bitcode")

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 from coachwhip.version import __version__
 
 if TYPE_CHECKING:
+    from coachwhip.driver.control import Control
+    from coachwhip.driver.limits import Limits
+    from coachwhip.driver.reports import Line, Progress, Result, Score
     from coachwhip.engine import Engine
     from coachwhip.errors import CoachwhipError
-    from coachwhip.search.control import Control
-    from coachwhip.search.limits import Limits
-    from coachwhip.search.reports import Line, Progress, Result, Score
 
 __all__ = [
     "CoachwhipError",
@@ -27,10 +27,10 @@ __all__ = [
 # Imported on first use, so that a host gets its `uciok` before the engine is loaded.
 _HOMES = {
     "CoachwhipError": "errors",
-    "Control": "search.control",
+    "Control": "driver.control",
     "Engine": "engine",
-    "Limits": "search.limits",
-    **dict.fromkeys(["Line", "Progress", "Result", "Score"], "search.reports"),
+    "Limits": "driver.limits",
+    **dict.fromkeys(["Line", "Progress", "Result", "Score"], "driver.reports"),
 }
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import chess
 
+from coachwhip.driver.control import Control
+from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
-from coachwhip.search.control import Control
-from coachwhip.search.limits import Limits
 
 BENCH_DEPTH = 16
 

@@ -15,25 +15,25 @@ from coachwhip.board.making import make_move
 from coachwhip.board.perft import MAX_PERFT_DEPTH, StopSignal, count_leaves
 from coachwhip.board.position import Position
 from coachwhip.book.probing import Book
-from coachwhip.errors import CoachwhipError, FileError, SettingError
-from coachwhip.evaluation.network_file import BUILT_IN
-from coachwhip.search.clock import Clock
-from coachwhip.search.control import Control
-from coachwhip.search.limits import Limits
-from coachwhip.search.problem import Problem
-from coachwhip.search.program import ENGINE
-from coachwhip.search.reporting import (
+from coachwhip.driver.clock import Clock
+from coachwhip.driver.control import Control
+from coachwhip.driver.limits import Limits
+from coachwhip.driver.problem import Problem
+from coachwhip.driver.program import ENGINE
+from coachwhip.driver.reporting import (
     Reporter,
     centipawns_of,
     estimated_line,
     final_line,
     mating_line,
 )
-from coachwhip.search.reports import Line, Progress, Result, Score
+from coachwhip.driver.reports import Line, Progress, Result, Score
+from coachwhip.driver.skill import Handicap, handicap_for
+from coachwhip.driver.supervisor import Supervisor
+from coachwhip.driver.team import Team
+from coachwhip.errors import CoachwhipError, FileError, SettingError
+from coachwhip.evaluation.network_file import BUILT_IN
 from coachwhip.search.root import guess_move, static_evaluation
-from coachwhip.search.skill import Handicap, handicap_for
-from coachwhip.search.supervisor import Supervisor
-from coachwhip.search.team import Team
 from coachwhip.settings import Settings
 from coachwhip.tablebase.endgames import Endgames
 

@@ -12,7 +12,8 @@ import chess
 import chess.pgn
 import pytest
 
-from tests.analysis.support import (
+from tests.reference import peer_program
+from tests.support import (
     BROKEN,
     HANG_SECONDS,
     OPERA,
@@ -23,7 +24,6 @@ from tests.analysis.support import (
     games_in,
     start_coachwhip,
 )
-from tests.reference import peer_program
 
 BLACK_MATES = "r3k3/8/8/8/8/8/5PPP/6K1 b - - 0 1"
 GAMES = "\n".join([OPERA, BROKEN, SCHOLAR])

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from tests.analysis.support import assert_refused, coachwhip, start_coachwhip
 from tests.reference import peer_program
+from tests.support import assert_refused, coachwhip, start_coachwhip
 
 BACK_RANK = "6k1/5ppp/8/8/8/8/8/R3K3 w - -"
 SUITE = f"""{BACK_RANK} bm Ra8#; id "[red]é";

@@ -3,7 +3,7 @@ import json
 import chess
 import pytest
 
-from tests.analysis.support import SCHOLAR, assert_refused, coachwhip, games_in
+from tests.support import SCHOLAR, assert_refused, coachwhip, games_in
 
 BACK_RANK = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
 

@@ -5,6 +5,7 @@ import sys
 import llvmlite.binding as llvm
 import pytest
 
+from coachwhip.driver.program import ENGINE
 from coachwhip.errors import SettingError
 from coachwhip.native import cpuid
 from coachwhip.native.backend import Target, emit_object, machine_for
@@ -13,7 +14,6 @@ from coachwhip.native.catalogue import find_programs
 from coachwhip.native.instruction_sets import LEVELS, requested_level, supported_levels
 from coachwhip.native.libraries import PROBE, probed_features
 from coachwhip.native.variants import Variant
-from coachwhip.search.program import ENGINE
 from shipping.linking import build_probe
 
 ALL_FEATURES = set().union(*LEVELS.values())
@@ -70,4 +70,4 @@ def test_every_program_is_found_and_has_its_own_name():
     names = [program.name for program in find_programs()]
     assert {"engine", "books", "tablebase", "labelling"} <= set(names)
     assert len(set(names)) == len(names)
-    assert find_programs(among={"coachwhip.search.program"}) == [ENGINE]
+    assert find_programs(among={"coachwhip.driver.program"}) == [ENGINE]

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coachwhip.cli.commands import run_command
-from coachwhip.search.chances import CHANCES, ChanceModel
+from coachwhip.driver.chances import CHANCES, ChanceModel
 from coachwhip.training.chance_fitting import most_likely
 from coachwhip.training.shards import open_shard
 

@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from bench.host import Answer
-from coachwhip.search.limits import Limits
+from coachwhip.driver.limits import Limits
 from coachwhip.uci.agenda import Agenda
 from coachwhip.uci.commands import Go
 from tests.uci.helpers import wait_for

@@ -9,21 +9,21 @@ from pathlib import Path
 import chess
 from rich.text import Text
 
-from coachwhip.analysis.annotating import annotated
-from coachwhip.analysis.games import Game, numbered
-from coachwhip.analysis.jobs import Analyst
-from coachwhip.analysis.journal import Journal
-from coachwhip.analysis.judging import Slip, count_slips, judge
-from coachwhip.analysis.page import write_page
-from coachwhip.analysis.paths import ReviewPaths, plan_paths
-from coachwhip.analysis.reviewing import Review, read_reviews, review_games
-from coachwhip.analysis.splitting import is_game, passages_in
 from coachwhip.cli.boards import plain_console, print_row
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.searching import limits_from, printable, settings_from
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError
 from coachwhip.files import replacing
+from coachwhip.pgn.games import Game, numbered
+from coachwhip.pgn.splitting import is_game, passages_in
+from coachwhip.pool import Analyst
+from coachwhip.review.annotating import annotated
+from coachwhip.review.journal import Journal
+from coachwhip.review.judging import Slip, count_slips, judge
+from coachwhip.review.page import write_page
+from coachwhip.review.paths import ReviewPaths, plan_paths
+from coachwhip.review.reviewing import Review, read_reviews, review_games
 from coachwhip.version import __version__
 
 DEFAULT_SECONDS = 0.25

@@ -13,13 +13,13 @@ from rich.live import Live
 from rich.table import Column, Table
 from rich.text import Text
 
-from coachwhip.analysis.judging import Finding, finding_from
 from coachwhip.board.notation import read_move, read_position
 from coachwhip.cli.boards import draw_board, plain_console
 from coachwhip.cli.progress import warn
 from coachwhip.cli.searching import limits_from, settings_from
+from coachwhip.driver.reports import Progress
 from coachwhip.engine import Engine
-from coachwhip.search.reports import Progress
+from coachwhip.review.judging import Finding, finding_from
 
 DEFAULT_SECONDS = 5.0
 DEFAULT_LINES = 3

@@ -5,12 +5,12 @@ import json
 import time
 
 from coachwhip.cli.progress import warn
+from coachwhip.driver.program import ENGINE
 from coachwhip.native.cache import cache_folder, is_cache_writable
 from coachwhip.native.catalogue import find_programs
 from coachwhip.native.instruction_sets import instruction_set
 from coachwhip.native.program import Program
 from coachwhip.resources import IS_EXECUTABLE
-from coachwhip.search.program import ENGINE
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

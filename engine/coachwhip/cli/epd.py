@@ -8,10 +8,6 @@ from pathlib import Path
 
 from rich.text import Text
 
-from coachwhip.analysis.jobs import in_order
-from coachwhip.analysis.marking import Mark, Totals, add_up, mark_answer
-from coachwhip.analysis.solving import OutsideSolver, OwnSolver, Solver
-from coachwhip.analysis.suites import Puzzle, read_suite
 from coachwhip.cli.boards import plain_console, print_row
 from coachwhip.cli.outside import outside_engine
 from coachwhip.cli.progress import progress_bar, warn
@@ -23,6 +19,10 @@ from coachwhip.cli.searching import (
     settings_from,
 )
 from coachwhip.engine import Engine
+from coachwhip.pool import in_order
+from coachwhip.suites.marking import Mark, Totals, add_up, mark_answer
+from coachwhip.suites.reading import Puzzle, read_suite
+from coachwhip.suites.solving import OutsideSolver, OwnSolver, Solver
 
 DEFAULT_SECONDS = 1.0
 MAX_NAME_WIDTH = 40

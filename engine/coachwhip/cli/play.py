@@ -8,8 +8,6 @@ from pathlib import Path
 
 import chess
 
-from coachwhip.analysis.playing import Sitting
-from coachwhip.analysis.scoresheet import Scoresheet
 from coachwhip.board.notation import read_position
 from coachwhip.cli.arguments import whole_number
 from coachwhip.cli.boards import plain_console
@@ -18,6 +16,8 @@ from coachwhip.cli.progress import warn
 from coachwhip.cli.searching import add_search_arguments, limits_from, printable, settings_from
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError
+from coachwhip.play.playing import Sitting
+from coachwhip.play.scoresheet import Scoresheet
 from coachwhip.settings import RANGES
 
 DEFAULT_SECONDS = 1.0

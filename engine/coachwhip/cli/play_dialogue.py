@@ -10,12 +10,12 @@ import chess
 from rich.console import Console
 from rich.text import Text
 
-from coachwhip.analysis.games import numbered
-from coachwhip.analysis.judging import finding_from
-from coachwhip.analysis.playing import Sitting
-from coachwhip.analysis.scoresheet import Scoresheet
 from coachwhip.cli.boards import draw_board
 from coachwhip.errors import PositionError
+from coachwhip.pgn.games import numbered
+from coachwhip.play.playing import Sitting
+from coachwhip.play.scoresheet import Scoresheet
+from coachwhip.review.judging import finding_from
 
 RECENT_MOVES = 6
 MOVE_WIDTH = 8

@@ -6,9 +6,9 @@ from typing import Any
 from coachwhip.cli.arguments import whole_number
 from coachwhip.cli.outside import option_pair
 from coachwhip.cli.progress import warn
+from coachwhip.driver.limits import Limits
 from coachwhip.errors import SettingError
 from coachwhip.quoting import quoted
-from coachwhip.search.limits import Limits
 from coachwhip.uci.options import find_option
 
 LEAST_SECONDS, MOST_SECONDS = 0.001, 1_000_000

@@ -1,1 +1,1 @@
-"""Alpha-beta search, and the threads and clock around it."""
+"""Alpha-beta search. Every module here is compiled; `driver` runs it from Python."""

@@ -11,11 +11,11 @@ from typing import Self
 
 import chess
 
+from coachwhip.driver.control import Control
+from coachwhip.driver.limits import Limits
+from coachwhip.driver.reports import Score
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError
-from coachwhip.search.control import Control
-from coachwhip.search.limits import Limits
-from coachwhip.search.reports import Score
 
 JOURNAL_FORMAT = "coachwhip book journal 1"
 MATE_CENTIPAWNS = 10_000

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from coachwhip.driver.chances import ChanceModel
 from coachwhip.errors import FileError
-from coachwhip.search.chances import ChanceModel
 from coachwhip.training import dataset
 from coachwhip.training.samples import LOSS, SIDE_LINE, WIN
 

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from coachwhip.search.control import Control
+from coachwhip.driver.control import Control
 from coachwhip.uci.commands import Command, Go, Word, Work
 
 # How long `go mate` goes on looking, once more work is waiting or the input has ended.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from coachwhip.search.limits import Limits
+from coachwhip.driver.limits import Limits
 
 
 class Word(StrEnum):

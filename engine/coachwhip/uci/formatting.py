@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import chess
 
-from coachwhip.search.reports import Line, Progress, Result, Score
+from coachwhip.driver.reports import Line, Progress, Result, Score
 
 NO_MOVE = "bestmove 0000"
 

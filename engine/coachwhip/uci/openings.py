@@ -7,10 +7,10 @@ from pathlib import Path
 import chess
 
 from coachwhip.board.notation import read_position
+from coachwhip.driver.control import Control
+from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError, PositionError
-from coachwhip.search.control import Control
-from coachwhip.search.limits import Limits
 from coachwhip.texts import open_text
 from coachwhip.uci.commands import GenerateOpenings
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Container
 from typing import Any
 
+from coachwhip.driver.limits import Limits
 from coachwhip.errors import SettingError
 from coachwhip.quoting import quoted
-from coachwhip.search.limits import Limits
 from coachwhip.uci.commands import (
     Bench,
     Command,

@@ -6,12 +6,12 @@ from typing import NoReturn
 import chess
 
 from coachwhip.board.notation import read_move
+from coachwhip.driver.control import Control
+from coachwhip.driver.program import ENGINE
+from coachwhip.driver.reports import Progress
 from coachwhip.engine import Engine
 from coachwhip.errors import CoachwhipError, PositionError
 from coachwhip.native.instruction_sets import instruction_set
-from coachwhip.search.control import Control
-from coachwhip.search.program import ENGINE
-from coachwhip.search.reports import Progress
 from coachwhip.search.tunables import TUNABLES
 from coachwhip.uci import formatting
 from coachwhip.uci.agenda import Agenda, Task

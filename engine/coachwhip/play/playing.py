@@ -8,11 +8,11 @@ import chess
 import chess.pgn
 
 from coachwhip.board.notation import read_move
+from coachwhip.driver.limits import Limits
+from coachwhip.driver.reports import Line
 from coachwhip.engine import Engine
 from coachwhip.errors import PositionError
 from coachwhip.quoting import quoted
-from coachwhip.search.limits import Limits
-from coachwhip.search.reports import Line
 from coachwhip.settings import Settings
 
 # In lower case these would be read as moves of the b-pawn.

@@ -9,7 +9,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from coachwhip.search.reports import Line
+from coachwhip.driver.reports import Line
 from coachwhip.settings import RANGES, Settings
 
 # Rating, nodes a move, moves considered, and the loss in centipawns that makes a move e times

@@ -3,10 +3,10 @@
 import math
 import time
 
+from coachwhip.driver.control import Control
+from coachwhip.driver.limits import Limits
+from coachwhip.driver.program import ENGINE
 from coachwhip.search import tunables as tune
-from coachwhip.search.control import Control
-from coachwhip.search.limits import Limits
-from coachwhip.search.program import ENGINE
 
 setting = ENGINE.tuned
 

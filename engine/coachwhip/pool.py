@@ -8,10 +8,10 @@ from typing import Protocol, TypeVar
 
 import chess
 
+from coachwhip.driver.control import Control
+from coachwhip.driver.limits import Limits
+from coachwhip.driver.reports import Progress, Result
 from coachwhip.engine import Engine
-from coachwhip.search.control import Control
-from coachwhip.search.limits import Limits
-from coachwhip.search.reports import Progress, Result
 
 # Tasks taken ahead of the oldest unfinished one: this bounds the memory.
 QUEUED_PER_WORKER = 8

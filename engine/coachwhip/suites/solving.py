@@ -10,10 +10,10 @@ from typing import Protocol
 import chess
 import chess.engine
 
-from coachwhip.analysis.jobs import Analyst
-from coachwhip.analysis.suites import Puzzle
-from coachwhip.search.limits import Limits
-from coachwhip.search.reports import Progress, Score
+from coachwhip.driver.limits import Limits
+from coachwhip.driver.reports import Progress, Score
+from coachwhip.pool import Analyst
+from coachwhip.suites.reading import Puzzle
 
 # An engine that is this late with its move has hung.
 GRACE_SECONDS = 30

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
-from coachwhip.analysis.solving import Answer, Opinion
-from coachwhip.analysis.suites import Puzzle
-from coachwhip.search.reports import Score
+from coachwhip.driver.reports import Score
+from coachwhip.suites.reading import Puzzle
+from coachwhip.suites.solving import Answer, Opinion
 
 MateVerdict = Literal["exact", "longer", "shorter", "wrong_sign", "missed"]
 

@@ -7,17 +7,17 @@ from dataclasses import replace
 from functools import partial
 from queue import Empty, SimpleQueue
 
-from coachwhip.search.clock import Clock
-from coachwhip.search.control import Control
-from coachwhip.search.deepening import Deepening, Found
-from coachwhip.search.limits import Limits
-from coachwhip.search.problem import Problem
-from coachwhip.search.program import ENGINE
-from coachwhip.search.reporting import Reporter
-from coachwhip.search.reports import Line, Progress
+from coachwhip.driver.clock import Clock
+from coachwhip.driver.control import Control
+from coachwhip.driver.deepening import Deepening, Found
+from coachwhip.driver.limits import Limits
+from coachwhip.driver.problem import Problem
+from coachwhip.driver.program import ENGINE
+from coachwhip.driver.reporting import Reporter
+from coachwhip.driver.reports import Line, Progress
+from coachwhip.driver.team import Member, Team
 from coachwhip.search.scores import LEAST_MATE, MATE, MAX_DEPTH, is_decisive, is_loss
 from coachwhip.search.table import AGES, EXACT, UPPER_BOUND, fullness
-from coachwhip.search.team import Member, Team
 
 # Bounds and the current move are reported only once a search is long enough for someone to watch.
 WATCHED_AFTER_SECONDS = 1.0

@@ -15,10 +15,10 @@ from typing import Any, BinaryIO
 
 import chess
 
-from coachwhip.analysis.judging import Finding
-from coachwhip.analysis.reviewing import Review, read_passage
+from coachwhip.driver.reports import Score
 from coachwhip.errors import FileError
-from coachwhip.search.reports import Score
+from coachwhip.review.judging import Finding
+from coachwhip.review.reviewing import Review, read_passage
 
 FORMAT_VERSION = 1
 # Windows locks a range of bytes against reading too, so the lock is on one far past the end.

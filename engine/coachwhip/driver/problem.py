@@ -9,8 +9,8 @@ import chess
 from coachwhip.board.conversion import encode_move, position_from
 from coachwhip.board.making import make_move
 from coachwhip.board.position import Position
+from coachwhip.driver.program import ENGINE
 from coachwhip.native.memory import span_of
-from coachwhip.search.program import ENGINE
 from coachwhip.search.root import order_root_moves, set_root
 from coachwhip.search.state import GAME_PLIES, Shared, Worker
 from coachwhip.tablebase.verdicts import RootVerdict

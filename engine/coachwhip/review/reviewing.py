@@ -7,12 +7,12 @@ from pathlib import Path
 
 import chess
 
-from coachwhip.analysis.games import Game, read_game
-from coachwhip.analysis.jobs import Analyst, in_order
-from coachwhip.analysis.judging import Finding, finding_from
-from coachwhip.analysis.splitting import is_game, passages_in
+from coachwhip.driver.limits import Limits
 from coachwhip.errors import PositionError
-from coachwhip.search.limits import Limits
+from coachwhip.pgn.games import Game, read_game
+from coachwhip.pgn.splitting import is_game, passages_in
+from coachwhip.pool import Analyst, in_order
+from coachwhip.review.judging import Finding, finding_from
 
 # Positions that one engine takes at a time. Several engines can then share one game, and the
 # result does not depend on how many there are.

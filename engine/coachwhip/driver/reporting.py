@@ -5,11 +5,11 @@ from typing import Literal
 import chess
 
 from coachwhip.board.conversion import decode_move
+from coachwhip.driver.chances import CHANCES
+from coachwhip.driver.deepening import Found
+from coachwhip.driver.reports import Line, Score
 from coachwhip.evaluation.network import PAWN_SCORE
 from coachwhip.native.intrinsics import divide
-from coachwhip.search.chances import CHANCES
-from coachwhip.search.deepening import Found
-from coachwhip.search.reports import Line, Score
 from coachwhip.search.scores import LEAST_MATE, MATE, TABLEBASE_WIN, is_decisive
 from coachwhip.search.state import GAME_PLIES
 from coachwhip.search.table import EXACT, LOWER_BOUND, UPPER_BOUND

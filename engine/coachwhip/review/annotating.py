@@ -14,8 +14,8 @@ from dataclasses import replace
 
 import chess
 
-from coachwhip.analysis.games import Game, Note, numbered
-from coachwhip.analysis.judging import Finding, Judgement, judge
+from coachwhip.pgn.games import Game, Note, numbered
+from coachwhip.review.judging import Finding, Judgement, judge
 from coachwhip.version import __version__
 
 MOVE_GLYPHS = [[f"${number}"] for number in range(1, 7)]

@@ -1,11 +1,11 @@
 import chess
 import pytest
 
-from coachwhip.analysis.marking import add_up, mark_answer
-from coachwhip.analysis.solving import Answer, Opinion
-from coachwhip.analysis.suites import read_puzzle, read_suite
+from coachwhip.driver.reports import Score
 from coachwhip.errors import PositionError
-from coachwhip.search.reports import Score
+from coachwhip.suites.marking import add_up, mark_answer
+from coachwhip.suites.reading import read_puzzle, read_suite
+from coachwhip.suites.solving import Answer, Opinion
 from tests.reference import reference_path
 
 START = chess.Board().epd()

@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 
+from coachwhip.driver.program import ENGINE
 from coachwhip.errors import SettingError
 from coachwhip.evaluation.network_file import load_network
 from coachwhip.native.layout import size_of
 from coachwhip.native.memory import allocate, available_memory, reserve, span_of
-from coachwhip.search.program import ENGINE
 from coachwhip.search.root import reset_worker
 from coachwhip.search.state import Shared, Worker
 from coachwhip.search.table import Bucket, clear_buckets

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from coachwhip.analysis.games import RESULT_PATTERN
 from coachwhip.errors import FileError
+from coachwhip.pgn.games import RESULT_PATTERN
 from coachwhip.texts import open_text
 
 MAX_GAME_LENGTH = 4_000_000

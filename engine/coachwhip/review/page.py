@@ -8,11 +8,11 @@ from pathlib import Path
 import chess
 import chess.svg
 
-from coachwhip.analysis.annotating import authors_notes
-from coachwhip.analysis.games import Game, Note, numbered
-from coachwhip.analysis.judging import Finding, Judgement, judge
-from coachwhip.analysis.reviewing import Review
 from coachwhip.files import replacing
+from coachwhip.pgn.games import Game, Note, numbered
+from coachwhip.review.annotating import authors_notes
+from coachwhip.review.judging import Finding, Judgement, judge
+from coachwhip.review.reviewing import Review
 
 FOLDER = Path(__file__).parent
 _COMMAND = re.compile(r"\[%[^\[\]]*\]")

@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
-from coachwhip.analysis.journal import Journal
-from coachwhip.analysis.reviewing import read_passage
 from coachwhip.errors import FileError
+from coachwhip.review.journal import Journal
+from coachwhip.review.reviewing import read_passage
 
 
 def reviews(*moves):

@@ -6,8 +6,8 @@ from enum import Enum
 
 import chess
 
-from coachwhip.analysis.games import Game, Ply
-from coachwhip.search.reports import Line, Score
+from coachwhip.driver.reports import Line, Score
+from coachwhip.pgn.games import Game, Ply
 
 SHOWN_PLIES = 8
 

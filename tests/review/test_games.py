@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coachwhip.analysis.annotating import annotated
-from coachwhip.analysis.games import read_game
-from coachwhip.analysis.judging import Finding, Slip, finding_from, judge
-from coachwhip.analysis.splitting import MAX_GAME_LENGTH, is_game, split_games
+from coachwhip.driver.reports import Line, Score
 from coachwhip.errors import FileError, PositionError
-from coachwhip.search.reports import Line, Score
-from tests.analysis.support import BROKEN, OPERA, SCHOLAR, assert_nothing_lost, games_in
+from coachwhip.pgn.games import read_game
+from coachwhip.pgn.splitting import MAX_GAME_LENGTH, is_game, split_games
+from coachwhip.review.annotating import annotated
+from coachwhip.review.judging import Finding, Slip, finding_from, judge
+from tests.support import BROKEN, OPERA, SCHOLAR, assert_nothing_lost, games_in
 
 
 def split(text):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from coachwhip.driver.program import ENGINE
 from coachwhip.search import tunables as tune
-from coachwhip.search.program import ENGINE
 from coachwhip.search.root import end_at_draw, search_root, sort_root_moves
 from coachwhip.search.scores import INFINITY, MAX_DEPTH, is_decisive, is_loss, is_win
 from coachwhip.search.state import Shared, Worker

@@ -1,1 +1,0 @@
-"""What `play`, `analyse` and `epd` do, apart from talking to the terminal."""

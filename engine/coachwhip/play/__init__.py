@@ -1,0 +1,1 @@
+"""What `play` does: a game between a person and the engine."""

@@ -1,0 +1,1 @@
+"""What `analyse` does with games: search them, judge the moves, and write PGN and a page."""

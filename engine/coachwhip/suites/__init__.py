@@ -1,0 +1,1 @@
+"""What `epd` does: put test positions to an engine, and mark its answers."""
