@@ -60,11 +60,11 @@ def test_a_grown_book_is_the_same_on_more_cores(book_command, tmp_path, whole_ru
 def test_growth_goes_on_after_an_interruption(book_command, tmp_path, monkeypatch, whole_run):
     search, asked = Analyses._search, []
 
-    def interrupted_once(self, question, control):
+    def interrupted_once(self, analyst, question):
         asked.append(question)
         if len(asked) == 40:
             raise KeyboardInterrupt
-        return search(self, question, control)
+        return search(self, analyst, question)
 
     monkeypatch.setattr(Analyses, "_search", interrupted_once)
     status, _, errors = book_command("grow", "-o", "b.bin", "--jobs", 1, *SMALL)

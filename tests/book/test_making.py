@@ -113,10 +113,3 @@ def test_bad_input_gets_one_line_and_loses_nothing(book_command, tmp_path, actio
     assert cause in errors
     assert (tmp_path / "b.bin").read_bytes() == old
     assert {path.name for path in tmp_path.iterdir()} <= {"b.bin", "input"}
-
-
-def test_games_are_never_overwritten(book_command, tmp_path):
-    (tmp_path / "g.pgn").write_text("1. e4 1-0")
-    status, _, errors = book_command("make", "g.pgn", "-o", "g.pgn")
-    assert (status, (tmp_path / "g.pgn").read_text()) == (1, "1. e4 1-0")
-    assert "is not a book" in errors

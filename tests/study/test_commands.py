@@ -39,7 +39,7 @@ def status_of(arguments):
         ("pruning --depth 0", "from 1 to 100"),
         ("pruning --depth 9", "e+12 nodes"),
         ("pruning --depth 100", "try depth 6"),
-        ("pruning --svg no/such/folder/tree.svg", "folder that exists"),
+        ("pruning --svg no/such/folder/tree.svg", "there is no folder"),
         ("krk --fen startpos", "king and rook against a bare black king"),
         ("kqk --fen 8/8/8/4k3/8/8/8/R3K3", "king and queen"),
         ("krk --fen r3k3/8/8/8/8/8/8/4K3", "swapped, it is 4k3/8/8/8/8/8/8/R3K3 b"),

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from coachwhip.book.blocks import Written, keep_proven
 from coachwhip.book.counting import PlayCounter
-from coachwhip.book.mapping import map_book
 from coachwhip.book.program import BOOKS
 from coachwhip.book.reading import PgnFiles
 from coachwhip.book.streams import TALLY_BYTES, book_blocks, merged, write_blocks
@@ -18,21 +17,7 @@ from coachwhip.texts import Advance
 MAX_MERGED_BOOKS = 200  # Each is an open file, of which some systems allow 256.
 
 
-def check_may_replace(output: Path) -> None:
-    """A slip on the command line, such as `-o *.pgn`, must not cost anybody their games."""
-    if output.exists() and (not output.is_file() or output.stat().st_size):
-        try:
-            map_book(output).close()
-        except FileError as error:
-            if not output.is_file() or output.suffix.lower() != ".bin":
-                raise FileError(
-                    f"{output} exists and is not a book: choose another name"
-                ) from error
-
-
 def make_book(games: PgnFiles, output: Path, least_games: int, memory_bytes: int) -> Written:
-    check_may_replace(output)
-
     def proven(block: memoryview) -> memoryview:
         return block[: BOOKS[keep_proven](span_of(block), least_games) * TALLY_BYTES]
 
@@ -56,7 +41,6 @@ def merge_books(
     """`output` may be one of the books."""
     if len(books) > MAX_MERGED_BOOKS:
         raise FileError(f"at most {MAX_MERGED_BOOKS} books can be merged at once, not {len(books)}")
-    check_may_replace(output)
     with replacing(output) as book:
         streams = [book_blocks(path, advance) for path in books]
         return write_blocks(merged(streams, prefers_first), book)

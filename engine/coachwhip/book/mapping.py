@@ -34,16 +34,30 @@ def map_book(path: Path) -> mmap.mmap:
     return contents
 
 
+def is_our_book(path: Path) -> bool:
+    """The format names no author, so this knows our habits: no header, no learning data, and
+    each position's heaviest move first. Raises FileError if it is no book."""
+    with map_book(path) as contents:
+        sample = _sample_of(contents)
+    order = [(key, -weight) for key, _, weight, _ in sample]
+    is_plain = all(key and not learnt for key, _, _, learnt in sample)
+    return is_plain and order == sorted(order)
+
+
 def _looks_like_book(contents: mmap.mmap) -> bool:
-    count = len(contents) // ENTRY.size
     start = contents[: SAMPLED_ENTRIES * ENTRY.size]
     is_text = start.isascii() and b"\0" not in start
-    if not count or is_text:
+    if len(contents) < ENTRY.size or is_text:
         return False
-    spread = range(count - 1, 0, -max(1, count // SAMPLED_ENTRIES))
-    indices = sorted({*range(min(count, SAMPLED_ENTRIES)), *spread})
-    sample = [ENTRY.unpack_from(contents, index * ENTRY.size) for index in indices]
+    sample = _sample_of(contents)
     keys = [key for key, *_ in sample]
     # Some programs keep a header under the key 0.
     moves = [move for key, move, *_ in sample if key]
     return keys == sorted(keys) and bool(moves) and max(moves) < FIRST_IMPOSSIBLE_MOVE
+
+
+def _sample_of(contents: mmap.mmap) -> list[tuple[int, ...]]:
+    count = len(contents) // ENTRY.size
+    spread = range(count - 1, 0, -max(1, count // SAMPLED_ENTRIES))
+    indices = sorted({*range(min(count, SAMPLED_ENTRIES)), *spread})
+    return [ENTRY.unpack_from(contents, index * ENTRY.size) for index in indices]

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from coachwhip.cli import analyse_games, analyse_position
-from coachwhip.cli.arguments import whole_number
+from coachwhip.cli.arguments import add_force, whole_number
 from coachwhip.cli.searching import add_jobs, add_search_arguments
 from coachwhip.errors import SettingError
 from coachwhip.settings import RANGES
@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         f" {analyse_games.DEFAULT_SECONDS:g} for each move of a game",
     )
     add_jobs(parser)
+    add_force(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     position = parser.add_argument_group("for a position")

@@ -15,16 +15,16 @@ from coachwhip.cli.searching import limits_from, printable, settings_from
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError
 from coachwhip.files import replacing
+from coachwhip.journal import Journal
 from coachwhip.pgn.games import Game, numbered
 from coachwhip.pgn.splitting import is_game, passages_in
 from coachwhip.pool import Analyst
 from coachwhip.review.annotating import annotated
-from coachwhip.review.journal import Journal
+from coachwhip.review.journal import add_review, open_journal, reviews_in, skip_finished, stamp_of
 from coachwhip.review.judging import Slip, count_slips, judge
 from coachwhip.review.page import write_page
 from coachwhip.review.paths import ReviewPaths, plan_paths
 from coachwhip.review.reviewing import Review, read_reviews, review_games
-from coachwhip.version import __version__
 
 DEFAULT_SECONDS = 0.25
 NAME_WIDTH = 20
@@ -32,7 +32,7 @@ SLIP_STYLES = {Slip.INACCURACY: "blue", Slip.MISTAKE: "yellow", Slip.BLUNDER: "b
 
 
 def annotate_files(sources: Sequence[Path], options: argparse.Namespace) -> None:
-    paths = plan_paths(sources, options.output, options.html)
+    paths = plan_paths(sources, options.output, options.html, options.force)
     length = measure(paths.inputs, sources)
     settings = settings_from(options)
     with ExitStack() as stack:
@@ -40,14 +40,17 @@ def annotate_files(sources: Sequence[Path], options: argparse.Namespace) -> None
             Analyst(stack.enter_context(Engine(on_notice=warn, **settings)))
             for _ in range(options.jobs)
         ]
-        recipe = f"{__version__} {limits_from(options, DEFAULT_SECONDS)} {sorted(settings.items())}"
-        journal = stack.enter_context(closing(Journal(paths.output, recipe)))
+        limits = limits_from(options, DEFAULT_SECONDS)
+        journal = stack.enter_context(open_journal(paths.output, limits, settings))
+        # Half a run never replaces the output of a whole one.
+        owns_output = not paths.output.exists() or stamp_of(paths.output) in journal
         try:
             fill(journal, paths, length, analysts, options)
         except KeyboardInterrupt:
             warn("stopped; the same command goes on from the first unfinished game")
-            if journal.owns_output and has_games(journal):
+            if owns_output and has_games(journal):
                 publish(journal, paths, options, is_complete=False)
+                journal.append(stamp_of(paths.output))
             raise
         if not has_games(journal):
             journal.delete()
@@ -69,7 +72,7 @@ def measure(inputs: Sequence[Path], sources: Sequence[Path]) -> int | None:
 
 
 def has_games(journal: Journal) -> bool:
-    return any(review.game for review in journal)
+    return any(review.game for review in reviews_in(journal))
 
 
 def fill(
@@ -80,9 +83,9 @@ def fill(
     options: argparse.Namespace,
 ) -> None:
     console, limits = plain_console(), limits_from(options, DEFAULT_SECONDS)
-    if journal.was_discarded:
-        warn("starting again, as the unfinished run had other settings")
-    games_done, length_done, rest = journal.skip_finished(read_reviews(paths.inputs, warn))
+    if journal.other_work:
+        warn(f"an unfinished run had other settings; its work is kept in {journal.other_work}")
+    games_done, length_done, rest = skip_finished(journal, read_reviews(paths.inputs, warn))
     if games_done:
         warn(f"resuming after game {games_done}")
     with (
@@ -90,7 +93,7 @@ def fill(
         closing(review_games(rest, analysts, limits, advance)) as reviews,
     ):
         for review in reviews:
-            journal.add(review)
+            add_review(journal, review)
             if review.game and not options.json:
                 print_row(console, row_for(review, review.game))
 
@@ -100,16 +103,17 @@ def publish(
 ) -> None:
     games = broken = 0
     with replacing(paths.output) as stream:
-        for review in journal:
+        for review in reviews_in(journal):
             text = annotated(review.game, review.findings).text() if review.game else review.text
             stream.write(text.encode() + b"\n\n")
             games, broken = games + bool(review.game), broken + bool(review.fault)
     if paths.page:
-        write_page(paths.page, journal)
+        write_page(paths.page, reviews_in(journal))
     if options.json:
         files = {"output": str(paths.output), "html": paths.page and str(paths.page)}
         head = {**files, "complete": is_complete, "annotated": games, "broken": broken}
-        print_streamed(head, "games", (record_for(review) for review in journal if review.number))
+        records = (record_for(review) for review in reviews_in(journal) if review.number)
+        print_streamed(head, "games", records)
     else:
         left = f", and {broken} broken left unchanged," if broken else ""
         print(f"Wrote {games} annotated game{'s' * (games != 1)}{left} to {paths.output}")

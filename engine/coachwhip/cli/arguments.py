@@ -32,6 +32,13 @@ def add_subcommand(
     return parser
 
 
+def add_force(parser: argparse.ArgumentParser) -> None:
+    """For `files.check_output`."""
+    parser.add_argument(
+        "--force", action="store_true", help="replace a file that this command did not make"
+    )
+
+
 def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))

@@ -13,13 +13,14 @@ import chess
 from coachwhip.board.notation import read_move, read_position
 from coachwhip.book.exploring import BookRow, GamesRow, explore_book, explore_games
 from coachwhip.book.making import make_book, merge_books
-from coachwhip.book.mapping import map_book
+from coachwhip.book.mapping import is_our_book, map_book
 from coachwhip.book.movetext import MAX_DEPTH
 from coachwhip.book.reading import COLOUR_BITS, GameCounts, PgnFiles, Selection
 from coachwhip.book.tags import MAX_RATING
-from coachwhip.cli.arguments import add_subcommand, usable_cores, whole_number
+from coachwhip.cli.arguments import add_force, add_subcommand, usable_cores, whole_number
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.errors import FileError, SettingError
+from coachwhip.files import check_output, is_same_file
 from coachwhip.texts import stored_size
 
 MOVE_NUMBER = re.compile(r"\b\d+\s*[.…]+|\.{2,}|,")
@@ -46,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action.add_argument(
             "-o", "--output", type=Path, required=True, metavar="BOOK", help="the book to write"
         )
+        add_force(action)
     for action in [*writers, add_show(actions)]:
         action.add_argument("--json", action="store_true", help="print the result as JSON")
 
@@ -117,6 +119,7 @@ def add_show(actions: object) -> argparse.ArgumentParser:
 
 
 def make(options: argparse.Namespace) -> None:
+    check_output(options.output, is_our_book, options.games, options.force)
     selection = Selection(
         depth=options.depth, least_rating=options.min_rating, colour=options.colour
     )
@@ -127,6 +130,11 @@ def make(options: argparse.Namespace) -> None:
 
 
 def merge(options: argparse.Namespace) -> None:
+    # Adding to a book of ours loses none of it, unless an earlier book is preferred to it.
+    kept_whole = options.books[:1] if options.prefer_first else options.books
+    is_added_to = any(is_same_file(options.output, book) for book in kept_whole)
+    inputs = [] if is_added_to and is_our_book(options.output) else options.books
+    check_output(options.output, is_our_book, inputs, options.force)
     with progress_bar("Merging", stored_size(options.books)) as advance:
         written = merge_books(options.books, options.output, options.prefer_first, advance)
     report_book(options, written.positions, written.moves)
@@ -135,6 +143,7 @@ def merge(options: argparse.Namespace) -> None:
 def grow(options: argparse.Namespace) -> None:
     from coachwhip.training.book_growth import Plan, grow_book, journal_of
 
+    check_output(options.output, is_our_book, force=options.force)
     plan = Plan(positions=options.positions, depth=options.depth, nodes=options.nodes)
     try:
         with progress_bar("Growing", plan.positions) as advance:

@@ -14,9 +14,10 @@ from coachwhip.board.conversion import castling_rooks, position_from
 from coachwhip.board.draws import FIFTY_MOVES
 from coachwhip.board.notation import read_position
 from coachwhip.board.pieces import BLACK, WHITE
-from coachwhip.cli.arguments import add_subcommand, usable_cores, whole_number
+from coachwhip.cli.arguments import add_force, add_subcommand, usable_cores, whole_number
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.errors import FileError, PositionError
+from coachwhip.files import check_output, head_of
 from coachwhip.resources import shipped_folder
 from coachwhip.tablebase.distances import shelve, value_of
 from coachwhip.tablebase.endings import (
@@ -31,7 +32,7 @@ from coachwhip.tablebase.folders import files_in, shipped_tables, tables_in
 from coachwhip.tablebase.generator import Generator, with_dependencies, work_of
 from coachwhip.tablebase.program import TABLEBASE
 from coachwhip.tablebase.statistics import contradiction_in, results_of
-from coachwhip.tablebase.storage import SUFFIX, ending_in, path_of, read_table
+from coachwhip.tablebase.storage import MAGIC, SUFFIX, ending_in, path_of, read_table
 from coachwhip.tablebase.values import (
     CHECKMATED,
     DRAW,
@@ -56,6 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     making.add_argument(
         "--threads", type=whole_number(1, 1024), default=usable_cores(), help="default: all cores"
     )
+    add_force(making)
 
     example = 'coachwhip tablebase probe "8/8/8/4k3/8/8/4P3/4K3 w - - 0 1"'
     probing = add_subcommand(actions, "probe", "list each move with its result", example, probe)
@@ -105,8 +107,16 @@ def missing_table(ending: Ending) -> FileError:
     return FileError(f"there is no table for {ending}: {remedy}")
 
 
+def is_our_table(path: Path) -> bool:
+    """A damaged one counts, as it is to be made again."""
+    return MAGIC.startswith(head_of(path)[: len(MAGIC)])
+
+
 def generate(options: argparse.Namespace) -> None:
     endings = with_dependencies(endings_named(options.endings))
+    for path in (path_of(options.folder, ending) for ending in endings):
+        if path.exists() and not (path.is_file() and is_our_table(path)):
+            check_output(path, is_our_table, force=options.force)
     rows = []
 
     def report(ending: Ending, is_new: bool) -> None:

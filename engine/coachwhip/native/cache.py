@@ -1,6 +1,5 @@
 """The per-user store of compiled code. Anything wrong with it costs time and nothing else."""
 
-import errno
 import os
 import sys
 import time
@@ -8,16 +7,16 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from coachwhip.errors import FileError
-from coachwhip.files import replacing
+from coachwhip.files import lock, replacing
 
 CHECKSUM_BYTES = 4
 UNUSED_LIFETIME = 30 * 24 * 3600  # Seconds.
 
 
 def cache_folder() -> Path:
+    """By hand, because importing platformdirs would delay every `readyok`."""
     if chosen := os.environ.get("COACHWHIP_CACHE"):
         return Path(chosen)
     home = Path(os.path.expanduser("~"))  # noqa: PTH111 - Path.home() raises if there is none.
@@ -40,7 +39,7 @@ def cached(
     if code := _read(entry):
         return code
     announce()
-    with _lock(entry.with_suffix(".lock")):
+    with _turn(entry.with_suffix(".lock")):
         if code := _read(entry):
             return code
         code = make()
@@ -83,27 +82,10 @@ def _remove_unused(folder: Path) -> None:
 
 
 @contextmanager
-def _lock(path: Path) -> Iterator[None]:
-    """The operating system's lock, which a kill releases. Skipped where there can be none."""
+def _turn(path: Path) -> Iterator[None]:
+    """Waits for whoever is making the entry. Skipped where there can be no lock file."""
     with ExitStack() as stack:
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            _wait_for_lock(stack.enter_context(path.open("ab")))
+            lock(stack.enter_context(path.open("ab")), wait=True)
         yield
-
-
-def _wait_for_lock(stream: BinaryIO) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        while True:
-            try:
-                return msvcrt.locking(stream.fileno(), msvcrt.LK_NBLCK, 1)
-            except OSError as error:
-                if error.errno != errno.EACCES:
-                    raise
-                time.sleep(0.05)
-    else:
-        import fcntl
-
-        fcntl.flock(stream, fcntl.LOCK_EX)

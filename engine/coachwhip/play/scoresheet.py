@@ -1,10 +1,9 @@
 """Keeps a game that is being played at the end of a PGN file, after the games already there."""
 
-import tempfile
 from pathlib import Path
 
 from coachwhip.errors import FileError
-from coachwhip.files import replacing
+from coachwhip.files import check_output, replacing
 
 MAX_FILE_BYTES = 16 << 20  # It is written again after every move.
 
@@ -15,10 +14,7 @@ class Scoresheet:
         self.path = path
         self._saved = b""
         self._read()
-        try:
-            tempfile.TemporaryFile(dir=path.resolve().parent).close()
-        except OSError as error:
-            raise FileError(f"cannot write {path}: {error.strerror or error}") from error
+        check_output(path, is_ours=lambda _: True)  # Nothing in it is replaced.
 
     @property
     def is_saved(self) -> bool:
@@ -32,7 +28,7 @@ class Scoresheet:
             others = before + after
         if others and not others.endswith((b"\n\n", b"\n\r\n")):
             others += b"\n" if others.endswith(b"\n") else b"\n\n"
-        with replacing(self.path.resolve()) as stream:
+        with replacing(self.path) as stream:
             stream.write(others + game)
         self._saved = game
 

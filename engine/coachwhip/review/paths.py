@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coachwhip.errors import FileError, SettingError
+from coachwhip.files import check_output, is_same_file
+from coachwhip.review.recognising import is_our_page, is_our_pgn
 
 OUTPUT_ENDING = ".annotated.pgn"
 PACKED_SUFFIXES = (".zst", ".gz", ".bz2", ".xz", ".zip")
@@ -17,19 +19,28 @@ class ReviewPaths:
     page: Path | None
 
 
-def plan_paths(sources: Sequence[Path], output: Path | None, page: str | None) -> ReviewPaths:
+def plan_paths(
+    sources: Sequence[Path], output: Path | None, page: str | None, force: bool = False
+) -> ReviewPaths:
     """An empty `page` is named after the output."""
     for source in sources:
         if not source.exists():
             raise FileError(f"cannot read {source}: there is no such file, and it is not a FEN")
-    output = _writable(output or _default_output(sources))
-    inputs = [path for source in sources for path in _files_in(source)]
-    page_path = None if page is None else _writable(Path(page or output.with_suffix(".html")))
+    output = _uncompressed(output or _default_output(sources))
+    page_path = None if page is None else _uncompressed(Path(page or output.with_suffix(".html")))
     if page_path and (page_path.resolve() == output.resolve() or _is_pgn(page_path)):
         raise SettingError(f"the page cannot be called {page_path}: give --html another name")
-    for target in filter(None, (output, page_path)):
-        if target.exists() and any(target.samefile(path) for path in inputs):
-            raise SettingError(f"{target} is the input, which is never overwritten: name another")
+    found = [path for source in sources for path in _files_in(source)]
+    inputs = [path for path in found if not is_same_file(path, output)]
+
+    def is_ours(path: Path) -> bool:
+        return is_our_pgn(path, inputs)
+
+    # In a folder that is being read, our own earlier output is no input. Any other file is.
+    is_input = len(inputs) < len(found) and not is_ours(output)
+    check_output(output, is_ours, found if is_input else sources, force)
+    if page_path:
+        check_output(page_path, is_our_page, inputs, force)
     return ReviewPaths(inputs, output, page_path)
 
 
@@ -60,12 +71,7 @@ def _files_in(source: Path) -> list[Path]:
     )
 
 
-def _writable(target: Path) -> Path:
-    """Checked before the work, so that hours of it do not end in this error."""
-    if str(target) == "-" or (target.exists() and not target.is_file()):
-        raise FileError(f"cannot write {target}: it is not an ordinary file")
-    if not target.parent.is_dir():
-        raise FileError(f"cannot write {target}: there is no folder {target.parent}")
+def _uncompressed(target: Path) -> Path:
     if target.suffix.lower() in PACKED_SUFFIXES:
         raise SettingError(f"{target} would not be compressed: drop the {target.suffix}")
-    return target.resolve() if target.is_symlink() else target
+    return target

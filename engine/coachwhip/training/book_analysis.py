@@ -1,21 +1,18 @@
 """Analyses positions for a growing book on every core, and keeps the answers in a journal."""
 
-import json
-import queue
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import chess
 
-from coachwhip.driver.control import Control
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Score
 from coachwhip.engine import Engine
-from coachwhip.errors import FileError
+from coachwhip.journal import Journal
+from coachwhip.pool import Analyst, in_order
 
 JOURNAL_FORMAT = "coachwhip book journal 1"
 MATE_CENTIPAWNS = 10_000
@@ -57,15 +54,14 @@ class Analyses:
         self._path, self._jobs = journal, jobs
         self._answered: dict[str, list[Candidate]] = {}
         self._recorded: dict[Question, list[tuple[str, int]]] = {}
-        self._idle: queue.SimpleQueue[Engine] = queue.SimpleQueue()
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            for _ in range(self._jobs):
-                self._idle.put(stack.enter_context(Engine()))
-            self._open_journal(stack)
-            self._pool = ThreadPoolExecutor(self._jobs)
-            stack.callback(self._pool.shutdown, cancel_futures=True)
+            self._analysts = [Analyst(stack.enter_context(Engine())) for _ in range(self._jobs)]
+            heading = [JOURNAL_FORMAT, self._search(self._analysts[0], SIGNATURE_QUESTION)]
+            self.journal = stack.enter_context(Journal(self._path, heading))
+            for position, lines, nodes, answer in self.journal:
+                self._recorded[Question(position, lines, nodes)] = answer
             self._resources = stack.pop_all()
         return self
 
@@ -77,27 +73,18 @@ class Analyses:
         return self._answered.get(position)
 
     def ask(self, questions: Sequence[Question]) -> None:
-        controls = {each: Control() for each in questions if each not in self._recorded}
-        try:
-            answers = self._pool.map(self._search, controls, controls.values())
-            for question, answer in zip(controls, answers, strict=True):
+        new = [each for each in dict.fromkeys(questions) if each not in self._recorded]
+        with closing(in_order(self._analysts, new, self._search)) as answers:
+            for question, answer in zip(new, answers, strict=True):
                 self._recorded[question] = answer
-                self._write([question.position, question.lines, question.nodes, answer])
-        finally:
-            for control in controls.values():
-                control.stop()
+                self.journal.append([question.position, question.lines, question.nodes, answer])
         for question in questions:
             self._answered[question.position] = self._candidates(question)
 
-    def _search(self, question: Question, control: Control) -> list[tuple[str, int]]:
-        engine = self._idle.get()
-        try:
-            engine.configure(multipv=question.lines)
-            engine.new_game()
-            board, limits = chess.Board(question.position), Limits(nodes=question.nodes)
-            lines = engine.search(board, limits, control=control).lines
-        finally:
-            self._idle.put(engine)
+    def _search(self, analyst: Analyst, question: Question) -> list[tuple[str, int]]:
+        analyst.engine.configure(multipv=question.lines)
+        analyst.engine.new_game()
+        lines = analyst.search(chess.Board(question.position), Limits(nodes=question.nodes)).lines
         return [(line.moves[0].uci(), centipawns_of(line.score)) for line in lines if line.moves]
 
     def _candidates(self, question: Question) -> list[Candidate]:
@@ -107,26 +94,3 @@ class Analyses:
             candidates.append(Candidate(uci, score, name_of(board)))
             board.pop()
         return candidates
-
-    def _open_journal(self, stack: ExitStack) -> None:
-        """One from another engine is started again."""
-        heading = [JOURNAL_FORMAT, self._search(SIGNATURE_QUESTION, Control())]
-        try:
-            self._journal = stack.enter_context(
-                self._path.open("a+", encoding="ascii", errors="replace")
-            )
-        except OSError as error:
-            raise FileError(f"cannot write {self._path}: {error.strerror}") from error
-        self._journal.seek(0)
-        if self._journal.readline().rstrip() != json.dumps(heading):
-            self._journal.truncate(0)
-            self._write(heading)
-            return
-        for line in self._journal:
-            with suppress(ValueError, TypeError):  # A kill may have torn it.
-                position, lines, nodes, answer = json.loads(line)
-                self._recorded[Question(position, lines, nodes)] = answer
-        self._journal.write("\n")
-
-    def _write(self, record: Sequence[object]) -> None:
-        print(json.dumps(record), file=self._journal, flush=True)

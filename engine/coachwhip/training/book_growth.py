@@ -13,7 +13,6 @@ import chess
 import chess.polyglot
 
 from coachwhip.board.conversion import encode_move
-from coachwhip.book.making import check_may_replace
 from coachwhip.book.polyglot import ENTRY, polyglot_move
 from coachwhip.files import replacing
 from coachwhip.training.book_analysis import Analyses, Candidate, Question, name_of
@@ -145,11 +144,10 @@ def grow_book(
     output: Path, plan: Plan, jobs: int, advance: Callable[[int], None]
 ) -> tuple[int, int]:
     """Returns the numbers of positions and moves. If cut short, it leaves a journal to resume."""
-    check_may_replace(output)
     with Analyses(journal_of(output), jobs) as analyses:
         tree = grow(analyses, plan, advance)
-    entries = entries_of(tree)
-    with replacing(output) as book:
-        book.writelines(ENTRY.pack(*entry) for entry in entries)
-    journal_of(output).unlink()
+        entries = entries_of(tree)
+        with replacing(output) as book:
+            book.writelines(ENTRY.pack(*entry) for entry in entries)
+        analyses.journal.delete()
     return len(tree.weights), len(entries)

@@ -11,9 +11,10 @@ from coachwhip.cli.arguments import add_subcommand, whole_number
 from coachwhip.cli.progress import progress_bar
 from coachwhip.cli.study.endings import add_repeats
 from coachwhip.cli.study.output import (
+    add_picture,
+    check_picture,
     counted,
     load_kernels,
-    picture_path,
     print_table,
     save_picture,
     study_console,
@@ -55,10 +56,11 @@ def add_to(topics: Any) -> None:
     parser.add_argument(
         "--no-mcts", action="store_true", help="leave out Monte Carlo, which takes most of the time"
     )
-    parser.add_argument("--svg", type=picture_path, metavar="FILE", help="plot the grades")
+    add_picture(parser, "plot the grades")
 
 
 def run(options: argparse.Namespace) -> None:
+    check_picture(options)
     load_kernels()
     exam = Exam(LESSONS[options.ending], None if options.all else options.sample, options.seed)
     grades: Grades = {"minimax": []} if options.no_mcts else {"minimax": [], "mcts": []}

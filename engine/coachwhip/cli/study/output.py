@@ -8,10 +8,11 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from coachwhip.charts import is_our_picture
+from coachwhip.cli.arguments import add_force
 from coachwhip.cli.boards import plain_console
 from coachwhip.cli.progress import warn
-from coachwhip.files import replacing
-from coachwhip.quoting import quoted
+from coachwhip.files import check_output, replacing
 from coachwhip.study.program import STUDY
 
 UNWRAPPED = 10_000
@@ -54,12 +55,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def picture_path(text: str) -> Path:
-    """An argparse type, so that a mistyped folder is known before the work and not after."""
-    path = Path(text)
-    if path.is_dir() or not path.parent.is_dir():
-        raise argparse.ArgumentTypeError(f"{quoted(text)} is not a file in a folder that exists")
-    return path
+def add_picture(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--svg", type=Path, metavar="FILE", help=meaning)
+    add_force(parser)
+
+
+def check_picture(options: argparse.Namespace) -> None:
+    if options.svg:
+        check_output(options.svg, is_our_picture, force=options.force)
 
 
 def save_picture(path: Path, svg: str) -> None:

@@ -12,8 +12,9 @@ from coachwhip.cli.arguments import add_subcommand, whole_number
 from coachwhip.cli.boards import draw_board
 from coachwhip.cli.progress import progress_bar
 from coachwhip.cli.study.output import (
+    add_picture,
+    check_picture,
     load_kernels,
-    picture_path,
     print_table,
     save_picture,
     study_console,
@@ -40,12 +41,11 @@ def add_to(topics: Any) -> None:
     parser.add_argument(
         "--depth", type=whole_number(1, MAX_DEPTH), default=4, help="in plies; default: 4"
     )
-    parser.add_argument(
-        "--svg", type=picture_path, metavar="FILE", help="draw the top of the tree and its cut-offs"
-    )
+    add_picture(parser, "draw the top of the tree and its cut-offs")
 
 
 def run(options: argparse.Namespace) -> None:
+    check_picture(options)
     board = read_position(options.fen)
     load_kernels()
     total = expected_nodes(board, options.depth)

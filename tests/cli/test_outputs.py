@@ -1,0 +1,114 @@
+"""No command that writes can cost a user a file."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from coachwhip.book.polyglot import ENTRY
+from coachwhip.cli import analyse_games
+from coachwhip.cli.commands import run_command
+from tests.support import BROKEN, SCHOLAR
+
+WRITERS = {
+    "analyse games.pgn --depth 1 -o out.pgn": "out.pgn",
+    "analyse signed.pgn --depth 1": "signed.annotated.pgn",
+    "analyse games.pgn --depth 1 --html out.html": "out.html",
+    "book make games.pgn -o out.bin": "out.bin",
+    "book merge learnt.bin -o out.bin": "out.bin",
+    "book grow --positions 1 --nodes 100 --jobs 1 -o out.bin": "out.bin",
+    "study pruning --depth 1 --svg out.svg": "out.svg",
+    "study grade kqk --depth 1 --sample 2 --no-mcts --svg out.svg": "out.svg",
+    "tablebase generate KQK": "KQK.cwtb",
+}
+LEARNT_BOOK = ENTRY.pack(1, 2, 3, 4)
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("games.pgn").write_text(f"{BROKEN}\n{SCHOLAR}\n1. d4 *\n")
+    Path("signed.pgn").write_text('[Annotator "Tarrasch"]\n' + SCHOLAR)
+    Path("learnt.bin").write_bytes(LEARNT_BOOK)
+    return lambda command: (run_command(command.split()), *capsys.readouterr())
+
+
+@pytest.fixture
+def interrupted(run, monkeypatch):
+    """Runs a command, with Ctrl-C once the game of that number is done."""
+    add_review = analyse_games.add_review
+
+    def run_until(number, command):
+        def add_and_stop(journal, review):
+            add_review(journal, review)
+            if review.number == number:
+                raise KeyboardInterrupt
+
+        with monkeypatch.context() as patch:
+            patch.setattr(analyse_games, "add_review", add_and_stop)
+            assert run(command)[0] == 130
+
+    return run_until
+
+
+def files():
+    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(("command", "output"), WRITERS.items())
+def test_a_foreign_file_needs_force_and_the_commands_own_does_not(run, command, output):
+    Path(output).write_text(SCHOLAR)
+    before = files()
+    status, _, errors = run(command)
+    assert (status, files()) == (1, before)
+    assert "--force" in errors
+    assert run(command + " --force")[0] == 0
+    assert files()[Path(output)] != before[Path(output)]
+    assert run(command)[0] == 0
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "analyse games.pgn -o ./games.pgn",
+        "analyse . -o games.pgn",
+        "analyse learnt.bin -o out.pgn --html learnt.bin",
+        "book make games.pgn -o games.pgn",
+        "book make learnt.bin -o learnt.bin",
+        "book merge learnt.bin -o learnt.bin",
+    ],
+)
+def test_no_output_may_be_an_input_even_by_force(run, command):
+    before = files()
+    status, _, errors = run(command + " --force")
+    assert (status, files()) == (1, before)
+    assert "is an input" in errors
+
+
+def test_another_programs_book_is_not_taken_for_ours(run):
+    assert run("book make games.pgn -o learnt.bin")[0] == 1
+    assert Path("learnt.bin").read_bytes() == LEARNT_BOOK
+
+
+def test_an_output_to_which_a_game_was_added_is_no_longer_ours(run):
+    run("analyse games.pgn --depth 1 -o out.pgn")
+    with Path("out.pgn").open("a") as output:
+        output.write("1. b3 e5 0-1\n")
+    assert run("analyse games.pgn --depth 1 -o out.pgn")[0] == 1
+
+
+def test_a_mistyped_flag_does_not_cost_the_unfinished_run(run, interrupted):
+    interrupted(2, "analyse games.pgn --depth 2")
+    assert "its work is kept" in run("analyse games.pgn --depth 1")[2]
+    assert "resuming after game 2" in run("analyse games.pgn --depth 2")[2]
+    assert not list(Path().glob(".*"))
+
+
+def test_a_run_that_writes_into_the_folder_it_reads_resumes(run, interrupted):
+    command = "analyse . --depth 1 -o all.pgn --json"
+    for done in (2, 3):
+        interrupted(done, command)
+        assert Path("all.pgn").read_text().count("[Annotator") == done - 1
+    _, printed, errors = run(command)
+    assert "resuming after game 3" in errors
+    assert json.loads(printed)["annotated"] == 3
