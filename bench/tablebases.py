@@ -271,7 +271,7 @@ def measure_cost(options: argparse.Namespace) -> int:
     """The two take turns on each position, so that a busy machine slows both alike."""
     nodes, seconds = {True: 0, False: 0}, {True: 0.0, False: 0.0}
     with Engine(tablebase_path=options.tables) as engine:
-        endgames = engine._endgames  # No option turns the built-in tables off.
+        endgames = engine._open_player().endgames  # No option turns the built-in tables off.
         choices = {True: endgames.tables, False: endgames.tables.changed(most_men=0)}
         for number, fen in enumerate(POSITIONS * options.count):
             for probes in (True, False) if number % 2 else (False, True):

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from coachwhip.driver.limits import Limits
     from coachwhip.driver.reports import Line, Progress, Result, Score
     from coachwhip.engine import Engine
-    from coachwhip.errors import CoachwhipError
+    from coachwhip.errors import CoachwhipError, PositionError
 
 __all__ = [
     "CoachwhipError",
@@ -18,6 +18,7 @@ __all__ = [
     "Engine",
     "Limits",
     "Line",
+    "PositionError",
     "Progress",
     "Result",
     "Score",
@@ -26,12 +27,16 @@ __all__ = [
 
 # Imported on first use, so that a host gets its `uciok` before the engine is loaded.
 _HOMES = {
-    "CoachwhipError": "errors",
+    **dict.fromkeys(["CoachwhipError", "PositionError"], "errors"),
     "Control": "driver.control",
     "Engine": "engine",
     "Limits": "driver.limits",
     **dict.fromkeys(["Line", "Progress", "Result", "Score"], "driver.reports"),
 }
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
 
 
 def __getattr__(name: str) -> Any:

@@ -1,48 +1,43 @@
-"""The Python API. `Engine` owns the memory and the threads, and asks book, tables and search."""
+"""The Python API. `Engine` checks what it is given, and lets one caller at a time at its player."""
 
-import random
+from __future__ import annotations
+
+import os
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import fields, replace
-from pathlib import Path
-from typing import Any, Literal, Self
+import weakref
+from collections.abc import Callable, Generator
+from contextlib import AbstractContextManager
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 import chess
 
-from coachwhip.board.conversion import decode_move, encode_move, position_from, tidied
+from coachwhip.board.conversion import encode_move, position_from, tidied
 from coachwhip.board.making import make_move
+from coachwhip.board.notation import board_for
 from coachwhip.board.perft import MAX_PERFT_DEPTH, StopSignal, count_leaves
 from coachwhip.board.position import Position
-from coachwhip.book.probing import Book
-from coachwhip.driver.clock import Clock
 from coachwhip.driver.control import Control
-from coachwhip.driver.limits import Limits
-from coachwhip.driver.problem import Problem
+from coachwhip.driver.limits import Limits, limits_for
+from coachwhip.driver.player import Player, ignore
 from coachwhip.driver.program import ENGINE
-from coachwhip.driver.reporting import (
-    Reporter,
-    centipawns_of,
-    estimated_line,
-    final_line,
-    mating_line,
-)
-from coachwhip.driver.reports import Line, Progress, Result, Score
-from coachwhip.driver.skill import Handicap, handicap_for
-from coachwhip.driver.supervisor import Supervisor
-from coachwhip.driver.team import Team
-from coachwhip.errors import CoachwhipError, FileError, SettingError
-from coachwhip.evaluation.network_file import BUILT_IN
-from coachwhip.search.root import guess_move, static_evaluation
-from coachwhip.settings import Settings
-from coachwhip.tablebase.endgames import Endgames
+from coachwhip.driver.reporting import centipawns_of
+from coachwhip.driver.reports import Progress, Result, Score
+from coachwhip.driver.threads import Runner
+from coachwhip.errors import CoachwhipError, SettingError
+from coachwhip.settings import Changes, Settings, implied_by, listing_settings
 
-Source = Literal["search", "book", "tablebase"]
+# Playing needs none of these, and they would slow its start.
+if TYPE_CHECKING:
+    import numpy as np
+    from chess.engine import Limit
+    from numpy.typing import NDArray
+
+    from coachwhip.driver.batches import Batch, OnError, Positions
+    from coachwhip.driver.bulk_search import BulkSearch
+
 NO_LIMITS = Limits()
-
-
-def _ignore(_message: object) -> None:
-    pass
 
 
 class Engine:
@@ -52,18 +47,16 @@ class Engine:
     take some seconds, and of tablebase files that are found or left out.
     """
 
-    def __init__(self, *, on_notice: Callable[[str], None] = _ignore, **settings: Any) -> None:
-        self.settings = _changed(Settings(), settings)
+    _async_runner: Runner | None
+
+    @listing_settings
+    def __init__(
+        self, *, on_notice: Callable[[str], None] = ignore, **settings: Unpack[Changes]
+    ) -> None:
+        self._last_settings = Settings().changed(implied_by(settings))
         ENGINE.load(lambda: on_notice("compiling for this machine, which is needed only once"))
-        self._on_notice = on_notice
-        self._in_use = threading.Lock()
-        self._chooser = random.Random()
-        self._book: Book | None = None
-        self._endgames = Endgames(ENGINE, on_notice)
-        self._team: Team | None = Team()
-        for name in ["eval_file", "threads", "hash_mb", "book_file"]:
-            self._apply(self._team, name, self.settings)
-        self._endgames.configure(self.settings)
+        self._player: Player | None = Player(self._last_settings, on_notice)
+        self._settle_in_process()
 
     def __enter__(self) -> Self:
         return self
@@ -71,37 +64,38 @@ class Engine:
     def __exit__(self, *_exception: object) -> None:
         self.close()
 
+    def __reduce__(self) -> tuple[Callable[[], Engine], tuple[()]]:
+        """Another process gets a new engine with the same settings."""
+        return partial(type(self), **asdict(self.settings)), ()
+
+    @property
+    def settings(self) -> Settings:
+        return player.settings if (player := self._player) else self._last_settings
+
     def close(self) -> None:
         """Give back the memory and the threads."""
-        self._team = self._book = None
+        self._last_settings, self._player, self._async_runner = self.settings, None, None
+        if self._process == os.getpid():
+            for search in list(self._bulk_searches):
+                search.abandon()
 
-    def configure(self, **settings: Any) -> None:
+    @listing_settings
+    def configure(self, **settings: Unpack[Changes]) -> None:
         """Change the settings named. After an error, each has a value that works."""
-        wanted = _changed(self.settings, settings)
-        with self._using() as team:
-            for name in settings:
-                try:
-                    # A file is read again even under the same name: it may have been rewritten.
-                    if name.endswith("_file") or getattr(wanted, name) != getattr(
-                        self.settings, name
-                    ):
-                        self._apply(team, name, wanted)
-                except FileError as error:
-                    self.settings = replace(self.settings, **{name: ""})  # type: ignore[arg-type]
-                    self._apply(team, name, self.settings)
-                    raise FileError(f"{error}; using the built-in one") from error
-                self.settings = replace(self.settings, **{name: getattr(wanted, name)})
-                self._endgames.configure(self.settings, rereads_syzygy=name == "syzygy_path")
+        changes = implied_by(settings)
+        wanted = self.settings.changed(changes)
+        with self._turn():
+            self._idle_player().configure(wanted, changes)
 
     def new_game(self) -> None:
         """Forget what earlier searches found. One thread then repeats a search exactly."""
-        with self._using() as team:
-            team.forget()
+        with self._turn():
+            self._idle_player().team.forget()
 
     def search(
         self,
-        board: chess.Board,
-        limits: Limits = NO_LIMITS,
+        board: chess.Board | str,
+        limits: Limits | Limit = NO_LIMITS,
         on_progress: Callable[[Progress], None] | None = None,
         control: Control | None = None,
     ) -> Result:
@@ -110,66 +104,109 @@ class Engine:
         `on_progress` is called on this thread after each depth, and every few seconds.
         """
         control = control or Control()
-        board = tidied(board)
-        overhead = self.settings.move_overhead_ms / 1000
-        clock = Clock(limits, board.turn, control, overhead, self.settings.ponder)
-        if limits.is_unbounded and not limits.ponder:
-            limits = replace(limits, infinite=True)
-        if handicap := handicap_for(self.settings):
-            nodes = handicap.nodes if limits.nodes is None else min(limits.nodes, handicap.nodes)
-            limits = replace(limits, nodes=nodes)
+        board, limits = tidied(board_for(board)), limits_for(limits)
+        with self._turn():
+            return self._idle_player().search(board, limits, on_progress or ignore, control)
 
-        with self._using() as team:
-            supervisor = Supervisor(team, limits, control, clock, on_progress or _ignore)
-            legal = list(board.legal_moves)
-            wanted = {
-                encode_move(board, move) for move in limits.root_moves if board.is_legal(move)
-            }
-            moves = [move for move in legal if not wanted or encode_move(board, move) in wanted]
-            source: Source = "search"
-            if not moves:
-                lines: tuple[Line, ...] = (final_line(board),)
-            elif move := self._book_move(board, moves, limits):
-                value = _static_value(team, board)
-                lines, source = (estimated_line(board, (move,), value, 1),), "book"
-            else:
-                lines, source = self._think(team, supervisor, board, moves, handicap)
-            supervisor.report(lines)
-            supervisor.await_release()
-            best = lines[0].moves
-            return Result(
-                move=best[0] if best else None,
-                ponder_move=best[1] if len(best) > 1 else self._likely_reply(team, board, best),
-                lines=lines,
-                nodes=supervisor.nodes,
-                seconds=clock.elapsed(),
-                source=source,
-            )
+    async def search_async(
+        self,
+        board: chess.Board | str,
+        limits: Limits | Limit = NO_LIMITS,
+        on_progress: Callable[[Progress], None] | None = None,
+        control: Control | None = None,
+    ) -> Result:
+        """`search` for asyncio. Such searches take turns, and cancelling one stops it.
 
-    def evaluate(self, board: chess.Board) -> Score:
+        `on_progress` is called on the event loop.
+        """
+        from coachwhip.driver.awaiting import search_in_turn
+
+        search = partial(self.search, tidied(board_for(board)), limits_for(limits))
+        self._open_player()
+        runner = self._async_runner = self._async_runner or Runner()
+        return await search_in_turn(runner, search, on_progress, control)
+
+    @overload
+    def search_many(
+        self, positions: Positions, limits: Limits | Limit, *, control: Control | None = None
+    ) -> Generator[Result, None, None]: ...
+
+    @overload
+    def search_many(
+        self,
+        positions: Positions,
+        limits: Limits | Limit,
+        *,
+        on_error: OnError | None,
+        control: Control | None = None,
+    ) -> Generator[Result | None, None, None]: ...
+
+    def search_many(
+        self,
+        positions: Positions,
+        limits: Limits | Limit,
+        *,
+        on_error: OnError | None = None,
+        control: Control | None = None,
+    ) -> Generator[Result | None, None, None]:
+        """Search each position as a new game, `threads` at a time, and yield the results in order.
+
+        A bad position raises PositionError. With `on_error`, that is called, and None is yielded.
+        """
+        from coachwhip.driver.batches import iterator_of
+        from coachwhip.driver.bulk_search import BulkSearch
+
+        remaining = iterator_of(positions)
+        search = BulkSearch(self._open_player(), limits_for(limits))
+        self._bulk_searches.add(search)
+        return search.results(remaining, on_error, control or Control())
+
+    def evaluate(self, board: chess.Board | str) -> Score:
         """The network's score, with no search."""
-        with self._using() as team:
-            return Score(centipawns_of(_static_value(team, board)))
+        board = board_for(board)
+        with self._turn():
+            return Score(centipawns_of(self._idle_player().static_value(board)), turn=board.turn)
+
+    @overload
+    def evaluate_many(
+        self, positions: Positions, *, on_error: None = None
+    ) -> NDArray[np.int32]: ...
+
+    @overload
+    def evaluate_many(self, positions: Positions, *, on_error: OnError) -> NDArray[np.float64]: ...
+
+    def evaluate_many(
+        self, positions: Positions, *, on_error: OnError | None = None
+    ) -> NDArray[Any]:
+        """The network's score of each position, in centipawns for the side to move.
+
+        A bad position raises PositionError. With `on_error`, that is called, and the score is NaN.
+        """
+        from coachwhip.driver.bulk_evaluation import evaluate_many, static_values
+
+        def values_of(batch: Batch) -> NDArray[np.int32]:
+            with self._turn():
+                return static_values(self._idle_player().team, batch)
+
+        return evaluate_many(positions, self._open_player().settings.threads, values_of, on_error)
 
     def perft(
-        self, board: chess.Board, depth: int, control: Control | None = None
+        self, board: chess.Board | str, depth: int, control: Control | None = None
     ) -> dict[chess.Move, int]:
         """The number of lines of `depth` plies that start with each move. Short if stopped."""
         if not 1 <= depth <= MAX_PERFT_DEPTH:
             raise SettingError(f"perft's depth must be from 1 to {MAX_PERFT_DEPTH}, not {depth}")
-        board, control, stop = tidied(board), control or Control(), StopSignal()
-        position, child = position_from(board, ENGINE), Position()
+        root, control, stop = tidied(board_for(board)), control or Control(), StopSignal()
+        position, child = position_from(root, ENGINE), Position()
         counts = {}
 
         def count() -> None:
-            for move in board.legal_moves:
-                ENGINE[make_move](position, encode_move(board, move), child)
+            for move in root.legal_moves:
+                ENGINE[make_move](position, encode_move(root, move), child)
                 counts[move] = ENGINE[count_leaves](child, depth - 1, stop)
 
-        with (
-            self._using() as team,
-            control._telling(lambda: setattr(stop, "is_set", control.is_stopped)),
-        ):
+        with self._turn(), control._telling(lambda: setattr(stop, "is_set", control.is_stopped)):
+            team = self._idle_player().team
             try:  # On another thread, so that this one can still take Ctrl-C.
                 team.members[0].start(count)
                 team.finish()
@@ -177,89 +214,29 @@ class Engine:
                 stop.is_set = True
         return counts
 
-    @contextmanager
-    def _using(self) -> Iterator[Team]:
-        if self._team is None:
+    def _settle_in_process(self) -> None:
+        self._in_use = threading.Lock()
+        self._async_runner = None
+        self._bulk_searches: weakref.WeakSet[BulkSearch] = weakref.WeakSet()
+        self._process = os.getpid()
+
+    def _open_player(self) -> Player:
+        if (player := self._player) is None:
             raise CoachwhipError("this engine has been closed")
-        if not self._in_use.acquire(blocking=False):
+        if self._process != os.getpid():  # A fork copies memory and locks, but no threads.
+            player = self._player = player.twin(player.settings.threads)
+            self._settle_in_process()
+        return player
+
+    def _turn(self) -> AbstractContextManager[bool]:
+        """The bare lock, because Ctrl-C could strike inside a context manager written in Python."""
+        self._open_player()
+        if self._in_use.locked():
             raise CoachwhipError("this engine is busy: stop its search first, or make another")
-        try:
-            self._team.finish()  # An interrupted call may have left a thread winding down.
-            yield self._team
-        finally:
-            self._in_use.release()
+        return self._in_use
 
-    def _apply(self, team: Team, name: str, settings: Settings) -> None:
-        match name:
-            case "eval_file":
-                team.use_network(Path(settings.eval_file) if settings.eval_file else BUILT_IN)
-            case "threads":
-                team.resize(settings.threads)
-            case "hash_mb":
-                team.resize_table(settings.hash_mb)
-            case "book_file":
-                self._book = Book(Path(settings.book_file), ENGINE) if settings.book_file else None
-
-    def _book_move(
-        self, board: chess.Board, moves: list[chess.Move], limits: Limits
-    ) -> chess.Move | None:
-        is_analysis = limits.infinite or limits.mate is not None
-        if not self.settings.own_book or is_analysis or board.ply() >= self.settings.book_depth:
-            return None
-        try:
-            self._book = self._book or Book(None, ENGINE)
-        except FileError as error:
-            self._on_notice(f"{error}; playing without a book")
-            self.settings = replace(self.settings, own_book=False)
-            return None
-        return self._book.choose(board, moves, self.settings.book_selection, self._chooser)
-
-    def _think(
-        self,
-        team: Team,
-        supervisor: Supervisor,
-        board: chess.Board,
-        moves: list[chess.Move],
-        handicap: Handicap | None,
-    ) -> tuple[tuple[Line, ...], Source]:
-        count = min(self.settings.multipv, len(moves))
-        if handicap:  # Perfect endings would be out of character.
-            team.shared.tablebases = self._endgames.tables.changed(most_men=0)
-            problem = Problem(board, moves, None, max(count, handicap.candidates))
-            lines = supervisor.search(problem, Reporter(board, None, self._endgames), 1, count)
-            chosen = handicap.choose(lines, self._chooser)
-            return (chosen, *(line for line in lines if line is not chosen))[:count], "search"
-
-        verdict = self._endgames.judge_root(board, moves, count, supervisor.is_impatient)
-        team.shared.tablebases = verdict.tables if verdict else self._endgames.tables
-        supervisor.root_hits = verdict.hits if verdict else 0
-        if verdict and len(verdict.mates) >= count:
-            return tuple(mating_line(mate, 1, 1) for mate in verdict.mates[:count]), "tablebase"
-        problem, reporter = (
-            Problem(board, moves, verdict, count),
-            Reporter(board, verdict, self._endgames),
-        )
-        return supervisor.search(problem, reporter, len(team.members), count), "search"
-
-    def _likely_reply(
-        self, team: Team, board: chess.Board, line: tuple[chess.Move, ...]
-    ) -> chess.Move | None:
-        """For a line of one move, so that there is something to ponder on if the game goes on."""
-        if not line:
-            return None
-        board.push(line[0])
-        if board.is_game_over() or board.is_fifty_moves() or board.is_repetition():
-            return None
-        reply = ENGINE[guess_move](team.shared, position_from(board, ENGINE))
-        return decode_move(reply, board.chess960)
-
-
-def _static_value(team: Team, board: chess.Board) -> int:
-    position = position_from(board, ENGINE)
-    return ENGINE[static_evaluation](team.members[0].worker, team.shared, position)
-
-
-def _changed(settings: Settings, changes: dict[str, Any]) -> Settings:
-    if unknown := changes.keys() - {field.name for field in fields(Settings)}:
-        raise SettingError(f"there is no setting called {min(unknown)}")
-    return replace(settings, **changes)
+    def _idle_player(self) -> Player:
+        """An interrupted call may have left a thread at work."""
+        player = self._open_player()
+        player.team.halt()
+        return player

@@ -8,6 +8,15 @@ class CoachwhipError(Exception):
 class PositionError(CoachwhipError, ValueError):
     """A position or a move that cannot be played."""
 
+    def __init__(self, cause: str, index: int | None = None) -> None:
+        super().__init__(cause)
+        self.index = index
+        """Its place among many positions, counted from 0."""
+
+    def __str__(self) -> str:
+        cause = super().__str__()
+        return cause if self.index is None else f"position {self.index}: {cause}"
+
 
 class SettingError(CoachwhipError, ValueError):
     """An option, a limit or an argument with a value that cannot be used."""

@@ -24,6 +24,8 @@ def test_what_python_chess_writes_is_read_back(seed):
     [
         (KIWIPETE.replace("KQkq", "HAha"), False, "HAha"),
         ("bbqnnrkr/8/8/8/8/8/8/BBQNNRKR w KQkq -", True, "HFhf"),
+        ("qbnrbknr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq -", True, "HFhd"),
+        ("r3k2r/8/8/8/8/8/8/R4K1R w KQkq -", False, "ha"),
         ("4k3/8/8/8/8/8/8/4KR2 w F -", True, "F"),
         ("4k3/8/8/8/8/8/8/4KR2 w K -", False, "-"),
         ("r4rk1/8/8/8/8/8/8/R4RK1 w KQkq -", False, "-"),
@@ -46,3 +48,16 @@ def test_mangled_text_is_read_or_refused_in_one_line(place, lost, noise):
         assert board.is_legal(read_move(board, "e1g1"[:lost] + noise))
     except PositionError as error:
         assert str(error).isprintable()
+
+
+@pytest.mark.parametrize("tail", ["hmvc 98; fmvn 70;", 'bm Ra2; fmvn 70; id "x"; hmvc 98;'])
+def test_the_counters_of_an_epd_line_are_read(tail):
+    text = f"4k3/8/8/8/8/8/8/R3K3 w - - {tail}"
+    assert read_position(text).fen() == chess.Board.from_epd(text)[0].fen()
+
+
+def test_a_capital_b_is_a_bishop_before_it_is_a_file():
+    board = chess.Board("4k3/8/8/8/8/2B5/8/1NB1K3 w - - 0 1")
+    assert [read_move(board, text).uci() for text in ("B1d2", "b1d2", "B1D2", "B1a3")] == [
+        *("c1d2", "b1d2", "b1d2", "c1a3")
+    ]

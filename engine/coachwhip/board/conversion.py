@@ -5,18 +5,14 @@ import chess
 from coachwhip.board import moves
 from coachwhip.board.bitboards import NO_SQUARE
 from coachwhip.board.draws import FIFTY_MOVES
-from coachwhip.board.making import clear_board, finish_setup, put
-from coachwhip.board.pieces import BLACK, NO_PIECE, WHITE, colour_of, kind_of, piece_of
-from coachwhip.board.position import Position
+from coachwhip.board.making import clear_board, finish_setup, put_all
+from coachwhip.board.pieces import BLACK, NO_PIECE, WHITE, colour_of, kind_of
+from coachwhip.board.position import MAX_HALFMOVE_CLOCK, MAX_MEN_A_SIDE, Position
 from coachwhip.errors import PositionError
 from coachwhip.native.program import Program
 
 # A program that uses `position_from` lists these among its entry points.
-SETUP_ENTRIES = (clear_board, put, finish_setup)
-
-MAX_MEN_A_SIDE = 16
-# Far past every rule that reads the clock, and small enough for any field that holds it.
-MAX_HALFMOVE_CLOCK = 10_000
+SETUP_ENTRIES = (clear_board, put_all, finish_setup)
 
 
 def check_playable(board: chess.Board) -> None:
@@ -25,7 +21,7 @@ def check_playable(board: chess.Board) -> None:
         raise PositionError(f"{type(board).uci_variant} is not standard chess or Chess960")
     for colour in chess.COLORS:
         name = "White" if colour else "Black"
-        if (kings := len(board.pieces(chess.KING, colour))) != 1:
+        if (kings := (board.kings & board.occupied_co[colour]).bit_count()) != 1:
             raise PositionError(f"{name} has {kings or 'no'} kings, and needs exactly one king")
         if (men := board.occupied_co[colour].bit_count()) > MAX_MEN_A_SIDE:
             raise PositionError(f"{name} has {men} men, and may have {MAX_MEN_A_SIDE} at most")
@@ -50,6 +46,8 @@ def passed_square(board: chess.Board) -> int | None:
 
 def castling_rooks(board: chess.Board) -> int:
     """python-chess trusts the rights once a board has moves, so they are cleaned without them."""
+    if not board.castling_rights:
+        return chess.BB_EMPTY
     bare = board.copy(stack=False)
     bare.promoted = chess.BB_EMPTY
     return bare.clean_castling_rights()
@@ -68,10 +66,9 @@ def position_from(board: chess.Board, program: Program) -> Position:
     check_playable(board)
     position = Position()
     program[clear_board](position)
-    for colour, is_white in [(WHITE, chess.WHITE), (BLACK, chess.BLACK)]:
-        for kind, piece_type in enumerate(chess.PIECE_TYPES):
-            for square in chess.scan_forward(board.pieces_mask(piece_type, is_white)):
-                program[put](position, piece_of(colour, kind), square)
+    by_kind = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
+    for kind, squares in enumerate(by_kind):
+        program[put_all](position, kind, squares, board.occupied_co[chess.BLACK])
     side = WHITE if board.turn else BLACK
     program[finish_setup](position, side, castling_rooks(board), passed_square(board) or NO_SQUARE)
     position.halfmove_clock = max(0, min(board.halfmove_clock, MAX_HALFMOVE_CLOCK))

@@ -6,6 +6,7 @@ from coachwhip.board.bitboards import (
     Bitboard,
     Square,
     bit,
+    contains,
     forward_step,
     has_several,
     own_rank,
@@ -31,6 +32,7 @@ from coachwhip.board.pieces import (
     PAWN,
     ROOK,
     Colour,
+    Kind,
     Piece,
     colour_of,
     kind_of,
@@ -130,6 +132,14 @@ def finish_setup(position: Position, side: Colour, rooks: Bitboard, en_passant: 
     position.en_passant = NO_SQUARE
     if en_passant != NO_SQUARE:
         offer_en_passant(position, en_passant)
+
+
+@kernel
+def put_all(position: Position, kind: Kind, squares: Bitboard, black: Bitboard) -> None:
+    while squares:
+        square = lowest_bit(squares)
+        put(position, piece_of(contains(black, square), kind), square)
+        squares = without_lowest(squares)
 
 
 @inline_kernel

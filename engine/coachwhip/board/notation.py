@@ -1,18 +1,20 @@
 """Positions and moves as people and programs really write them."""
 
 import re
+from contextlib import suppress
+from itertools import takewhile
 
 import chess
 
 from coachwhip.board.conversion import check_playable, passed_square
+from coachwhip.board.fen import MAX_COUNTER_DIGITS
 from coachwhip.errors import PositionError
 from coachwhip.quoting import quoted
-
-MAX_COUNTER_DIGITS = 9
 
 _COUNTER = re.compile(r"[+-]?[0-9]+")
 _CASTLING = re.compile(r"-|[KQA-Hkqa-h-]{1,4}")
 _COORDINATES = re.compile(r"([a-h][1-8])[-x]?([a-h][1-8])=?([nbrq])?", re.IGNORECASE)
+_BISHOP_BY_RANK = re.compile(r"B[1-8]x?[a-h][1-8]")
 _EMPTY_SQUARES = str.maketrans({str(count): "1" * count for count in range(1, 10)})
 _STANDARD_ROOKS = {"k": chess.BB_FILE_H, "q": chess.BB_FILE_A}
 
@@ -23,7 +25,8 @@ def read_position(text: str, chess960: bool | None = None) -> chess.Board:
     Fields may be left off the end. Castling rights and an en passant square that the men on the
     board rule out are dropped. If `chess960` is None, the castling rights decide it.
     """
-    fields = text.lstrip("\ufeff").strip().strip("\"'").partition(";")[0].split()
+    first, *operations = text.lstrip("\ufeff").strip().strip("\"'").split(";")
+    fields = first.split()
     if not fields:
         raise PositionError("the FEN is empty")
     if [field.lower() for field in fields] == ["startpos"]:
@@ -43,13 +46,25 @@ def read_position(text: str, chess960: bool | None = None) -> chess.Board:
             raise PositionError(f"{quoted(passed)} in the FEN is not an en passant square")
         board.ep_square = chess.parse_square(passed.lower())
         board.ep_square = passed_square(board)
-    _set_counters(board, tail)
+    _set_counters(board, tail, operations)
     return board
+
+
+def board_for(position: chess.Board | str) -> chess.Board:
+    """A board is returned as it is, and text is read."""
+    if isinstance(position, chess.Board):
+        return position
+    if isinstance(position, str):
+        return read_position(position)
+    raise PositionError(f"a position is a FEN or a chess.Board, not {type(position).__name__}")
 
 
 def read_move(board: chess.Board, text: str) -> chess.Move:
     """A legal move from UCI or SAN text, with castling written as the board writes it."""
     text = text.strip()
+    if _BISHOP_BY_RANK.fullmatch(text):  # `B1d2` is also b1d2 in a capital, but SAN comes first.
+        with suppress(ValueError):
+            return board.parse_san(text)
     if (found := _COORDINATES.fullmatch(text)) and (move := _by_coordinates(board, found)):
         return move
     try:
@@ -106,29 +121,38 @@ def _castling_rooks(board: chess.Board, letters: str, chess960: bool) -> int:
 
 
 def _is_meant_as_chess960(board: chess.Board, letters: str, rooks: int) -> bool:
-    """`KQkq` may be X-FEN, or stale rights in standard chess. It is X-FEN if it all adds up."""
+    """`KQkq` may be X-FEN, or stale rights in standard chess. It is X-FEN if it all adds up.
+
+    The kings may be on different files only before any piece has left its back rank.
+    """
     if letters.lower().strip("kq"):
         return True
     colours = [colour for colour in chess.COLORS if rooks & _back_rank(colour)]
     king_files = {chess.square_file(board.king(colour) or 0) for colour in colours}
-    is_consistent = rooks.bit_count() == len(letters) and len(king_files) == 1
-    return is_consistent and (len(colours) == 2 or king_files != {chess.square_file(chess.E1)})
+    if rooks.bit_count() != len(letters):
+        return False
+    if len(colours) == 2:
+        return len(king_files) == 1 or board.occupied & chess.BB_BACKRANKS == chess.BB_BACKRANKS
+    return king_files != {chess.square_file(chess.E1)}
 
 
 def _back_rank(colour: chess.Color) -> int:
     return chess.BB_RANK_1 if colour else chess.BB_RANK_8
 
 
-def _set_counters(board: chess.Board, tail: list[str]) -> None:
-    counters = []
-    for field in tail[:2]:
-        if not _COUNTER.fullmatch(field):
-            break
-        if len(field) > MAX_COUNTER_DIGITS:
-            raise PositionError(f"the counter {quoted(field)} in the FEN is too large")
-        counters.append(int(field))
-    clock, move_number = counters + [0, 1][len(counters) :]
-    board.halfmove_clock, board.fullmove_number = max(clock, 0), max(move_number, 1)
+def _set_counters(board: chess.Board, tail: list[str], operations: list[str]) -> None:
+    """A FEN has them as numbers, and EPD as the operations `hmvc` and `fmvn`."""
+    numbers = list(zip(["hmvc", "fmvn"], takewhile(_COUNTER.fullmatch, tail), strict=False))
+    named = [
+        (words[0].lower(), words[1]) for words in [tail, *map(str.split, operations)] if words[1:]
+    ]
+    counters = {"hmvc": 0, "fmvn": 1}
+    for name, field in numbers + named:
+        if name in counters and _COUNTER.fullmatch(field):
+            if len(field) > MAX_COUNTER_DIGITS:
+                raise PositionError(f"the counter {quoted(field)} in the FEN is too large")
+            counters[name] = int(field)
+    board.halfmove_clock, board.fullmove_number = max(counters["hmvc"], 0), max(counters["fmvn"], 1)
 
 
 def _by_coordinates(board: chess.Board, found: re.Match[str]) -> chess.Move | None:

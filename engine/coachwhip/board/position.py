@@ -41,6 +41,10 @@ from coachwhip.native.intrinsics import lowest_bit, popcount
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import U8, Array, Bool, Int, Record
 
+MAX_MEN_A_SIDE = 16
+# Far past every rule that reads the clock, and small enough for any field that holds it.
+MAX_HALFMOVE_CLOCK = 10_000
+
 
 class Position(Record):
     """A move makes a changed copy, so there is nothing to undo."""

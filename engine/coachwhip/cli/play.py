@@ -5,6 +5,7 @@ import json
 import random
 import sys
 from pathlib import Path
+from typing import Any
 
 import chess
 
@@ -88,9 +89,9 @@ def play(options: argparse.Namespace) -> None:
                 print(json.dumps({**report, "output": saved}))
 
 
-def opponent_settings(options: argparse.Namespace) -> dict[str, object]:
+def opponent_settings(options: argparse.Namespace) -> dict[str, Any]:
     """The book gives variety. A weak opponent leaves it early, as a weak player would."""
-    settings: dict[str, object] = {"own_book": True}
+    settings: dict[str, Any] = {"own_book": True}
     if options.elo is not None:
         settings |= {"limit_strength": True, "elo": options.elo, "book_depth": WEAKENED_BOOK_PLIES}
     if options.skill is not None and options.skill < RANGES["skill_level"][1]:

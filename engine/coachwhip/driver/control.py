@@ -15,27 +15,32 @@ class Control:
         self.ponderhit_at: float | None = None
         self.is_stopped = False
         self._lock = threading.RLock()
-        self._listener: Callable[[], None] = lambda: None
+        self._listeners: list[Callable[[], None]] = []
 
     def stop(self) -> None:
         with self._lock:
             self.is_stopped = True
-            self._listener()
+            self._tell()
 
     def ponderhit(self) -> None:
         with self._lock:
             if self.ponderhit_at is None:
                 self.ponderhit_at = time.perf_counter()
-            self._listener()
+            self._tell()
+
+    def _tell(self) -> None:
+        for listener in self._listeners:
+            listener()
 
     @contextmanager
     def _telling(self, listener: Callable[[], None]) -> Iterator[None]:
         """For the engine: `listener` is called at once, and on each change during the block."""
         with self._lock:
-            self._listener = listener
-            listener()
+            self._listeners.append(listener)
         try:
+            with self._lock:
+                listener()
             yield
         finally:
             with self._lock:
-                self._listener = lambda: None
+                self._listeners.remove(listener)

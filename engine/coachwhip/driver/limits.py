@@ -8,9 +8,11 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
 from coachwhip.errors import SettingError
+from coachwhip.settings import plain
 
 if TYPE_CHECKING:
     import chess
+    from chess.engine import Limit
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,12 +41,13 @@ class Limits:
 
     def __post_init__(self) -> None:
         for field in fields(self):
-            value = getattr(self, field.name)
+            value = plain(getattr(self, field.name))
             is_number = isinstance(value, int) or (
                 isinstance(value, float) and not math.isnan(value)
             )
             if field.name != "root_moves" and value is not field.default and not is_number:
                 raise SettingError(f"the limit {field.name} must be a number, not {value!r}")
+            object.__setattr__(self, field.name, value)
 
     @property
     def has_clock(self) -> bool:
@@ -55,3 +58,23 @@ class Limits:
         """Whether only `stop` can end it, pondering aside."""
         others = (self.depth, self.nodes, self.mate, self.movetime)
         return self.infinite or (not self.has_clock and all(limit is None for limit in others))
+
+
+def limits_for(limits: Limits | Limit) -> Limits:
+    if isinstance(limits, Limits):
+        return limits
+    from chess.engine import Limit  # Imports asyncio.
+
+    if not isinstance(limits, Limit):
+        raise SettingError(f"limits must be given as in Limits(depth=12), not as {limits!r}")
+    return Limits(
+        depth=limits.depth,
+        nodes=limits.nodes,
+        mate=limits.mate,
+        movetime=limits.time,
+        white_clock=limits.white_clock,
+        black_clock=limits.black_clock,
+        white_increment=limits.white_inc or 0,
+        black_increment=limits.black_inc or 0,
+        moves_to_go=limits.remaining_moves,
+    )

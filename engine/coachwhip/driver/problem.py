@@ -36,6 +36,9 @@ class Problem:
     def give_to(self, worker: Worker, shared: Shared) -> None:
         keys, moves = span_of(self._earlier_keys), span_of(self._moves)
         ENGINE[set_root](worker, shared, self._position, keys, moves)
+        worker.line_count = len(self.group_ends)
+        for line, end in enumerate(self.group_ends):
+            worker.group_ends[line] = end
         ends = sorted(set(self.group_ends))
         for first, end in zip([0, *ends], ends, strict=False):
             ENGINE[order_root_moves](worker, first, end)

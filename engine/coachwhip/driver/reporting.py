@@ -1,30 +1,34 @@
 """Turns what the kernels found into lines that a caller can trust."""
 
-from typing import Literal
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
 
 import chess
 
 from coachwhip.board.conversion import decode_move
 from coachwhip.driver.chances import CHANCES
-from coachwhip.driver.deepening import Found
-from coachwhip.driver.reports import Line, Score
+from coachwhip.driver.reports import Bound, Line, Score
 from coachwhip.evaluation.network import PAWN_SCORE
 from coachwhip.native.intrinsics import divide
 from coachwhip.search.scores import LEAST_MATE, MATE, TABLEBASE_WIN, is_decisive
-from coachwhip.search.state import GAME_PLIES
+from coachwhip.search.state import GAME_PLIES, Found
 from coachwhip.search.table import EXACT, LOWER_BOUND, UPPER_BOUND
 from coachwhip.tablebase.endgames import Endgames
-from coachwhip.tablebase.outcomes import DRAWN, LOSING, UNKNOWN, WINNING
+from coachwhip.tablebase.outcomes import DRAWN, UNKNOWN, WINNING
 from coachwhip.tablebase.verdicts import Mate, RootVerdict
 
 # A certain win with no mate to show, less the plies until the tablebases prove it.
 WON_CENTIPAWNS = 20_000
 WON, DRAW, LOST = (1000, 0, 0), (0, 1000, 0), (0, 0, 1000)
-BOUNDS: dict[int, Literal["exact", "lower", "upper"]] = {
+BOUNDS: dict[int, Bound] = {
     EXACT: "exact",
     LOWER_BOUND: "lower",
     UPPER_BOUND: "upper",
 }
+Decoder = Callable[[int], chess.Move]
+# For standard chess and for Chess960.
+MOVES: list[Decoder] = [cache(partial(decode_move, chess960=each)) for each in (False, True)]
 
 
 def centipawns_of(value: int) -> int:
@@ -33,61 +37,85 @@ def centipawns_of(value: int) -> int:
     return (WON_CENTIPAWNS - max(TABLEBASE_WIN - abs(value), 0)) * (1 if value > 0 else -1)
 
 
-def final_line(board: chess.Board) -> Line:
+def final_line(is_check: bool, turn: chess.Color) -> Line:
     """For checkmate or stalemate on the board."""
-    if board.is_check():
-        return Line((), Score(mate=0), 0, 0, LOST)
-    return Line((), Score(centipawns=0), 0, 0, DRAW)
+    if is_check:
+        return Line((), Score(mate=0, turn=turn), 0, 0, LOST)
+    return Line((), Score(0, turn=turn), 0, 0, DRAW)
 
 
 def estimated_line(
-    board: chess.Board, moves: tuple[chess.Move, ...], value: int, depth: int
+    moves: tuple[chess.Move, ...],
+    value: int,
+    men: int,
+    turn: chess.Color,
+    depth: int,
+    selective_depth: int,
+    bound: Bound = "exact",
 ) -> Line:
     centipawns = centipawns_of(value)
-    chances = CHANCES.thousandths(centipawns, board.occupied.bit_count())
-    return Line(moves, Score(centipawns), depth, depth, chances)
+    chances = CHANCES.thousandths(centipawns, men)
+    return Line(moves, Score(centipawns, None, turn), depth, selective_depth, chances, bound)
 
 
-def mating_line(mate: Mate, depth: int, selective_depth: int) -> Line:
+def mating_line(mate: Mate, turn: chess.Color, depth: int, selective_depth: int) -> Line:
     moves = (mate.plies + 1) // 2 if mate.plies % 2 else -mate.plies // 2
-    chances = WON if moves > 0 else LOST
-    return Line(mate.line, Score(mate=moves), depth, max(selective_depth, mate.plies), chances)
+    score, chances = Score(mate=moves, turn=turn), WON if moves > 0 else LOST
+    return Line(mate.line, score, depth, max(selective_depth, mate.plies), chances)
+
+
+def moves_of(found: Found, decode: Decoder) -> tuple[chess.Move, ...]:
+    variation: Any = found.variation  # To Python it has a ctypes array, which can be sliced.
+    return tuple(map(decode, variation.moves[: variation.length]))
+
+
+def lacks_its_mate(found: Found) -> bool:
+    """Whether it has a mate's value, and a line that the tablebases may be able to finish."""
+    return abs(found.value) >= LEAST_MATE and found.bound == EXACT and not found.ends_in_mate
+
+
+def searched_line(found: Found, decode: Decoder, men: int, turn: chess.Color) -> Line:
+    """A mate is claimed only with a line that reaches it."""
+    moves, value, bound = moves_of(found, decode), found.value, found.bound
+    if found.ends_in_mate and bound == EXACT and len(moves) == MATE - abs(value):
+        return mating_line(Mate(len(moves), moves), turn, found.depth, found.selective_depth)
+    return estimated_line(
+        moves, value, men, turn, found.depth, found.selective_depth, BOUNDS[bound]
+    )
 
 
 class Reporter:
+    """Adds what the tablebases know of the root, and of the end of a mating line."""
+
     def __init__(self, board: chess.Board, verdict: RootVerdict | None, endgames: Endgames) -> None:
+        self.move_of = MOVES[board.chess960]
         self._board = board
         self._outcomes = verdict.outcomes if verdict else {}
         self._mates = {mate.line[0]: mate for mate in verdict.mates} if verdict else {}
         self._endgames = endgames
         self._continued: dict[tuple[chess.Move, ...], Mate | None] = {}
 
-    def move_of(self, move: int) -> chess.Move:
-        return decode_move(move, self._board.chess960)
-
     def line_of(self, found: Found) -> Line:
-        moves = tuple(map(self.move_of, found.moves))
-        if mate := self._mates.get(moves[0]) or self._shown_mate(found, moves):
-            return mating_line(mate, found.depth, found.selective_depth)
+        moves, depths = moves_of(found, self.move_of), (found.depth, found.selective_depth)
+        men, turn = self._board.occupied.bit_count(), self._board.turn
+        line = searched_line(found, self.move_of, men, turn)
+        if mate := self._mates.get(moves[0]) or self._finished_mate(found, moves):
+            return mating_line(mate, turn, *depths)
         outcome = self._outcomes.get(moves[0], UNKNOWN)
+        if outcome == UNKNOWN or line.score.mate is not None:
+            return line
         if outcome == DRAWN:
-            return Line(moves, Score(centipawns=0), found.depth, found.selective_depth, DRAW)
-        value = {WINNING: TABLEBASE_WIN, LOSING: -TABLEBASE_WIN}.get(outcome, found.value)
-        line = estimated_line(self._board, moves, value, found.depth)
-        bound = BOUNDS[found.bound] if outcome == UNKNOWN else "exact"
-        return Line(moves, line.score, found.depth, found.selective_depth, line.wdl, bound)
+            return Line(moves, Score(0, turn=turn), *depths, DRAW)
+        value = TABLEBASE_WIN if outcome == WINNING else -TABLEBASE_WIN
+        return estimated_line(moves, value, men, turn, *depths)
 
-    def _shown_mate(self, found: Found, moves: tuple[chess.Move, ...]) -> Mate | None:
-        """A mate is claimed only with a line that reaches it, through the tablebases if need be."""
-        if abs(found.value) < LEAST_MATE or found.bound != EXACT:
+    def _finished_mate(self, found: Found, moves: tuple[chess.Move, ...]) -> Mate | None:
+        if not lacks_its_mate(found):
             return None
-        plies = MATE - abs(found.value)
-        if found.ends_in_mate:
-            return Mate(plies, moves) if len(moves) == plies else None
         if moves not in self._continued:
             self._continued[moves] = self._continue(moves)
         mate = self._continued[moves]
-        return mate if mate and mate.plies == plies else None
+        return mate if mate and mate.plies == MATE - abs(found.value) else None
 
     def _continue(self, moves: tuple[chess.Move, ...]) -> Mate | None:
         end = self._board.copy(stack=GAME_PLIES)

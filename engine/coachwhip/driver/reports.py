@@ -2,23 +2,79 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
+from functools import total_ordering
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     import chess
+    from chess.engine import PovScore
+
+Bound = Literal["exact", "lower", "upper"]
 
 
+@total_ordering
 @dataclass(frozen=True)
 class Score:
-    """For the side to move. Exactly one of the two is set."""
+    """For the side to move. Exactly one of the two numbers is set. The better score is greater."""
 
     centipawns: int | None = None
     mate: int | None = None
     """In moves: negative when being mated, and 0 when already checkmated."""
+    if TYPE_CHECKING:
+        turn: chess.Color = True
+    else:
+        turn: InitVar[chess.Color] = True
+        """Whose score it is. Not a field, so that equal numbers are equal scores."""
+
+        def __post_init__(self, turn: chess.Color) -> None:
+            object.__setattr__(self, "turn", turn)
+
+    def white(self) -> Score:
+        """The same judgement, from White's side."""
+        return self if self.turn else -self
+
+    def pov_score(self) -> PovScore:
+        """As python-chess has it, for `GameNode.set_eval` or code written for `chess.engine`."""
+        from chess.engine import Cp, Mate, PovScore  # Imports asyncio.
+
+        relative = Cp(self.centipawns or 0) if self.mate is None else Mate(self.mate)
+        return PovScore(relative, self.turn)
+
+    def __neg__(self) -> Score:
+        if self.mate is None:
+            return Score(-(self.centipawns or 0), turn=not self.turn)
+        return (Score if self.mate else MateGiven)(mate=-self.mate, turn=not self.turn)
+
+    def __lt__(self, other: Score) -> bool:
+        return self._rank() < other._rank() if isinstance(other, Score) else NotImplemented
 
     def __str__(self) -> str:
         return f"#{self.mate}" if self.centipawns is None else f"{self.centipawns / 100:+.2f}"
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    def _rank(self) -> tuple[int, int]:
+        if self.mate is None:
+            return 0, self.centipawns or 0
+        return (1 if self.mate > 0 else -1), -self.mate
+
+
+class MateGiven(Score):
+    """The winner's score after checkmate, which a `mate` of 0 alone would make the loser's."""
+
+    def pov_score(self) -> PovScore:
+        return (-self).pov_score()
+
+    def __neg__(self) -> Score:
+        return Score(mate=0, turn=not self.turn)
+
+    def __str__(self) -> str:
+        return "#+0"
+
+    def _rank(self) -> tuple[int, int]:
+        return 1, 0
 
 
 @dataclass(frozen=True)
@@ -30,7 +86,7 @@ class Line:
     selective_depth: int
     wdl: tuple[int, int, int]
     """Chances of a win, a draw and a loss, in thousandths."""
-    bound: Literal["exact", "lower", "upper"] = "exact"
+    bound: Bound = "exact"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from queue import Empty, SimpleQueue
 
 from coachwhip.driver.clock import Clock
 from coachwhip.driver.control import Control
-from coachwhip.driver.deepening import Deepening, Found
+from coachwhip.driver.deepening import Deepening
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.problem import Problem
 from coachwhip.driver.program import ENGINE
@@ -17,7 +17,8 @@ from coachwhip.driver.reporting import Reporter
 from coachwhip.driver.reports import Line, Progress
 from coachwhip.driver.team import Member, Team
 from coachwhip.search.scores import LEAST_MATE, MATE, MAX_DEPTH, is_decisive, is_loss
-from coachwhip.search.table import AGES, EXACT, UPPER_BOUND, fullness
+from coachwhip.search.state import Found
+from coachwhip.search.table import EXACT, UPPER_BOUND, begin_search, fullness
 
 # Bounds and the current move are reported only once a search is long enough for someone to watch.
 WATCHED_AFTER_SECONDS = 1.0
@@ -30,6 +31,18 @@ NO_NODE_LIMIT = 2**62
 LEAST_VOTE = 14
 
 News = tuple[list[Found], Progress]
+
+
+def most_depth(limits: Limits) -> int:
+    return MAX_DEPTH if limits.depth is None else int(max(1, min(limits.depth, MAX_DEPTH)))
+
+
+def most_nodes(limits: Limits) -> int:
+    return NO_NODE_LIMIT if limits.nodes is None else int(max(0, min(limits.nodes, NO_NODE_LIMIT)))
+
+
+def _move_of(found: Found) -> int:
+    return found.variation.moves[0]
 
 
 class Supervisor:
@@ -64,16 +77,13 @@ class Supervisor:
     ) -> tuple[Line, ...]:
         """Reports the first `shown` lines as they deepen. The caller reports the final ones."""
         shared, members = self._team.shared, self._team.members[:threads]
-        shared.table.age = (shared.table.age + 1) % AGES
+        ENGINE[begin_search](shared.table)
         shared.stop = 0
-        nodes = NO_NODE_LIMIT if self._limits.nodes is None else self._limits.nodes
-        searches = [Deepening(member.worker, shared, problem.group_ends) for member in members]
+        searches = [Deepening(member.worker, shared) for member in members]
         try:
             with self._control._telling(self._wake):
                 for member, search in zip(members, searches, strict=True):
-                    member.worker.node_limit = int(max(0, min(nodes, NO_NODE_LIMIT))) // len(
-                        members
-                    )
+                    member.worker.node_limit = most_nodes(self._limits) // len(members)
                     role = self._lead if member is members[0] else self._help
                     member.start(partial(role, problem, member, search))
                 self._watch(reporter, shown)
@@ -152,7 +162,7 @@ class Supervisor:
 
     def _lead(self, problem: Problem, member: Member, search: Deepening) -> None:
         """The first thread's search decides when all end."""
-        depth = MAX_DEPTH if self._limits.depth is None else int(min(self._limits.depth, MAX_DEPTH))
+        depth = most_depth(self._limits)
         try:
             problem.give_to(member.worker, self._team.shared)
             self._has_root = True
@@ -182,7 +192,7 @@ class Supervisor:
         if self._limits.mate is not None and mate_plies <= 2 * max(self._limits.mate, 1):
             return True
         is_obvious = problem.is_forced or best.depth >= mate_plies + MATE_CONFIRMED_PLIES
-        self._clock.note_depth(best.moves[0], best.value, search.best_move_share(), is_obvious)
+        self._clock.note_depth(_move_of(best), best.value, search.best_move_share(), is_obvious)
         return self._clock.time_left() <= 0 or self._control.is_stopped
 
     def _elect(self, searches: list[Deepening]) -> list[Found]:
@@ -193,12 +203,12 @@ class Supervisor:
         found = [search.lines[0] for search in searches if search.lines]
         if mates := [line for line in found if line.value >= LEAST_MATE and line.bound == EXACT]:
             return [max(mates, key=lambda line: line.value)]
-        refuted = {line.moves[0] for line in found if is_loss(line.value)}
-        found = [line for line in found if line.moves[0] not in refuted] or found
+        refuted = {_move_of(line) for line in found if is_loss(line.value)}
+        found = [line for line in found if _move_of(line) not in refuted] or found
         lowest = min(line.value for line in found)
         votes: Counter[int] = Counter()
         for line in found:
-            votes[line.moves[0]] += (line.value - lowest + LEAST_VOTE) * line.depth
+            votes[_move_of(line)] += (line.value - lowest + LEAST_VOTE) * line.depth
         return [
-            max(found, key=lambda line: (votes[line.moves[0]], line.bound == EXACT, line.depth))
+            max(found, key=lambda line: (votes[_move_of(line)], line.bound == EXACT, line.depth))
         ]

@@ -1,14 +1,11 @@
 """The search threads and their memory. They share only the table (Lazy SMP), and outlive a move."""
 
-import threading
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from queue import SimpleQueue
 
 from coachwhip.driver.program import ENGINE
+from coachwhip.driver.threads import Runner
 from coachwhip.errors import SettingError
-from coachwhip.evaluation.network_file import load_network
+from coachwhip.evaluation.network import Network
 from coachwhip.native.layout import size_of
 from coachwhip.native.memory import allocate, available_memory, reserve, span_of
 from coachwhip.search.root import reset_worker
@@ -16,62 +13,24 @@ from coachwhip.search.state import Shared, Worker
 from coachwhip.search.table import Bucket, clear_buckets
 
 MEGABYTE = 1 << 20
-# The search recurses with a few kB a ply; some systems give a thread only 128 kB.
-STACK_BYTES = 16 * MEGABYTE
-# `threading.stack_size` is one setting for the whole process.
-_starting_thread = threading.Lock()
 
 
-class Member:
+class Member(Runner):
     """A thread, with its worker."""
 
     def __init__(self) -> None:
         self.worker = allocate(Worker)
-        self._jobs: SimpleQueue[Callable[[], object] | None] = SimpleQueue()
-        self._outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
-        self.is_busy = False
-        with _starting_thread:
-            usual = threading.stack_size(STACK_BYTES)
-            try:
-                queues = self._jobs, self._outcomes
-                threading.Thread(target=self._serve, args=queues, daemon=True).start()
-            finally:
-                threading.stack_size(usual)
-
-    @staticmethod
-    def _serve(
-        jobs: SimpleQueue[Callable[[], object] | None], outcomes: SimpleQueue[BaseException | None]
-    ) -> None:
-        """Holds no reference to the member, so that dropping the member ends the thread."""
-        while job := jobs.get():
-            try:
-                job()
-                outcomes.put(None)
-            except BaseException as error:
-                outcomes.put(error)
-            del job
-
-    def __del__(self) -> None:
-        if hasattr(self, "_jobs"):
-            self._jobs.put(None)
-
-    def start(self, job: Callable[[], object]) -> None:
-        self.is_busy = True
-        self._jobs.put(job)
-
-    def finish(self) -> BaseException | None:
-        if not self.is_busy:
-            return None
-        outcome = self._outcomes.get()
-        self.is_busy = False
-        return outcome
+        super().__init__()
 
 
 class Team:
-    def __init__(self) -> None:
-        self.shared = Shared()
+    def __init__(self, network: Network, threads: int, hash_mb: int) -> None:
+        self.network = network
+        self.shared = Shared(network=network)
         self.members: list[Member] = []
         self._table = memoryview(b"")
+        self.resize(threads)
+        self.resize_table(hash_mb)
 
     def finish(self) -> None:
         """Wait for every thread, and raise what any of them raised."""
@@ -79,13 +38,17 @@ class Team:
             if error:
                 raise error
 
-    def use_network(self, path: Path) -> None:
-        self.shared.network = load_network(path)
+    def halt(self) -> None:
+        self.shared.stop = 1
+        self.finish()
+
+    def use_network(self, network: Network) -> None:
+        self.network = self.shared.network = network
         self.forget()
 
     def resize(self, threads: int) -> None:
         extra = max(threads - len(self.members), 0)
-        _check_memory(extra * size_of(Worker), f"{threads} threads")
+        check_memory(extra * size_of(Worker), f"{threads} threads")
         try:
             newcomers = [Member() for _ in range(extra)]
         except (OSError, RuntimeError) as error:
@@ -95,22 +58,21 @@ class Team:
         self.members = (self.members + newcomers)[:threads]
 
     def resize_table(self, megabytes: int) -> None:
-        _check_memory(megabytes * MEGABYTE - len(self._table), f"a hash of {megabytes} MB")
+        """The system supplies its pages as they are touched, which `forget` does for all."""
+        check_memory(megabytes * MEGABYTE - len(self._table), f"a hash of {megabytes} MB")
         try:
-            self._table = reserve(megabytes * MEGABYTE)
+            table = reserve(megabytes * MEGABYTE)
         except (OSError, OverflowError) as error:
             raise SettingError(
                 f"there is not enough memory for a hash of {megabytes} MB"
             ) from error
-        # The old table goes here, before the new one's pages are touched.
-        self.shared.table.buckets = span_of(self._table)
-        self.forget()
+        self.shared.table.buckets, self._table = span_of(table), table
 
     def forget(self) -> None:
         """Clear the table and the histories, each thread doing a share."""
         self.finish()
         bucket_bytes = size_of(Bucket)
-        share = -(-len(self._table) // bucket_bytes // max(len(self.members), 1)) * bucket_bytes
+        share = -(-len(self._table) // bucket_bytes // len(self.members)) * bucket_bytes
         for index, member in enumerate(self.members):
             buckets = self._table[index * share : (index + 1) * share]
             member.start(partial(_forget, member.worker, self.shared, buckets))
@@ -123,7 +85,7 @@ def _forget(worker: Worker, shared: Shared, buckets: memoryview) -> None:
     ENGINE[reset_worker](worker, shared)
 
 
-def _check_memory(extra_bytes: int, purpose: str) -> None:
+def check_memory(extra_bytes: int, purpose: str) -> None:
     """Linux grants more than it has, and kills the process that then touches it."""
     if (available := available_memory()) is not None and extra_bytes > available:
         free = available // MEGABYTE

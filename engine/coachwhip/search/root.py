@@ -1,18 +1,32 @@
 """The root: one pass over its moves, which keep their values and lines between passes."""
 
+from typing import Annotated
+
+from coachwhip.board.attacks import piece_attacks
+from coachwhip.board.bitboards import contains
 from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
 from coachwhip.board.exchange import exchange_wins, immediate_gain
 from coachwhip.board.generation import has_legal_move, list_legal_moves
 from coachwhip.board.keys import Key
 from coachwhip.board.legality import is_legal
 from coachwhip.board.making import make_move
-from coachwhip.board.moves import NO_MOVE, Move, MoveList
-from coachwhip.board.position import Position
+from coachwhip.board.moves import (
+    MAX_MOVES,
+    NO_MOVE,
+    NORMAL,
+    Move,
+    MoveList,
+    flag_of,
+    origin_of,
+    target_of,
+)
+from coachwhip.board.pieces import QUEEN, kind_of
+from coachwhip.board.position import Position, king_square, occupancy
 from coachwhip.evaluation.accumulator import forget_snapshots, start_from
 from coachwhip.evaluation.inference import evaluate
-from coachwhip.native.intrinsics import clear, copy, local
+from coachwhip.native.intrinsics import clear, copy, local, part
 from coachwhip.native.kernel import kernel
-from coachwhip.native.layout import Bool, Int, Span
+from coachwhip.native.layout import Array, Bool, Int, Record, Span
 from coachwhip.search import selectivity as rules
 from coachwhip.search import tunables as tune
 from coachwhip.search.history import (
@@ -23,12 +37,19 @@ from coachwhip.search.history import (
     note_tried,
 )
 from coachwhip.search.negamax import negamax, search_child
+from coachwhip.search.picker import CheckingSquares, find_checking_squares
 from coachwhip.search.scores import INFINITY, Value
 from coachwhip.search.state import NO_ARRIVAL, RootMove, Shared, Variation, Worker
 from coachwhip.search.table import EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, probe
 from coachwhip.search.tree import adopt_variation, ascend, assess, descend, note_threats, remember
 
 STALEMATE_COST, MATE_COST = 1000, 2000  # More than any piece.
+
+
+class Ranks(Record):
+    """Numbers to sort moves by, each with its move in the low sixteen bits."""
+
+    of: Annotated[Array[Int], MAX_MOVES]
 
 
 @kernel
@@ -50,7 +71,7 @@ def set_root(
 ) -> None:
     """The keys are those of the game's positions before this one, oldest first."""
     worker.nodes = worker.tablebase_hits = worker.first_null_move_ply = 0
-    worker.may_stop = worker.has_stopped = False
+    worker.may_stop = worker.has_stopped = worker.is_glancing = False
     worker.root_index = len(earlier_keys)
     for index in range(len(earlier_keys)):
         worker.keys[index] = earlier_keys[index]
@@ -79,13 +100,19 @@ def material_at_stake(position: Position, move: Move) -> Int:
     make_move(position, move, child)
     list_legal_moves(child, replies)
     worst = 0 if replies.count or child.checkers else STALEMATE_COST
+    checks = local(CheckingSquares)
+    find_checking_squares(child, checks)
+    may_uncover = piece_attacks(QUEEN, king_square(child, position.side), occupancy(child))
     for index in range(replies.count):
         reply = replies.moves[index]
-        make_move(child, reply, grandchild)
-        if grandchild.checkers and not has_legal_move(grandchild):
-            return -MATE_COST
-        if exchange_wins(child, reply, 1):
-            worst = max(worst, immediate_gain(child, reply))
+        origin = origin_of(reply)
+        is_direct = contains(checks.by_kind[kind_of(child.piece_on[origin])], target_of(reply))
+        if is_direct or contains(may_uncover, origin) or flag_of(reply) != NORMAL:
+            make_move(child, reply, grandchild)
+            if grandchild.checkers and not has_legal_move(grandchild):
+                return -MATE_COST
+        if immediate_gain(child, reply) > worst and exchange_wins(child, reply, 1):
+            worst = immediate_gain(child, reply)
     return immediate_gain(position, move) - worst
 
 
@@ -93,12 +120,25 @@ def material_at_stake(position: Position, move: Move) -> Int:
 def order_root_moves(worker: Worker, first: Int, end: Int) -> None:
     """Safe moves first. Among equal values the first is played, so this matters most when a rule
     makes every move a draw: the host may not enforce it, and nothing should be given away."""
-    root = worker.line[0]
+    root, ranks = worker.line[0], local(Ranks)
     for index in range(first, end):
-        candidate = worker.root_moves[index]
-        candidate.value = material_at_stake(root.position, candidate.move) * MAX_HISTORY
-        candidate.value += history_of(worker.histories, root, candidate.move)
-    sort_root_moves(worker, first, end)
+        move = worker.root_moves[index].move
+        safety = material_at_stake(root.position, move) * MAX_HISTORY
+        safety += history_of(worker.histories, root, move)
+        ranks.of[index] = (safety * MAX_MOVES - index) << 16 | move
+    sort_descending(part(ranks.of, first, end - first))
+    for index in range(first, end):
+        worker.root_moves[index].move = ranks.of[index] & 0xFFFF
+
+
+@kernel
+def sort_descending(numbers: Span[Int]) -> None:
+    for index in range(1, len(numbers)):
+        held, place = numbers[index], index
+        while place > 0 and held > numbers[place - 1]:
+            numbers[place] = numbers[place - 1]
+            place -= 1
+        numbers[place] = held
 
 
 @kernel
@@ -179,10 +219,20 @@ def search_root(
     sort_root_moves(worker, first, end)
     best = worker.root_moves[first]
     if not worker.has_stopped and best.bound & LOWER_BOUND:
-        learn_from_cutoff(worker.histories, root, best.move, tried, depth)
+        if not worker.is_glancing:
+            learn_from_cutoff(worker.histories, root, best.move, tried, depth)
         if first == 0:  # Some moves may be left out of the search, so this is only a lower bound.
             remember(shared, root, entry, best.move, best.value, LOWER_BOUND, depth)
     return best_value
+
+
+@kernel
+def ends_in_draw(position: Position, keys: Span[Key]) -> Bool:
+    """The keys are the game's, with room at the end for this position's."""
+    now = len(keys) - 1
+    keys[now] = position.key
+    is_repeated = is_repetition(keys, now, position.halfmove_clock, 0)
+    return is_repeated or is_fifty_move_draw(position) or lacks_mating_material(position)
 
 
 @kernel
@@ -193,26 +243,32 @@ def end_at_draw(worker: Worker, variation: Variation) -> Bool:
     for ply in range(1, variation.length + 1):
         copy(parent, position)
         make_move(parent, variation.moves[ply - 1], position)
-        now = worker.root_index + ply
-        worker.keys[now] = position.key
-        is_repeated = is_repetition(worker.keys, now, position.halfmove_clock, 0)
-        if is_repeated or is_fifty_move_draw(position) or lacks_mating_material(position):
+        if ends_in_draw(position, part(worker.keys, 0, worker.root_index + ply + 1)):
             variation.length = ply
             return False
     return position.checkers != 0 and not has_legal_move(position)
 
 
 @kernel
-def guess_move(shared: Shared, position: Position) -> Move:
-    """The table's move, or else the safest. The position must have a legal move."""
-    entry, moves = local(Entry), local(MoveList)
+def guess_reply(shared: Shared, before: Position, move: Move, keys: Span[Key]) -> Move:
+    """To ponder on: the table's reply, or else the safest, or NO_MOVE if the move ends the game.
+
+    The keys are those of the earlier positions, with room for two more.
+    """
+    position, entry, replies = local(Position), local(Entry), local(MoveList)
+    make_move(before, move, position)
+    keys[len(keys) - 2] = before.key
+    if ends_in_draw(position, keys):
+        return NO_MOVE
     probe(shared.table, position.key, 0, 0, entry)
     if is_legal(position, entry.move):
         return entry.move
-    list_legal_moves(position, moves)
+    list_legal_moves(position, replies)
     best, most = NO_MOVE, -INFINITY
-    for index in range(moves.count):
-        material = material_at_stake(position, moves.moves[index])
-        if material > most:
-            best, most = moves.moves[index], material
+    for index in range(replies.count):
+        reply = replies.moves[index]
+        if immediate_gain(position, reply) > most:
+            material = material_at_stake(position, reply)
+            if material > most:
+                best, most = reply, material
     return best

@@ -20,6 +20,7 @@ NO_ARRIVAL = ARRIVALS
 CORRECTION_SLOTS = 1 << 14
 # Earlier positions of the game that are kept. Beyond fifty moves the game is drawn anyway.
 GAME_PLIES = 100
+MAX_LINES = 256
 
 
 class Variation(Record):
@@ -66,6 +67,27 @@ class RootMove(Record):
     variation: Variation
 
 
+class Found(Record):
+    """One of the best lines."""
+
+    value: Value
+    bound: Int
+    depth: Int
+    selective_depth: Int
+    ends_in_mate: Bool
+    variation: Variation
+
+
+class Aspiration(Record):
+    """The window of the next pass over the root moves, and which of the best lines it is for."""
+
+    line: Int
+    alpha: Value
+    beta: Value
+    margin: Int
+    fail_highs: Int
+
+
 class Histories(Record):
     """How well moves have done before, and how wrong the evaluation has been."""
 
@@ -89,6 +111,9 @@ class Worker(Record):
     # Depth 1 is always finished, so that there is a move to play.
     may_stop: Bool
     has_stopped: Bool
+    # The whole search is one pass at depth 1. Only the root would write to the histories, and by
+    # not doing so it saves clearing them, which takes longer than such a search.
+    is_glancing: Bool
     tablebase_hits: Int
     root_depth: Int
     selective_depth: Int
@@ -101,6 +126,12 @@ class Worker(Record):
     root_move_count: Int
     current_root_move: Int
     root_moves: Annotated[Array[RootMove], MAX_MOVES]
+    # Each line is chosen from the root moves before its group's end.
+    line_count: Int
+    group_ends: Annotated[Array[Int], MAX_LINES]
+    aspiration: Aspiration
+    # The best that is known, even after a stop in the middle of a depth, once `may_stop` is set.
+    found: Annotated[Array[Found], MAX_LINES]
     histories: Histories
 
 

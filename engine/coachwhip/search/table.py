@@ -34,6 +34,9 @@ class Bucket(Record):
 class Table(Record):
     buckets: Span[Bucket]
     age: Int
+    # Only a table that one thread has to itself has room here: see `undo_writes`.
+    written_keys: Span[Key]
+    writes: Int
 
 
 class Entry(Record):
@@ -134,6 +137,9 @@ def store(table: Table, key: Key, ply: Int, entry: Entry) -> None:
     word |= table.age << 59
     bucket.words[victim] = word
     bucket.checks[victim] = check_of(key, word)
+    if table.writes < len(table.written_keys):
+        table.written_keys[table.writes] = key
+        table.writes += 1
 
 
 @kernel
@@ -151,6 +157,22 @@ def fullness(table: Table) -> Int:
             word = table.buckets[index].words[slot]
             used += word != 0 and searches_since(table, word) == 0
     return used // SLOTS
+
+
+@kernel
+def begin_search(table: Table) -> None:
+    table.age = (table.age + 1) % AGES
+
+
+@kernel
+def undo_writes(table: Table) -> None:
+    """Empty the table. After a short search, that is a few of its buckets."""
+    if table.writes == len(table.written_keys):
+        clear(table.buckets)
+    else:
+        for index in range(table.writes):
+            clear(bucket_of(table, table.written_keys[index]))
+    table.age = table.writes = 0
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from coachwhip.errors import SettingError
 from coachwhip.native.variants import Variant, chosen_variant
@@ -38,6 +39,10 @@ class Option:
             case _:
                 kind = f"string default {self.default or EMPTY}"
         return f"option name {self.name} type {kind}"
+
+    def changes(self, value: Value, settings: Settings) -> dict[str, Any]:
+        """For `Engine.configure`. To a host, `UCI_Elo` does nothing without `UCI_LimitStrength`."""
+        return {"limit_strength": settings.limit_strength, self.setting: value}
 
     def read(self, text: str) -> Value:
         text = unquoted(text)

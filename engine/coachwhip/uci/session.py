@@ -90,7 +90,7 @@ class Session:
 
     def _set_option(self, option: Option, value: Value) -> None:
         if option.setting:
-            self._engine.configure(**{option.setting: value})
+            self._engine.configure(**option.changes(value, self._engine.settings))
         elif option is CLEAR_HASH:
             self._engine.new_game()
         elif option is CHESS960:

@@ -1,0 +1,196 @@
+"""Chooses a move: from the book, from the tablebases or by search, as the settings say."""
+
+import random
+from array import array
+from collections.abc import Callable, Iterable
+from copy import copy
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, Self
+
+import chess
+
+from coachwhip.board.conversion import decode_move, encode_move, position_from
+from coachwhip.book.probing import Book
+from coachwhip.driver.clock import Clock
+from coachwhip.driver.control import Control
+from coachwhip.driver.limits import Limits
+from coachwhip.driver.problem import Problem, earlier_keys
+from coachwhip.driver.program import ENGINE
+from coachwhip.driver.reporting import Reporter, estimated_line, final_line, mating_line
+from coachwhip.driver.reports import Line, Progress, Result
+from coachwhip.driver.skill import Handicap, handicap_for
+from coachwhip.driver.supervisor import Supervisor, most_nodes
+from coachwhip.driver.team import Team
+from coachwhip.errors import FileError
+from coachwhip.evaluation.network import Network
+from coachwhip.evaluation.network_file import BUILT_IN, load_network
+from coachwhip.native.memory import span_of
+from coachwhip.search.root import guess_reply, static_evaluation
+from coachwhip.settings import Settings
+from coachwhip.tablebase.endgames import Endgames
+
+Source = Literal["search", "book", "tablebase"]
+
+
+def ignore(_message: object) -> None:
+    pass
+
+
+class Player:
+    """All that an engine owns. Its caller sees to it that it does one thing at a time."""
+
+    def __init__(self, settings: Settings, on_notice: Callable[[str], None]) -> None:
+        self.settings = settings
+        self.endgames = Endgames(ENGINE, on_notice)
+        self.team = Team(_network_for(settings), settings.threads, settings.hash_mb)
+        self.team.forget()
+        self._on_notice = on_notice
+        self._chooser = random.Random()
+        self._book = _book_for(settings)
+        self.endgames.configure(settings)
+
+    def twin(self, threads: int) -> Self:
+        """At a new game, with threads and a table of its own. The files are shared."""
+        twin = copy(self)
+        twin.settings = replace(self.settings, threads=threads)
+        twin.endgames = copy(self.endgames)
+        twin.team = Team(self.team.network, threads, self.settings.hash_mb)
+        twin._chooser = random.Random()
+        return twin
+
+    def configure(self, wanted: Settings, names: Iterable[str]) -> None:
+        """Take these settings from `wanted`. After an error, each has a value that works."""
+        for name in names:
+            try:
+                # A file is read again even under the same name: it may have been rewritten.
+                if name.endswith("_file") or getattr(wanted, name) != getattr(self.settings, name):
+                    self._apply(name, wanted)
+            except FileError as error:
+                self.settings = replace(self.settings, **{name: ""})  # type: ignore[arg-type]
+                self._apply(name, self.settings)
+                raise FileError(f"{error}; using the built-in one") from error
+            self.settings = replace(self.settings, **{name: getattr(wanted, name)})
+            self.endgames.configure(self.settings, rereads_syzygy=name == "syzygy_path")
+
+    def static_value(self, board: chess.Board) -> int:
+        worker, position = self.team.members[0].worker, position_from(board, ENGINE)
+        return ENGINE[static_evaluation](worker, self.team.shared, position)
+
+    def search(
+        self,
+        board: chess.Board,
+        limits: Limits,
+        on_progress: Callable[[Progress], None],
+        control: Control,
+    ) -> Result:
+        """The board must have been tidied."""
+        overhead = self.settings.move_overhead_ms / 1000
+        clock = Clock(limits, board.turn, control, overhead, self.settings.ponder)
+        if limits.is_unbounded and not limits.ponder:
+            limits = replace(limits, infinite=True)
+        if handicap := handicap_for(self.settings):
+            limits = replace(limits, nodes=min(most_nodes(limits), handicap.nodes))
+
+        supervisor = Supervisor(self.team, limits, control, clock, on_progress)
+        wanted = {encode_move(board, move) for move in limits.root_moves if board.is_legal(move)}
+        moves = [
+            move for move in board.legal_moves if not wanted or encode_move(board, move) in wanted
+        ]
+        source: Source = "search"
+        if not moves:
+            lines: tuple[Line, ...] = (final_line(board.is_check(), board.turn),)
+        elif move := self._book_move(board, moves, limits):
+            value, men = self.static_value(board), board.occupied.bit_count()
+            lines, source = (estimated_line((move,), value, men, board.turn, 1, 1),), "book"
+        else:
+            lines, source = self._think(supervisor, board, moves, handicap)
+        supervisor.report(lines)
+        supervisor.await_release()
+        best = lines[0].moves
+        return Result(
+            move=best[0] if best else None,
+            ponder_move=best[1] if len(best) > 1 else self._likely_reply(board, best),
+            lines=lines,
+            nodes=supervisor.nodes,
+            seconds=clock.elapsed(),
+            source=source,
+        )
+
+    def _apply(self, name: str, settings: Settings) -> None:
+        match name:
+            case "eval_file":
+                self.team.use_network(_network_for(settings))
+            case "threads":
+                self.team.resize(settings.threads)
+            case "hash_mb":
+                self.team.resize_table(settings.hash_mb)
+                self.team.forget()
+            case "book_file":
+                self._book = _book_for(settings)
+
+    def _book_move(
+        self, board: chess.Board, moves: list[chess.Move], limits: Limits
+    ) -> chess.Move | None:
+        is_analysis = limits.infinite or limits.mate is not None
+        if not self.settings.own_book or is_analysis or board.ply() >= self.settings.book_depth:
+            return None
+        try:
+            self._book = self._book or Book(None, ENGINE)
+        except FileError as error:
+            self._on_notice(f"{error}; playing without a book")
+            self.settings = replace(self.settings, own_book=False)
+            return None
+        move = self._book.choose(board, moves, self.settings.book_selection, self._chooser)
+        # A book knows nothing of the game, so whether to take a draw is for the search to say.
+        return None if move and _repeats_a_third_time(board, move) else move
+
+    def _think(
+        self,
+        supervisor: Supervisor,
+        board: chess.Board,
+        moves: list[chess.Move],
+        handicap: Handicap | None,
+    ) -> tuple[tuple[Line, ...], Source]:
+        team, endgames = self.team, self.endgames
+        count = min(self.settings.multipv, len(moves))
+        if handicap:  # Perfect endings would be out of character.
+            team.shared.tablebases = endgames.tables.changed(most_men=0)
+            problem = Problem(board, moves, None, max(count, handicap.candidates))
+            lines = supervisor.search(problem, Reporter(board, None, endgames), 1, count)
+            chosen = handicap.choose(lines, self._chooser)
+            return (chosen, *(line for line in lines if line is not chosen))[:count], "search"
+
+        verdict = endgames.judge_root(board, moves, count, supervisor.is_impatient)
+        team.shared.tablebases = verdict.tables if verdict else endgames.tables
+        supervisor.root_hits = verdict.hits if verdict else 0
+        if verdict and len(verdict.mates) >= count:
+            mates = verdict.mates[:count]
+            return tuple(mating_line(mate, board.turn, 1, 1) for mate in mates), "tablebase"
+        problem = Problem(board, moves, verdict, count)
+        reporter = Reporter(board, verdict, endgames)
+        return supervisor.search(problem, reporter, len(team.members), count), "search"
+
+    def _likely_reply(self, board: chess.Board, line: tuple[chess.Move, ...]) -> chess.Move | None:
+        """For a line of one move, so that there is something to ponder on if the game goes on."""
+        if not line:
+            return None
+        position, move = position_from(board, ENGINE), encode_move(board, line[0])
+        keys = span_of(array("Q", [*earlier_keys(board), 0, 0]))
+        reply = ENGINE[guess_reply](self.team.shared, position, move, keys)
+        return decode_move(reply, board.chess960) if reply else None
+
+
+def _network_for(settings: Settings) -> Network:
+    return load_network(Path(settings.eval_file) if settings.eval_file else BUILT_IN)
+
+
+def _book_for(settings: Settings) -> Book | None:
+    """The built-in book is opened when it is first needed."""
+    return Book(Path(settings.book_file), ENGINE) if settings.book_file else None
+
+
+def _repeats_a_third_time(board: chess.Board, move: chess.Move) -> bool:
+    after = board.copy()
+    after.push(move)
+    return after.is_repetition()

@@ -1,0 +1,87 @@
+"""Threads for kernels, which their caller may stop waiting for at any moment.
+
+Ctrl-C can strike between any two lines. The standard futures and events hold locks in Python code,
+where an interrupt can leave them held, so only `SimpleQueue` is used, and no wait depends on an
+earlier one having ended.
+"""
+
+import os
+import threading
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# The search recurses with a few kB a ply; some systems give a thread only 128 kB.
+STACK_BYTES = 16 << 20
+# A signal does not end a wait on Windows, nor anywhere if another thread receives it.
+LONGEST_SLEEP = 0.1
+
+# `threading.stack_size` is one setting for the whole process.
+_starting = threading.Lock()
+
+
+def _forget_lock() -> None:
+    global _starting
+    _starting = threading.Lock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_lock)
+
+
+def next_in(queue: SimpleQueue[T]) -> T:
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=LONGEST_SLEEP)
+
+
+@dataclass
+class _Ledger:
+    started: int = 0
+    finished: int = 0
+    errors: list[BaseException] = field(default_factory=list)
+
+
+class Runner:
+    """A thread that does jobs in order. It ends when this is dropped, and never delays an exit."""
+
+    def __init__(self) -> None:
+        self._jobs: SimpleQueue[Any] = SimpleQueue()
+        self._ledger = _Ledger()
+        # Unlike `__del__`, this runs no Python code, in which an interrupt would be lost.
+        farewell = weakref.ref(self, self._jobs.put)
+        arguments = self._jobs, self._ledger, farewell
+        with _starting:
+            usual = threading.stack_size(STACK_BYTES)
+            try:
+                threading.Thread(target=_serve, args=arguments, daemon=True).start()
+            finally:
+                threading.stack_size(usual)
+
+    def start(self, job: Callable[[], object]) -> None:
+        self._ledger.started += 1
+        self._jobs.put((self._ledger.started, job))
+
+    def finish(self) -> BaseException | None:
+        """Wait for every job. Returns an error that one of them raised."""
+        ledger = self._ledger
+        if ledger.finished != ledger.started:
+            done: SimpleQueue[None] = SimpleQueue()
+            self.start(lambda: done.put(None))
+            next_in(done)
+        return ledger.errors.pop() if ledger.errors else None
+
+
+def _serve(jobs: SimpleQueue[Any], ledger: _Ledger, farewell: object) -> None:
+    while (entry := jobs.get()) is not farewell:
+        try:
+            entry[1]()
+        except BaseException as error:
+            ledger.errors.append(error)
+        ledger.finished = entry[0]
+        del entry  # It may hold the runner's owner.
