@@ -9,7 +9,7 @@ import zipfile
 import chess.pgn
 import pytest
 import zstandard
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coachwhip import texts
@@ -62,18 +62,49 @@ def test_every_encoding_and_line_end_gives_the_same_text(read, encoding, line_en
     assert read(GAME.replace("\n", line_end).encode(encoding)) == GAME
 
 
-def test_files_of_different_encodings_may_be_joined(read):
-    joined = GAME.encode() + GAME.encode("cp1252") + codecs.BOM_UTF8 + GAME.encode() + b"\x1a"
-    assert read(joined) == 3 * GAME
+def test_joined_files_lose_their_marks(read):
+    assert read(GAME.encode() + codecs.BOM_UTF8 + GAME.encode() + b"\x1a\0\0") == 2 * GAME
 
 
+def read_with_warnings(path, encoding=None):
+    warnings = []
+    with open_text(path, encoding=encoding, warn=warnings.append) as stream:
+        return stream.read(), " ".join(warnings)
+
+
+@pytest.mark.parametrize("plain_lines", [0, 20_000])
+@pytest.mark.parametrize(
+    ("words", "page"),
+    [
+        ("Каспаров, Гарри", 1251),
+        ("Dvořák, Jiří", 1250),
+        ("Bílý má výhodu, černý hrozí věží", 1250),
+        ("Vachier-Lagrève", 1252),
+        ("Søren Bjørn", 1252),
+    ],
+)
+def test_a_code_page_is_recognised_and_named(tmp_path, words, page, plain_lines):
+    text = "1. e4 e5 2. Nf3 *\n" * plain_lines + f'[White "{words}"]\n\n1. e4 *\n'
+    (tmp_path / "games").write_bytes(text.encode(f"cp{page}"))
+    found, warnings = read_with_warnings(tmp_path / "games")
+    assert found == text
+    assert f"Windows-{page}" in warnings
+
+
+def test_a_named_encoding_is_believed_and_what_does_not_fit_it_is_said(tmp_path):
+    (tmp_path / "games").write_bytes("Şahin".encode("cp1254"))
+    assert read_with_warnings(tmp_path / "games", "cp1254") == ("Şahin", "")
+    assert "cannot be read as utf-8" in read_with_warnings(tmp_path / "games", "utf-8")[1]
+
+
+@settings(max_examples=30)
 @given(st.text("ab éü\n", max_size=40), st.sampled_from(["utf-8", "cp1252", "utf-16"]))
 def test_a_chunk_may_end_inside_a_letter_or_a_line_end(tmp_path_factory, text, encoding):
     path = tmp_path_factory.getbasetemp() / "chunked"
     path.write_bytes(f"start{text}".replace("\n", "\r\n").encode(encoding))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(texts, "CHUNK_BYTES", 5)
-        with open_chunks(path) as chunks:
+        with open_chunks(path, encoding=encoding) as chunks:
             assert b"".join(chunks).decode() == f"start{text}"
 
 

@@ -1,10 +1,13 @@
-"""Opens users' text files, however they were compressed and encoded, a piece at a time."""
+"""Opens users' text files, however they were compressed and encoded, a piece at a time.
+
+xopen knows the compression and chardet the encoding. charset-normalizer would be smaller, but it
+takes most files of French, Spanish or Danish names for Windows-1250.
+"""
 
 import codecs
 import io
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, TextIO
@@ -13,44 +16,49 @@ from coachwhip.errors import FileError
 
 Advance = Callable[[int], None]
 """Takes the bytes of the file, as stored, that were read since its last call."""
+Warn = Callable[[str], None]
 
 CHUNK_BYTES = 1 << 18
-SAMPLE_BYTES = 4096
 MAX_LINE_BYTES = 16 << 20
 
-# zstandard has no limit on the output of one call, so the input is kept small: 32 MB at worst.
-ZSTD_FEED_BYTES = 1024
-ZSTD_MAX_WINDOW = 1 << 31
-ZSTD_FRAME, ZSTD_SKIPPED_FRAME = b"\x28\xb5\x2f\xfd", b"\x2a\x4d\x18"
+ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06")
 ZIP_ENCRYPTED = 1
 ARCHIVED_SUFFIXES = (".pgn", ".epd", ".fen")
+# pzstd, which packs Lichess's games, starts with a frame that xopen does not know.
+PZSTD_MARK = b"\x50\x2a\x4d\x18"
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-WIDE_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
-DOS_END_MARK = b"\x1a"
-CONTROL_CODES = bytes(code for code in range(32) if code not in b"\t\n\v\f\r")
-MAX_CONTROL_SHARE = 0.02
+# A few names are too little text to choose among every encoding that there is.
+LIKELY_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+LIKELY_ENCODINGS += ["cp1252", "cp1250", "cp1251"]
+# Padding, the end mark of DOS, and byte-order marks, which joined files have in the middle too.
+NOT_TEXT = "\0\x1a\ufeff"
 
 
 @contextmanager
-def open_chunks(path: Path, advance: Advance | None = None) -> Iterator[Iterator[bytes]]:
+def open_chunks(
+    path: Path,
+    advance: Advance | None = None,
+    encoding: str | None = None,
+    warn: Warn | None = None,
+) -> Iterator[Iterator[bytes]]:
     """The text as UTF-8 with LF line ends, in pieces that may end after any character.
 
+    `warn` is told of an encoding that had to be assumed, and of bytes that do not fit it.
     Opening, and later reading, raise FileError. An empty file is no error.
     """
-    with closing(_read(path, advance)) as chunks:
+    with closing(_read(path, advance, encoding, warn or (lambda _: None))) as chunks:
         yield chain([next(chunks, b"")], chunks)
 
 
 @contextmanager
-def open_text(path: Path, advance: Advance | None = None) -> Iterator[TextIO]:
+def open_text(
+    path: Path,
+    advance: Advance | None = None,
+    encoding: str | None = None,
+    warn: Warn | None = None,
+) -> Iterator[TextIO]:
     """`open_chunks` as a stream of lines. It cannot seek."""
-    with open_chunks(path, advance) as chunks:
+    with open_chunks(path, advance, encoding, warn) as chunks:
         buffered = io.BufferedReader(_ChunkStream(_with_short_lines(chunks, path)))
         with io.TextIOWrapper(buffered, encoding="utf-8", newline="\n") as stream:
             yield stream
@@ -62,30 +70,31 @@ def stored_size(paths: Iterable[Path]) -> int | None:
     return None if None in sizes else sum(filter(None, sizes))
 
 
-def _read(path: Path, advance: Advance | None) -> Generator[bytes, None, None]:
-    import lzma
-    import zipfile
-    import zlib
-
+def _read(
+    path: Path, advance: Advance | None, encoding: str | None, warn: Warn
+) -> Generator[bytes, None, None]:
     try:
         with io.BufferedReader(_WatchedFile(path, advance)) as file:
             for index, member in enumerate(_unpack(file)):
                 if index:
                     yield b"\n\n"
-                yield from filter(None, _with_plain_line_ends(_as_utf8(member)))
+                with member:
+                    yield from _as_utf8(
+                        _pieces(member), encoding, lambda text: warn(f"{path} {text}")
+                    )
     except EOFError as error:
         raise FileError(f"cannot read {path}: the file is truncated") from error
-    except OSError as error:
-        raise FileError(f"cannot read {path}: {error.strerror or error}") from error
-    except (zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise FileError(f"cannot read {path}: {cause}") from error
+    except Exception as error:  # Each decompressor has an exception of its own.
         raise FileError(f"cannot read {path}: it is damaged or truncated ({error})") from error
-    except (ValueError, NotImplementedError) as error:  # The latter is a rare zip method.
-        raise FileError(f"cannot read {path}: {error}") from error
 
 
 class _WatchedFile(io.FileIO):
     def __init__(self, path: Path, advance: Advance | None) -> None:
         super().__init__(path)
+        self.name = ""  # xopen would trust it, and browsers unpack files without renaming them.
         self._advance = advance
 
     def readinto(self, buffer: Any, /) -> int:
@@ -95,58 +104,16 @@ class _WatchedFile(io.FileIO):
         return size
 
 
-def _unpack(file: "io.BufferedReader[Any]") -> Iterator[Iterator[bytes]]:
-    """The bytes of each text in the file. Only a zip archive has several."""
-    import bz2
-    import gzip
-    import lzma
+def _unpack(file: "io.BufferedReader[Any]") -> Iterator[IO[bytes]]:
+    """Each text in the file. Of a zip archive, the chess files if it has any, and not a README."""
+    import zipfile  # These are imported here, because the engine's start does without them.
 
-    magic = file.peek(10)[:10]
-    if magic.startswith(b"\x1f\x8b"):
-        yield _pieces(gzip.GzipFile(fileobj=file))
-    elif magic.startswith(b"BZh"):
-        yield _pieces(bz2.BZ2File(file))
-    elif magic.startswith(b"\xfd7zXZ"):
-        yield _pieces(lzma.LZMAFile(file))  # noqa: SIM115 - _pieces closes it.
-    elif magic.startswith(ZSTD_FRAME) or magic[1:].startswith(ZSTD_SKIPPED_FRAME):
-        yield _zstd_pieces(file)
-    elif magic.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        yield from _zip_members(file)
-    else:
-        yield _pieces(file)
+    from xopen import xopen
 
-
-def _pieces(stream: IO[bytes] | io.BufferedIOBase) -> Iterator[bytes]:
-    with stream:
-        yield from iter(partial(stream.read, CHUNK_BYTES), b"")
-
-
-def _zstd_pieces(file: IO[bytes]) -> Iterator[bytes]:
-    """Frame by frame, because zstandard's own reader takes a truncated file for a whole one."""
-    import zstandard
-
-    decompressor = zstandard.ZstdDecompressor(max_window_size=ZSTD_MAX_WINDOW)
-    frame, output = None, bytearray()
-    for feed in iter(partial(file.read, ZSTD_FEED_BYTES), b""):
-        while feed:
-            frame = frame or decompressor.decompressobj()
-            try:
-                output += frame.decompress(feed)
-            except zstandard.ZstdError as error:
-                raise ValueError(f"it is damaged ({error})") from error
-            feed, frame = (frame.unused_data, None) if frame.eof else (b"", frame)
-        while len(output) >= CHUNK_BYTES:
-            yield bytes(output[:CHUNK_BYTES])
-            del output[:CHUNK_BYTES]
-    yield bytes(output)
-    if frame:
-        raise EOFError
-
-
-def _zip_members(file: IO[bytes]) -> Iterator[Iterator[bytes]]:
-    """The chess files if there are any, so that a README beside them does no harm."""
-    import zipfile
-
+    start = file.peek(len(PZSTD_MARK))
+    if not start.startswith(ZIP_MARKS):
+        yield xopen(file, "rb", threads=0, format="zst" if start.startswith(PZSTD_MARK) else None)
+        return
     with zipfile.ZipFile(file) as archive:
         members = [
             member
@@ -157,59 +124,44 @@ def _zip_members(file: IO[bytes]) -> Iterator[Iterator[bytes]]:
         for member in chosen or members:
             if member.flag_bits & ZIP_ENCRYPTED:
                 raise ValueError("it needs a password, so unpack it first")
-            yield _pieces(archive.open(member))
+            yield archive.open(member)
 
 
-def _wide_encoding(sample: bytes) -> str | None:
-    """Without a mark, UTF-16 shows by the zero in each ASCII letter."""
-    for mark, encoding in WIDE_MARKS.items():
-        if sample.startswith(mark):
-            return encoding
-    even_zeros, odd_zeros = sample[::2].count(0), sample[1::2].count(0)
-    if abs(odd_zeros - even_zeros) > len(sample) / 4:
-        return "utf-16-le" if odd_zeros > even_zeros else "utf-16-be"
-    return None
+def _pieces(stream: IO[bytes]) -> Iterator[bytes]:
+    while piece := stream.read(CHUNK_BYTES):
+        yield piece + stream.readline(CHUNK_BYTES)
 
 
-def _read_as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+def _as_utf8(pieces: Iterator[bytes], encoding: str | None, warn: Warn) -> Iterator[bytes]:
+    """The encoding is settled by the first piece that is more than plain ASCII."""
+    decoder, has_warned = None, False
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    for piece in chain(pieces, [b""]):
+        if not decoder and (encoding or not piece.isascii() or b"\0" in piece):
+            encoding = encoding or _encoding_of(piece, warn)
+            decoder = codecs.getincrementaldecoder(encoding)("replace")
+        text = decoder.decode(piece, final=not piece) if decoder else piece.decode()
+        if "\N{REPLACEMENT CHARACTER}" in text and not has_warned:
+            warn(f"has letters that cannot be read as {encoding}: --encoding names another")
+            has_warned = True
+        for letter in NOT_TEXT:
+            text = text.replace(letter, "")
+        if text := line_ends.decode(text, final=not piece):
+            yield text.encode()
 
 
-codecs.register_error("coachwhip.windows-1252", _read_as_windows_1252)
+def _encoding_of(piece: bytes, warn: Warn) -> str:
+    import chardet
 
-
-def _check_is_text(sample: bytes) -> None:
-    sample = sample.rstrip(b"\0").removesuffix(DOS_END_MARK) or sample
-    controls = len(sample) - len(sample.translate(None, CONTROL_CODES))
-    if controls > MAX_CONTROL_SHARE * len(sample):
+    sample = piece.rstrip(b"\0") or piece
+    if b"\0" not in sample:  # Lines of moves would drown the few that have a language.
+        sample = b"\n".join(line for line in sample.splitlines() if not line.isascii())
+    found = chardet.detect(sample, include_encodings=LIKELY_ENCODINGS)
+    if not (encoding := found["encoding"]):
         raise ValueError("it is not text, plain or in a .zst, .gz, .bz2, .xz or .zip file")
-
-
-def _as_utf8(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    first = next(pieces, b"")
-    sample = first[:SAMPLE_BYTES]
-    wide = _wide_encoding(sample)
-    _check_is_text(sample.decode(wide, "ignore").encode() if wide else sample)
-    errors = "replace" if wide else "coachwhip.windows-1252"
-    decoder = codecs.getincrementaldecoder(wide or "utf-8")(errors)
-    for piece in chain([first], pieces):
-        if not wide and piece.isascii() and not decoder.getstate()[0]:
-            yield piece
-        else:  # Files that were joined have byte-order marks in the middle too.
-            yield decoder.decode(piece).replace("\ufeff", "").encode()
-    yield decoder.decode(b"", final=True).encode()
-
-
-def _with_plain_line_ends(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    follows_return = False
-    for piece in filter(None, pieces):
-        if follows_return:
-            piece = piece.removeprefix(b"\n")
-        follows_return = piece.endswith(b"\r")
-        if b"\r" in piece:
-            piece = piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        yield piece.replace(DOS_END_MARK, b"").replace(b"\0", b"")
+    if not encoding.lower().startswith("utf"):
+        warn(f"is taken to be in {encoding}: if it is not, give --encoding")
+    return encoding
 
 
 def _with_short_lines(chunks: Iterator[bytes], path: Path) -> Iterator[bytes]:

@@ -1,7 +1,7 @@
 import pytest
 
 from coachwhip.cli.commands import run_command
-from tests.book.support import entries_in
+from tests.book.support import entries_in, read_by_analyse
 
 
 @pytest.fixture
@@ -18,12 +18,17 @@ def book_command(capsys, tmp_path, monkeypatch):
 
 @pytest.fixture
 def make(book_command, tmp_path):
-    """Returns the entries of the book that a PGN text makes, and the warnings."""
+    """Returns the entries of the book that a PGN text makes, and the warnings.
+
+    Whatever the test, `analyse` must see the same games and moves in that text.
+    """
 
     def make(pgn, *options):
         (tmp_path / "games.pgn").write_bytes(pgn.encode())
         status, _, errors = book_command("make", "games.pgn", "-o", "book.bin", *options)
         assert status == 0, errors
+        if not options:
+            assert entries_in(tmp_path / "book.bin") == read_by_analyse(pgn)[0]
         return entries_in(tmp_path / "book.bin"), errors
 
     return make

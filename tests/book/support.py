@@ -2,12 +2,17 @@
 
 import random
 from collections import Counter
+from contextlib import suppress
+from itertools import takewhile
 
 import chess
 import chess.pgn
 import chess.polyglot
 
 from coachwhip.book.polyglot import ENTRY
+from coachwhip.errors import PositionError
+from coachwhip.pgn.games import read_game
+from coachwhip.pgn.splitting import is_game, split_games
 
 RESULTS = {"1-0": 2, "1/2-1/2": 1, "0-1": 0, "*": 1}
 
@@ -67,3 +72,16 @@ def expected_entries(games, depth=1000, least_games=1, colours=chess.COLORS):
 
 def pgn_of(games):
     return "".join(f"{game}\n\n" for game in games)
+
+
+def read_by_analyse(pgn, depth=40):
+    """The book that the Python reader's games would make, the games met, and the games read."""
+    passages, games = list(filter(is_game, split_games(iter([pgn.encode()])))), []
+    for passage in passages:
+        with suppress(PositionError):
+            ours, game = read_game(passage), chess.pgn.Game()
+            game.setup(ours.start)
+            game.add_line(takewhile(bool, (ply.move for ply in ours.plies)))
+            game.headers["Result"] = ours.result
+            games.append(game)
+    return expected_entries(games, depth), len(passages), len(games)

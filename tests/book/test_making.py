@@ -97,7 +97,7 @@ def out_of_order():
         ("make", out_of_order(), "input: it is not text"),
         ("make", zstandard.compress(pgn_of(GAMES).encode())[:-9], "input: the file is truncated"),
         ("make", b"1. e4 0-1", "no move scored"),
-        ("make", zstandard.compress(b"1. e4 {" + b" " * (9 << 20)), "game 1 is over 8 MB"),
+        ("make", zstandard.compress(b"1. e4 {" + b" " * (9 << 20)), "a game of over 8 MB"),
         ("merge", None, "cannot read the book input"),
         ("merge", b"1. e4 e5 2. Nf3 Nc6 1-0", "input is not a Polyglot book"),
         ("merge", out_of_order(), "input is damaged"),

@@ -2,7 +2,7 @@ import chess
 import pytest
 
 from coachwhip.driver.reports import Score
-from coachwhip.errors import PositionError
+from coachwhip.errors import FileError, PositionError
 from coachwhip.suites.marking import add_up, mark_answer
 from coachwhip.suites.reading import read_puzzle, read_suite
 from coachwhip.suites.solving import Answer, Opinion
@@ -98,3 +98,21 @@ def test_mates_are_sorted_by_length_and_sign(sign):
         1,
         1,
     )
+
+
+@pytest.mark.parametrize("operations", ["bm e4 +; am d4 a3;", "bm e4 !; am d4; am a3 ?;"])
+def test_loose_marks_and_repeated_operations_are_read(operations):
+    puzzle = read_puzzle(f"{START} {operations}")
+    assert (puzzle.best, puzzle.avoid) == ((E4,), (D4, A3))
+
+
+def test_chess960_may_be_asked_for():
+    line = "4k3/8/8/8/8/8/8/4K1R1 w K - bm O-O;"
+    assert read_puzzle(line, chess960=True).best == (chess.Move.from_uci("e1g1"),)
+
+
+def test_too_long_a_suite_is_refused_before_a_line_is_parsed(tmp_path, monkeypatch):
+    monkeypatch.delattr("coachwhip.suites.reading.read_puzzle")
+    (tmp_path / "long.epd").write_text(f"{START} bm e4;\n" * 200_001)
+    with pytest.raises(FileError, match="over 200,000 lines"):
+        read_suite(tmp_path / "long.epd", print)

@@ -1,20 +1,22 @@
-"""Turns a piece of PGN into a batch of plays: the moves made, with who made them and the result."""
+"""Turns a piece of PGN into a batch of plays: the moves made, with who made them and the result.
+
+These kernels read only games that are written plainly, as programs write them. `pgn` says what PGN
+means: they leave to it any game in which they meet something else, or a move that they cannot play.
+"""
 
 from coachwhip.board.bitboards import NO_SQUARE, Square
 from coachwhip.board.keys import Key
 from coachwhip.board.pieces import WHITE, Colour
 from coachwhip.board.position import Position
-from coachwhip.book.movetext import MAX_DEPTH, NO_FAULT, Game, read_moves
-from coachwhip.book.scanner import Scanner
+from coachwhip.book.movetext import MAX_DEPTH, Game, read_moves
+from coachwhip.book.scanner import END, IS_BLANK, Scanner, peek, read_run
 from coachwhip.book.tags import UNFINISHED, WIN, Tags, read_tags
 from coachwhip.native.intrinsics import copy
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import U8, U16, Bool, Int, Record, Span
 
-# Why `read_games` has returned.
-NEEDS_TEXT, NEEDS_ROOM, NEEDS_SETUP, MET_BROKEN_GAME = range(4)
-# What Python has made of the FEN and Variant tags of the game at the cursor.
-NOT_ASKED, PLAYABLE, UNPLAYABLE = range(3)
+# How the reading of a game ended.
+READ, NEEDS_TEXT, NEEDS_ROOM, NEEDS_SETUP, NEEDS_HELP = range(5)
 
 
 class Play(Record):
@@ -33,9 +35,11 @@ class Reader(Record):
     least_rating: Int
     colours: Int  # A bit for each colour whose moves are wanted.
     usual_start: Position
-    setup: Int
+    # Whether Python has set up the game at the cursor from its FEN and Variant tags.
+    is_set_up: Bool
     setup_start: Position
     setup_passed: Square
+    first_side: Colour
     tags: Tags
     game: Game
     games_met: Int
@@ -56,11 +60,11 @@ def is_repeat(game: Game, ply: Int) -> Bool:
 
 
 @kernel
-def record_plays(reader: Reader, first_side: Colour) -> None:
+def record_plays(reader: Reader) -> None:
     game, tags = reader.game, reader.tags
     result = game.result if tags.result == UNFINISHED else tags.result
     for ply in range(min(game.plies, game.depth)):
-        side = first_side ^ ply & 1
+        side = reader.first_side ^ ply & 1
         if reader.colours >> side & 1 and not is_repeat(game, ply):
             play = reader.plays[reader.play_count]
             reader.play_count += 1
@@ -71,41 +75,40 @@ def record_plays(reader: Reader, first_side: Colour) -> None:
 
 
 @kernel
-def is_cut_short(reader: Reader) -> Bool:
-    return reader.scanner.ran_out and not reader.has_all_text
+def read_game(reader: Reader) -> Int:
+    """Returns what it needs, or else READ."""
+    scanner, tags, game = reader.scanner, reader.tags, reader.game
+    if not read_tags(scanner, tags):
+        return NEEDS_HELP
+    has_setup = tags.fen.end > tags.fen.start or tags.variant.end > tags.variant.start
+    if has_setup and not reader.is_set_up:
+        return NEEDS_SETUP
+    copy(game.positions[0], reader.setup_start if has_setup else reader.usual_start)
+    reader.first_side = game.positions[0].side
+    game.passed = reader.setup_passed if has_setup else NO_SQUARE
+    game.is_followed = min(tags.white_rating, tags.black_rating) >= reader.least_rating
+    if not read_moves(scanner, game):
+        return NEEDS_HELP
+    is_disputed = max(tags.result, game.result) < UNFINISHED and tags.result != game.result
+    return NEEDS_HELP if is_disputed else READ
 
 
 @kernel
 def read_games(reader: Reader) -> Int:
     """Reads whole games only, and leaves the cursor at the start of the next."""
-    scanner, tags, game = reader.scanner, reader.tags, reader.game
-    while scanner.cursor < len(scanner.text):
-        if reader.play_count + MAX_DEPTH > len(reader.plays):
-            return NEEDS_ROOM
+    scanner = reader.scanner
+    while reader.play_count + MAX_DEPTH <= len(reader.plays):
         game_start, scanner.ran_out = scanner.cursor, False
-        read_tags(scanner, tags)
-        has_setup = tags.fen.end > tags.fen.start or tags.variant.end > tags.variant.start
-        if has_setup and reader.setup == NOT_ASKED:
+        read_run(scanner, IS_BLANK)
+        need = NEEDS_TEXT if peek(scanner, 0) == END else read_game(reader)
+        if scanner.ran_out and not reader.has_all_text:
+            need = NEEDS_TEXT
+        if need != READ:
             scanner.cursor = game_start
-            return NEEDS_TEXT if is_cut_short(reader) else NEEDS_SETUP
-
-        start = reader.setup_start if has_setup else reader.usual_start
-        is_strong = min(tags.white_rating, tags.black_rating) >= reader.least_rating
-        is_wanted = is_strong and reader.setup != UNPLAYABLE
-        copy(game.positions[0], start)
-        game.passed = reader.setup_passed if has_setup else NO_SQUARE
-        game.is_followed = is_wanted
-        read_moves(scanner, game)
-        if is_cut_short(reader):
-            scanner.cursor = game_start
-            return NEEDS_TEXT
-
-        reader.setup = NOT_ASKED
-        if tags.count or game.has_move_numbers or game.plies:  # Otherwise it is stray text.
-            reader.games_met += 1
-            if is_wanted and game.fault != NO_FAULT:
-                return MET_BROKEN_GAME
-            if is_wanted:
-                reader.games_used += 1
-                record_plays(reader, start.side)
-    return NEEDS_TEXT
+            return need
+        reader.is_set_up = False
+        reader.games_met += 1
+        if reader.game.is_followed:
+            reader.games_used += 1
+            record_plays(reader)
+    return NEEDS_ROOM

@@ -1,4 +1,4 @@
-"""Plays through the main line of one game."""
+"""Plays through the main line of one game, if it is plainly written."""
 
 from typing import Annotated
 
@@ -11,58 +11,44 @@ from coachwhip.board.position import Position
 from coachwhip.book.polyglot import polyglot_key, polyglot_move
 from coachwhip.book.san import match_move
 from coachwhip.book.scanner import (
-    CLOSE_BRACKET,
     DOT,
-    EN_PASSANT_MARK,
     END,
     IS_ALPHANUMERIC,
+    IS_BLANK,
     OPEN_BRACE,
-    OPEN_BRACKET,
-    Excerpt,
+    ZERO,
     Scanner,
     is_digit,
-    looks_at,
-    past_spaces,
     peek,
-    read_word,
-    skip_blanks,
+    read_run,
     skip_comment,
-    skip_on_line,
-    spells,
-    starts_tag,
+    take,
 )
-from coachwhip.book.tags import UNFINISHED, result_named
+from coachwhip.book.tags import NO_RESULT, UNFINISHED, result_named, starts_tag
 from coachwhip.native.intrinsics import part
-from coachwhip.native.kernel import inline_kernel, kernel, listed, table
+from coachwhip.native.kernel import inline_kernel, kernel, table
 from coachwhip.native.layout import U8, U16, Array, Bool, Int, Record, Span
 
 MAX_DEPTH = 1000  # In plies. Later moves are checked but not kept.
 
-NO_FAULT, BAD_MOVE, OPEN_COMMENT, OPEN_VARIATION = range(4)
-
-OPEN_PARENTHESIS, CLOSE_PARENTHESIS, ASTERISK = b"()*"
-# After `$` comes the number of an annotation, which is passed over like that of a move.
-IS_IDLE = table(Bool, 256, lambda code: code in b".,$]}")
-FIRST_MOVE_NUMBER = listed(U8, list(b"1."))
-NULL_MOVE, CHESSBASE_NULL_MOVE = listed(U8, list(b"--")), listed(U8, list(b"Z0"))
-SHORT_EN_PASSANT_MARK, NOVELTY_MARK = listed(U8, list(b"ep")), listed(U8, list(b"N"))
+OPEN_PARENTHESIS, CLOSE_PARENTHESIS, DOLLAR, ASTERISK, ONE = b"()$*1"
+IN_WORD = table(Bool, 256, lambda code: bytes([code]).isalnum() or code in b"=+#:/-")
+IS_DIGIT = table(Bool, 256, lambda code: bytes([code]).isdigit())
+IS_IDLE = table(Bool, 256, lambda code: code in b" \t\n.!?")
 
 
 class Game(Record):
     depth: Int
-    # False once its moves no longer matter, and only its end is looked for.
+    # False if its moves do not matter, and only its end is looked for.
     is_followed: Bool
     # A move is made from one to the other, and the first holds the start.
     positions: Annotated[Array[Position], 2]
     passed: Square
     plies: Int
+    words: Int  # In the main line, whether it is followed or not.
     keys: Annotated[Array[Key], MAX_DEPTH]
     moves: Annotated[Array[U16], MAX_DEPTH]  # As Polyglot writes them.
-    result: Int  # White's, if the moves end with one.
-    has_move_numbers: Bool
-    has_words: Bool
-    fault: Int
-    bad_move: Excerpt
+    result: Int  # White's, as the moves end.
 
 
 @kernel
@@ -80,13 +66,11 @@ def play(game: Game, move: Move) -> None:
 
 @inline_kernel
 def without_marks(word: Span[U8]) -> Span[U8]:
-    """Takes off `+`, `!?`, `ep` and the like. Nothing is left of a sign such as `+/-`."""
+    """Takes off `+`, `#` and the like. Nothing is left of a sign such as `+/-`."""
     end = len(word)
     while end > 0 and not IS_ALPHANUMERIC[word[end - 1]]:
         end -= 1
-    if end >= 2 and spells(part(word, end - 2, 2), SHORT_EN_PASSANT_MARK):
-        end -= 2
-    return part(word, 0, 0 if spells(word, NOVELTY_MARK) else end)
+    return part(word, 0, end)
 
 
 @inline_kernel
@@ -98,71 +82,52 @@ def is_number(word: Span[U8]) -> Bool:
 
 
 @kernel
-def follow(game: Game, word: Span[U8], word_end: Int) -> None:
-    if spells(word, NULL_MOVE) or spells(word, CHESSBASE_NULL_MOVE):
-        game.is_followed = False  # No game goes on from here, but it is good so far.
-        return
-    bare = without_marks(word)
-    if len(bare) == 0:
-        return
-    move = match_move(game.positions[game.plies & 1], bare)
-    if move != NO_MOVE:
-        play(game, move)
-    else:
-        game.fault, game.is_followed = BAD_MOVE, False
-        game.bad_move.start, game.bad_move.end = word_end - len(word), word_end
-
-
-@kernel
-def starts_at_move_one(scanner: Scanner) -> Bool:
-    """`1. e4`, but neither `1... e5` nor `1. ... e5`."""
-    return looks_at(scanner, FIRST_MOVE_NUMBER) and peek(scanner, past_spaces(scanner, 2)) != DOT
-
-
-@kernel
-def read_main_word(scanner: Scanner, game: Game) -> Bool:
-    """True if it was the result, which ends the game."""
-    word = read_word(scanner)
+def read_word(scanner: Scanner, word: Span[U8], game: Game) -> Bool:
+    """A move, its number or the result. False if it is anything else."""
     if is_number(word):
-        game.has_move_numbers |= peek(scanner, 0) == DOT
-        return False
-    if is_digit(word[0]):
-        game.result = result_named(word)
-    if game.result != UNFINISHED or word[0] == ASTERISK:
+        # A second move 1 may begin a game that has no tags, and 0000 is a null move.
+        is_blacks = peek(scanner, 0) == DOT and peek(scanner, 1) == DOT
+        may_start_game = len(word) == 1 and word[0] == ONE and game.words > 0 and not is_blacks
+        return word[0] != ZERO and not may_start_game
+    game.result = result_named(word)
+    if game.result != NO_RESULT:
         return True
-    game.has_words = True
+    bare = without_marks(word)
+    if len(bare) == 0 or (is_digit(bare[0]) and bare[0] != ZERO):
+        return False
+    game.words += 1
     if game.is_followed:
-        follow(game, word, scanner.cursor)
-    return False
+        move = match_move(game.positions[game.plies & 1], bare)
+        if move == NO_MOVE:
+            return False
+        play(game, move)
+    return True
 
 
 @kernel
-def read_moves(scanner: Scanner, game: Game) -> None:
-    """A game ends at its result or, lacking one, where the next game's tags or moves begin."""
-    game.plies, game.result, game.fault = 0, UNFINISHED, NO_FAULT
-    game.has_move_numbers = game.has_words = False
+def read_moves(scanner: Scanner, game: Game) -> Bool:
+    """False unless they end with a result, and the next game's tags or the file's end follow."""
+    game.plies, game.words, game.result = 0, 0, NO_RESULT
     open_variations = 0
-    while True:
-        is_new_line = skip_blanks(scanner) > 0
+    while game.result == NO_RESULT:
+        read_run(scanner, IS_IDLE)
         letter = peek(scanner, 0)
-        if letter == END or (letter == OPEN_BRACKET and starts_tag(scanner)):
-            if open_variations and game.fault == NO_FAULT:
-                game.fault = OPEN_VARIATION
-            return
         if letter == OPEN_BRACE:
             if not skip_comment(scanner):
-                game.fault = OPEN_COMMENT
-                return
-        elif letter == OPEN_BRACKET:
-            skip_on_line(scanner, CLOSE_BRACKET)
-        elif letter == OPEN_PARENTHESIS or letter == CLOSE_PARENTHESIS:  # noqa: SIM109
-            open_variations = max(0, open_variations + (1 if letter == OPEN_PARENTHESIS else -1))
-            scanner.cursor += 1
-        elif open_variations or IS_IDLE[letter]:
-            scanner.cursor += 1
-        elif looks_at(scanner, EN_PASSANT_MARK):
-            scanner.cursor += len(EN_PASSANT_MARK)
+                return False
+        elif take(scanner, DOLLAR):
+            read_run(scanner, IS_DIGIT)
+        elif take(scanner, OPEN_PARENTHESIS):
+            open_variations += 1
+        elif open_variations and take(scanner, CLOSE_PARENTHESIS):
+            open_variations -= 1
+        elif not open_variations and take(scanner, ASTERISK):
+            game.result = UNFINISHED
+        elif not IN_WORD[letter]:
+            return False
         else:
-            starts_next_game = is_new_line and game.has_words and starts_at_move_one(scanner)
-            if starts_next_game or read_main_word(scanner, game):
-                return
+            word = read_run(scanner, IN_WORD)
+            if not open_variations and not read_word(scanner, word, game):
+                return False
+    read_run(scanner, IS_BLANK)
+    return peek(scanner, 0) == END or starts_tag(scanner)

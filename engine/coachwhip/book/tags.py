@@ -4,38 +4,40 @@ from coachwhip.book.scanner import (
     BACKSLASH,
     CLOSE_BRACKET,
     END,
-    IS_ALPHANUMERIC,
     NEWLINE,
+    OPEN_BRACKET,
     QUOTE,
+    SPACE,
     ZERO,
     Excerpt,
     Scanner,
     excerpted,
     is_digit,
-    past_spaces,
     peek,
-    skip_blanks,
+    read_run,
     spells,
-    starts_tag,
+    take,
 )
-from coachwhip.native.intrinsics import clear, copy, local, part
-from coachwhip.native.kernel import kernel, listed
+from coachwhip.native.intrinsics import clear, copy, local
+from coachwhip.native.kernel import inline_kernel, kernel, listed, table
 from coachwhip.native.layout import U8, Bool, Int, Record, Span
 
 # A result is twice the score, so that it is also what the game adds to a move's weight.
-LOSS, DRAW, WIN, UNFINISHED = range(4)
+LOSS, DRAW, WIN, UNFINISHED, NO_RESULT = range(5)
 UNRATED, MAX_RATING = 0, 9999
 
-EVENT, RESULT = listed(U8, list(b"Event")), listed(U8, list(b"Result"))
-WHITE_ELO, BLACK_ELO = listed(U8, list(b"WhiteElo")), listed(U8, list(b"BlackElo"))
-FEN, VARIANT = listed(U8, list(b"FEN")), listed(U8, list(b"Variant"))
+EVENT, RESULT = listed(U8, list(b"event")), listed(U8, list(b"result"))
+WHITE_ELO, BLACK_ELO = listed(U8, list(b"whiteelo")), listed(U8, list(b"blackelo"))
+FEN, VARIANT = listed(U8, list(b"fen")), listed(U8, list(b"variant"))
 WHITE_WINS, BLACK_WINS = listed(U8, list(b"1-0")), listed(U8, list(b"0-1"))
-DRAWN, DRAWN_IN_SHORT = listed(U8, list(b"1/2-1/2")), listed(U8, list(b"1/2"))
+DRAWN, GOING_ON = listed(U8, list(b"1/2-1/2")), listed(U8, list(b"*"))
+
+IN_NAME = table(Bool, 256, lambda code: bytes([code]).isalnum() or code == ord("_"))
+IN_VALUE = table(Bool, 256, lambda code: code not in (END, NEWLINE, QUOTE, BACKSLASH))
+LOWER_CASE = table(U8, 256, lambda code: bytes([code]).lower()[0])
 
 
 class Tags(Record):
-    count: Int
-    has_event: Bool
     result: Int  # White's.
     white_rating: Int
     black_rating: Int
@@ -49,7 +51,9 @@ def result_named(word: Span[U8]) -> Int:
         return WIN
     if spells(word, BLACK_WINS):
         return LOSS
-    return DRAW if spells(word, DRAWN) or spells(word, DRAWN_IN_SHORT) else UNFINISHED
+    if spells(word, DRAWN):
+        return DRAW
+    return UNFINISHED if spells(word, GOING_ON) else NO_RESULT
 
 
 @kernel
@@ -65,59 +69,56 @@ def rating_named(word: Span[U8]) -> Int:
     return rating
 
 
-@kernel
-def read_name(scanner: Scanner) -> Span[U8]:
-    scanner.cursor += past_spaces(scanner, 1)
-    start = scanner.cursor
-    while IS_ALPHANUMERIC[peek(scanner, 0)]:
-        scanner.cursor += 1
-    return part(scanner.text, start, scanner.cursor - start)
+@inline_kernel
+def is_named(name: Span[U8], lower_case: Span[U8]) -> Bool:
+    if len(name) != len(lower_case):
+        return False
+    index = 0
+    while index < len(name) and LOWER_CASE[name[index]] == lower_case[index]:
+        index += 1
+    return index == len(name)
 
 
 @kernel
-def read_value(scanner: Scanner, value: Excerpt) -> None:
-    """Many programs leave quotes in a value unescaped, so only `"]` or the line's end closes it."""
-    scanner.cursor += past_spaces(scanner, 0)
-    is_quoted = peek(scanner, 0) == QUOTE
-    scanner.cursor += is_quoted
+def starts_tag(scanner: Scanner) -> Bool:
+    length = 1
+    while IN_NAME[peek(scanner, length)]:
+        length += 1
+    is_quoted = peek(scanner, length) == SPACE and peek(scanner, length + 1) == QUOTE
+    return peek(scanner, 0) == OPEN_BRACKET and length > 1 and is_quoted
+
+
+@kernel
+def read_value(scanner: Scanner, value: Excerpt) -> Bool:
+    """From after the tag's name to the next line. False unless it is plainly written."""
+    if not (take(scanner, SPACE) and take(scanner, QUOTE)):
+        return False
     value.start = scanner.cursor
-    while peek(scanner, 0) != NEWLINE and peek(scanner, 0) != END:
-        letter = peek(scanner, 0)
-        if letter == (QUOTE if is_quoted else CLOSE_BRACKET):
-            bracket = past_spaces(scanner, 1) if is_quoted else 0
-            if peek(scanner, bracket) == CLOSE_BRACKET:
-                value.end = scanner.cursor
-                scanner.cursor += bracket + 1
-                return
-        is_escape = letter == BACKSLASH and peek(scanner, 1) > NEWLINE
-        scanner.cursor += 2 if is_escape else 1
+    read_run(scanner, IN_VALUE)
     value.end = scanner.cursor
+    return take(scanner, QUOTE) and take(scanner, CLOSE_BRACKET) and take(scanner, NEWLINE)
 
 
 @kernel
-def read_tags(scanner: Scanner, tags: Tags) -> None:
+def read_tags(scanner: Scanner, tags: Tags) -> Bool:
+    """False unless there are some, each on a line of its own, and they are one game's."""
     clear(tags)
     tags.result = UNFINISHED
-    value = local(Excerpt)
-    skip_blanks(scanner)
-    while starts_tag(scanner):
-        start = scanner.cursor
-        name = read_name(scanner)
-        if spells(name, EVENT):
-            if tags.has_event:  # The game had no moves, and this is the next one.
-                scanner.cursor = start
-                return
-            tags.has_event = True
-        read_value(scanner, value)
-        tags.count += 1
-        if spells(name, RESULT):
+    value, count, events = local(Excerpt), 0, 0
+    while take(scanner, OPEN_BRACKET):
+        name = read_run(scanner, IN_NAME)
+        if len(name) == 0 or not read_value(scanner, value):
+            return False
+        count += 1
+        events += is_named(name, EVENT)
+        if is_named(name, RESULT):
             tags.result = result_named(excerpted(scanner, value))
-        elif spells(name, WHITE_ELO):
+        elif is_named(name, WHITE_ELO):
             tags.white_rating = rating_named(excerpted(scanner, value))
-        elif spells(name, BLACK_ELO):
+        elif is_named(name, BLACK_ELO):
             tags.black_rating = rating_named(excerpted(scanner, value))
-        elif spells(name, FEN):
+        elif is_named(name, FEN):
             copy(tags.fen, value)
-        elif spells(name, VARIANT):
+        elif is_named(name, VARIANT):
             copy(tags.variant, value)
-        skip_blanks(scanner)
+    return count > 0 and events <= 1 and tags.result != NO_RESULT

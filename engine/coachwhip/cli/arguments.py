@@ -39,6 +39,21 @@ def add_force(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    """For `texts.open_text`."""
+
+    def encoding(name: str) -> str:
+        try:
+            "".encode(name)
+        except LookupError:
+            raise argparse.ArgumentTypeError(f"{name!r} is not an encoding") from None
+        return name
+
+    parser.add_argument(
+        "--encoding", type=encoding, metavar="NAME", help="of the input, such as cp1251 or utf-8"
+    )
+
+
 def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))

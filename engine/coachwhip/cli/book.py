@@ -17,7 +17,13 @@ from coachwhip.book.mapping import is_our_book, map_book
 from coachwhip.book.movetext import MAX_DEPTH
 from coachwhip.book.reading import COLOUR_BITS, GameCounts, PgnFiles, Selection
 from coachwhip.book.tags import MAX_RATING
-from coachwhip.cli.arguments import add_force, add_subcommand, usable_cores, whole_number
+from coachwhip.cli.arguments import (
+    add_encoding,
+    add_force,
+    add_subcommand,
+    usable_cores,
+    whole_number,
+)
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.errors import FileError, SettingError
 from coachwhip.files import check_output, is_same_file
@@ -68,6 +74,7 @@ def add_make(actions: object) -> argparse.ArgumentParser:
     example = "coachwhip book make games.pgn.zst -o book.bin --min-games 3 --min-rating 2400"
     parser = add_subcommand(actions, "make", "make a book from games", example, make)
     parser.add_argument("games", type=Path, nargs="+", help="PGN, plain or compressed")
+    add_encoding(parser)
     add_number(parser, "--depth", 40, 1, MAX_DEPTH, "the plies to take from each game")
     add_number(parser, "--min-games", 1, 1, 10**9, "the games that a move must be played in")
     add_number(parser, "--min-rating", 0, 0, MAX_RATING, "the rating that both players need")
@@ -110,6 +117,7 @@ def add_show(actions: object) -> argparse.ArgumentParser:
         nargs="*",
         help="one book, or PGN files (default: the built-in book); a FEN or moves may go here too",
     )
+    add_encoding(parser)
     parser.add_argument("--fen", default="startpos", help="the position (default: the start)")
     parser.add_argument(
         "--moves", nargs="*", default=[], metavar="MOVE", help="to play from there, in SAN or UCI"
@@ -124,7 +132,7 @@ def make(options: argparse.Namespace) -> None:
         depth=options.depth, least_rating=options.min_rating, colour=options.colour
     )
     with progress_bar("Reading games", stored_size(options.games)) as advance:
-        games = PgnFiles(options.games, selection, warn, advance)
+        games = PgnFiles(options.games, selection, warn, advance, options.encoding)
         written = make_book(games, options.output, options.min_games, options.memory << 20)
     report_book(options, written.positions, written.moves, games.counts)
 
@@ -184,7 +192,7 @@ def show(options: argparse.Namespace) -> None:
     board = read_position(fen or options.fen)
     for word in MOVE_NUMBER.sub(" ", " ".join([*moves, *options.moves])).split():
         board.push(read_move(board, word))
-    rows = explore(files, board, options.min_rating)
+    rows = explore(files, board, options.min_rating, options.encoding)
     if options.json:
         print(json.dumps({"fen": board.fen(), "moves": [asdict(row) for row in rows]}))
     else:
@@ -210,11 +218,11 @@ def sort_arguments(arguments: list[str]) -> tuple[list[Path], str | None, list[s
 
 
 def explore(
-    files: list[Path], board: chess.Board, least_rating: int
+    files: list[Path], board: chess.Board, least_rating: int, encoding: str | None
 ) -> list[BookRow] | list[GamesRow]:
     if files and not any(map(is_book, files)):
         with progress_bar("Reading games", stored_size(files)) as advance:
-            games = PgnFiles(files, Selection(least_rating=least_rating), warn, advance)
+            games = PgnFiles(files, Selection(least_rating=least_rating), warn, advance, encoding)
             return explore_games(games, board)
     if len(files) > 1:
         raise SettingError("a book is shown alone: join several with `coachwhip book merge`")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rich.text import Text
 
+from coachwhip.cli.arguments import add_encoding
 from coachwhip.cli.boards import plain_console, print_row
 from coachwhip.cli.outside import outside_engine
 from coachwhip.cli.progress import progress_bar, warn
@@ -40,13 +41,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--engine", metavar="COMMAND", help="a UCI engine (default: Coachwhip)")
     add_search_arguments(parser, f"for each position (default: {DEFAULT_SECONDS:g})")
     add_jobs(parser)
+    add_encoding(parser)
+    parser.add_argument(
+        "--chess960", action="store_true", help="read castling rights as Chess960's"
+    )
     parser.add_argument("--failures", action="store_true", help="list only what is not solved")
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     parser.set_defaults(run=run_suite)
 
 
 def run_suite(options: argparse.Namespace) -> None:
-    puzzles = [puzzle for path in options.suites for puzzle in read_suite(path, warn)]
+    suites = [read_suite(path, warn, options.encoding, options.chess960) for path in options.suites]
+    puzzles = [puzzle for suite in suites for puzzle in suite]
     limits, console = limits_from(options, DEFAULT_SECONDS), plain_console()
     width = min(max(len(puzzle.name) for puzzle in puzzles), MAX_NAME_WIDTH)
     marks: list[Mark] = []

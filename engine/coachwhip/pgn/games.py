@@ -4,45 +4,26 @@ python-chess's reader would not do: it drops `;` comments, repeated tags and wha
 make out, all without a word, and its writer fills in tags that were not there.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 import chess
 
 from coachwhip.board.conversion import check_playable
-from coachwhip.board.notation import read_move, read_position
 from coachwhip.errors import PositionError
+from coachwhip.pgn.starts import is_unknown, start_of
+from coachwhip.pgn.tokens import Token, tokens_of
+from coachwhip.pgn.words import move_named, notes_for, split_word
 from coachwhip.quoting import quoted
 
 LINE_WIDTH = 79
-RESULTS = ("1-0", "0-1", "1/2-1/2", "*")
-STANDARD_NAMES = ("", "standard", "chess", "normal", "classical", "fromposition")
-CHESS960_NAMES = ("chess960", "fischerandom", "fischerrandom", "frc", "freestyle")
-NULL_MOVES = ("--", "Z0", "0000", "@@@@")
-GLYPHS = {
-    symbol: f"${number}"
-    for number, symbols in {
-        **{1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!", 10: "=", 13: "∞", 146: "N"},
-        **{14: "+= +/= ⩲", 15: "=+ =/+ ⩱", 16: "+/- ±", 17: "-/+ ∓", 18: "+-", 19: "-+"},
-    }.items()
-    for symbol in symbols.split()
+RESULTS = {"1-0": "1-0", "0-1": "0-1", "1/2": "1/2-1/2", "½": "1/2-1/2", "*": "*"}
+"""By how each starts."""
+# The tags that are acted on, in whatever case they come.
+_TAG_NAMES = {
+    name.lower(): name
+    for name in ("Black", "BlackElo", "FEN", "Result", "SetUp", "Variant", "White", "WhiteElo")
 }
-
-RESULT_PATTERN = "1[-\N{EN DASH}]0|0[-\N{EN DASH}]1|(?:1/2|½)(?:[-\N{EN DASH}](?:1/2|½))?|[*]"
-
-_FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞\N{EN DASH}", "KQRBNKQRBN-", "♙♟")
-_TOKEN = re.compile(
-    r"""(?P<tag>\[\s*(?P<name>\w+)\s*"(?P<value>(?:\\.|[^\\\n]){0,100000}?)"\s*\])
-    |(?P<note>\{[^}]*\}|;.*|^%.*|\$[0-9]+)
-    |(?P<result>RESULT)
-    |(?P<filler>[0-9]*[.…]+|[1-9][0-9]*(?=\s)|e\.p\.)
-    |(?P<word>[!?]{1,2}|[^\s{}();$!?*]+|\S)""".replace("RESULT", RESULT_PATTERN),
-    re.VERBOSE | re.MULTILINE,
-)
-# The N of a novelty must stand apart, as it would be taken from e8=N.
-_ATTACHED = "|".join(re.escape(symbol) for symbol in GLYPHS if symbol != "N")
-_MOVE_AND_SYMBOL = re.compile(rf"(.+?)(?:e\.p\.)?({_ATTACHED})?")
 
 Note = list[str]
 """The tokens of one glyph, one comment or one whole variation."""
@@ -60,12 +41,14 @@ class Ply:
 @dataclass
 class Game:
     header: list[str] = field(default_factory=list)
-    """Its lines, as they were written."""
+    """Its lines, in the order that they were written."""
     tags: dict[str, str] = field(default_factory=dict)
     start: chess.Board = field(default_factory=chess.Board)
     preface: list[Note] = field(default_factory=list)
     plies: list[Ply] = field(default_factory=list)
     result: str = ""
+    remarks: list[str] = field(default_factory=list)
+    """What had to be assumed or passed over, for the user to be told."""
 
     def text(self) -> str:
         return "\n".join([*self.header, "", *_wrapped(self._tokens())])
@@ -87,118 +70,124 @@ def numbered(number: int, colour: chess.Color, san: str, is_after_break: bool = 
 
 
 def read_game(text: str) -> Game:
-    """Raises PositionError if any part of it, even of a variation, cannot be played."""
-    reader = _Reader()
-    for token in _TOKEN.finditer(text):
-        match token.lastgroup:
-            case "tag":
-                reader.read_tag(token["name"], token["value"])
-            case "note":
-                reader.read_note(token[0])
-            case "result":
-                reader.read_result(_standard_result(token[0]))
-            case "word":
-                reader.read_word(token[0])
-    return reader.finish()
+    """One passage of `splitting`. Raises PositionError if its main line cannot be played."""
+    game, tokens = Game(), tokens_of(text)
+    notes, board, last_result = game.preface, None, ""
+    for token in tokens:
+        if token.kind == "tag":
+            if board:
+                raise PositionError(f"the tag {quoted(token.name)} is among the moves")
+            _add_tag(game, token)
+        elif token.kind == "result":
+            last_result = _result_named(token.text)
+        elif token.kind == "word":
+            board = board or _set_up(game)
+            if last_result:
+                raise PositionError(f"{quoted(token.text)} comes after the result")
+            ply, signs = _play(board, token.text)
+            if ply:
+                game.plies.append(ply)
+                notes = ply.notes
+            notes += [[sign] for sign in signs]
+        elif token.kind == "bracket":
+            if token.text == "(":  # One that closes nothing is a slip that does no harm.
+                board = board or _set_up(game)
+                notes.append(_variation(game, board, [token, *_to_closing_bracket(tokens)], text))
+        elif token.kind != "number":
+            notes.append([_note_for(token)])
+    _set_result(game, board or _set_up(game), last_result)
+    return game
 
 
-def _standard_result(text: str) -> str:
-    return "1/2-1/2" if text.startswith(("1/2", "½")) else text.replace("\N{EN DASH}", "-")
+def _add_tag(game: Game, tag: Token) -> None:
+    name = _TAG_NAMES.get(tag.name.lower(), tag.name)
+    escaped = tag.text.replace("\\", "\\\\").replace('"', '\\"')
+    game.header += [*(note[0] for note in game.preface), f'[{name} "{escaped}"]']
+    game.tags[name] = tag.text
+    game.preface.clear()
 
 
-class _Reader:
-    def __init__(self) -> None:
-        self._game = Game()
-        self._notes = self._game.preface
-        self._boards: list[chess.Board] = []  # The main line's, then one for each open variation.
-
-    def read_tag(self, name: str, value: str) -> None:
-        if self._boards:
-            raise PositionError(f"the tag {quoted(name)} is among the moves")
-        self._game.header += [*(note[0] for note in self._notes), f'[{name} "{value}"]']
-        self._game.tags[name] = re.sub(r'\\(["\\])', r"\1", value)
-        self._notes.clear()
-
-    def read_note(self, token: str) -> None:
-        if len(self._boards) > 1:
-            self._notes[-1].append(token)
-        else:
-            self._notes.append([token])
-
-    def read_result(self, result: str) -> None:
-        if len(self._boards) > 1:  # Only a game may have one.
-            self.read_note(f"{{ {result} }}")
-        elif self._game.result not in ("", result):
-            raise PositionError("it has two results")
-        else:
-            self._game.result = result
-
-    def read_word(self, word: str) -> None:
-        board = self._board()
-        if word in GLYPHS:
-            self.read_note(GLYPHS[word])
-        elif word == "{":
-            raise PositionError("a comment is never closed")
-        elif self._game.result:
-            raise PositionError(f"{quoted(word)} comes after the result")
-        elif word == "(":
-            if not board.move_stack:
-                raise PositionError("a variation follows no move")
-            self.read_note(word)
-            self._boards.append(board.copy(stack=1))
-            self._boards[-1].pop()
-        elif word == ")":
-            if len(self._boards) == 1:
-                raise PositionError("a variation is closed that was never opened")
-            self.read_note(word)
-            self._boards.pop()
-        elif parts := _MOVE_AND_SYMBOL.fullmatch(word):
-            move, symbol = parts.groups()
-            self._read_move(board, move)
-            if symbol == "+=" and board.is_check() and not move.endswith("+"):
-                symbol = "="  # The plus was the check's.
-            if symbol:
-                self.read_note(GLYPHS[symbol])
-
-    def finish(self) -> Game:
-        board = self._board()
-        if len(self._boards) > 1:
-            raise PositionError("a variation is never closed")
-        tagged = self._game.tags.get("Result") or board.result()
-        self._game.result = self._game.result or (tagged if tagged in RESULTS else "*")
-        return self._game
-
-    def _board(self) -> chess.Board:
-        if not self._boards:
-            self._game.start = _start_of(self._game.tags)
-            self._boards.append(self._game.start.copy())
-        return self._boards[-1]
-
-    def _read_move(self, board: chess.Board, word: str) -> None:
-        number, colour = board.fullmove_number, board.turn
-        try:
-            is_null = word in NULL_MOVES
-            move = chess.Move.null() if is_null else read_move(board, word.translate(_FIGURINES))
-        except PositionError:
-            raise PositionError(
-                f"{quoted(numbered(number, colour, word))} cannot be played"
-            ) from None
-        san = board.san_and_push(move)
-        if len(self._boards) > 1:
-            is_after_break = not self._notes[-1][-1][0].isdigit() or "..." in self._notes[-1][-1]
-            self.read_note(numbered(number, colour, san, is_after_break))
-        else:
-            if is_null:
-                check_playable(board)
-            self._game.plies.append(Ply(move, number, colour, san))
-            self._notes = self._game.plies[-1].notes
+def _set_up(game: Game) -> chess.Board:
+    fen = game.tags.get("FEN", "")
+    game.start = start_of(fen, game.tags.get("Variant", ""))
+    if is_unknown(fen):
+        game.remarks.append(f"its FEN is {quoted(fen)}, so it is played from the usual start")
+    return game.start.copy()
 
 
-def _start_of(tags: dict[str, str]) -> chess.Board:
-    variant = re.sub(r"[\s_-]", "", tags.get("Variant", "").lower())
-    if variant not in STANDARD_NAMES + CHESS960_NAMES:
-        raise PositionError(f"the variant {quoted(tags['Variant'])} is not chess")
-    return read_position(tags.get("FEN") or "startpos", True if variant in CHESS960_NAMES else None)
+def _result_named(text: str) -> str:
+    plain = "".join(token.text for token in tokens_of(text))
+    return next((result for start, result in RESULTS.items() if plain.startswith(start)), "")
+
+
+def _set_result(game: Game, end: chess.Board, after_moves: str) -> None:
+    tagged = _result_named(game.tags.get("Result", ""))
+    known = [result for result in (tagged, after_moves) if result not in ("", "*")]
+    game.result = known[0] if known else after_moves or tagged or end.result()
+    if len(set(known)) > 1:
+        game.remarks.append(f"its moves end {after_moves}, but its tag's {tagged} is taken")
+
+
+def _note_for(token: Token) -> str:
+    if token.kind == "open_comment":
+        raise PositionError("a comment is never closed")
+    return f"{{ {token.text} }}" if token.kind in ("aside", "result") else token.text
+
+
+def _play(board: chess.Board, word: str) -> tuple[Ply | None, list[str]]:
+    """The word's move, if it has one, which is made on the board; and the notes for its signs."""
+    name, signs = split_word(word)
+    ply, number, colour = None, board.fullmove_number, board.turn
+    if name:
+        if (move := move_named(board, name)) is None:
+            raise PositionError(f"{quoted(numbered(number, colour, word))} cannot be played")
+        ply = Ply(move, number, colour, board.san_and_push(move))
+        if not move:
+            check_playable(board)
+    return ply, list(notes_for(signs, bool(ply) and board.is_check())) if signs else []
+
+
+def _to_closing_bracket(tokens: Iterator[Token]) -> Iterator[Token]:
+    depth = 1
+    for token in tokens:
+        if token.kind == "tag":
+            break
+        yield token
+        if token.kind == "bracket" and not (depth := depth + (1 if token.text == "(" else -1)):
+            return
+    raise PositionError("a variation is never closed")
+
+
+def _variation(game: Game, board: chess.Board, tokens: list[Token], text: str) -> Note:
+    """One that cannot be played is kept as a comment, so that it does not cost the game."""
+    try:
+        return list(_rewritten(board, tokens))
+    except PositionError as error:
+        game.remarks.append(f"a variation is taken as a comment: {error}")
+        words = text[tokens[0].start : tokens[-1].end].replace("{", "(").replace("}", ")").split()
+        return [f"{{ {' '.join(words)} }}"]
+
+
+def _rewritten(board: chess.Board, tokens: list[Token]) -> Iterator[str]:
+    boards, is_after_break = [board], True  # The main line's, then one for each open variation.
+    for token in tokens:
+        notes: list[str] = []
+        if token.kind == "word":
+            ply, notes = _play(boards[-1], token.text)
+            if ply:
+                yield numbered(ply.number, ply.colour, ply.san, is_after_break)
+                is_after_break = False
+        elif token.kind != "number":
+            notes = [_note_for(token)]
+        if notes == ["("]:
+            if not boards[-1].move_stack:
+                raise PositionError("it follows no move")
+            boards.append(boards[-1].copy(stack=1))
+            boards[-1].pop()
+        elif notes == [")"]:
+            boards.pop()
+        is_after_break |= bool(notes)
+        yield from notes
 
 
 def _with_brackets_attached(tokens: Iterable[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import chess
@@ -55,18 +56,24 @@ class Puzzle:
         return "; ".join(parts if self.mate is None else [*parts, f"#{self.mate}"])
 
 
-def read_suite(path: Path, on_broken: Callable[[str], None]) -> list[Puzzle]:
+def read_suite(
+    path: Path,
+    on_broken: Callable[[str], None],
+    encoding: str | None = None,
+    chess960: bool = False,
+) -> list[Puzzle]:
     """Broken lines are named and skipped, unless there is nothing else."""
+    with open_text(path, encoding=encoding, warn=on_broken) as stream:
+        lines = [line.strip()[: MAX_LINE_LENGTH + 1] for line in islice(stream, MAX_LINES + 1)]
+    if len(lines) > MAX_LINES:
+        raise FileError(f"{path} has over {MAX_LINES:,} lines: split it")
     puzzles, faults = [], []
-    with open_text(path) as stream:
-        for number, line in enumerate(map(str.strip, stream), 1):
-            if number > MAX_LINES:
-                raise FileError(f"{path} has over {MAX_LINES:,} lines: split it")
-            if line and not line.startswith(REMARK_MARKS):
-                try:
-                    puzzles.append(read_puzzle(line, number))
-                except PositionError as error:
-                    faults.append(f"line {number}: {error}")
+    for number, line in enumerate(lines, 1):
+        if line and not line.startswith(REMARK_MARKS):
+            try:
+                puzzles.append(read_puzzle(line, number, chess960))
+            except PositionError as error:
+                faults.append(f"line {number}: {error}")
     if not puzzles:
         raise FileError(f"{path} has no test positions" + (f" ({faults[0]})" if faults else ""))
     for fault in faults:
@@ -74,12 +81,15 @@ def read_suite(path: Path, on_broken: Callable[[str], None]) -> list[Puzzle]:
     return puzzles
 
 
-def read_puzzle(line: str, number: int = 1) -> Puzzle:
+def read_puzzle(line: str, number: int = 1, chess960: bool = False) -> Puzzle:
     if len(line) > MAX_LINE_LENGTH:
         raise PositionError(f"it is over {MAX_LINE_LENGTH:,} characters long")
-    board = read_position(line)
+    board = read_position(line, chess960 or None)
     tail = _POSITION.sub("", line, count=1).translate({ord("“"): '"', ord("”"): '"'})
-    operations = {code.lower(): _unquoted(value) for code, value in _OPERATION.findall(tail)}
+    operations: dict[str, str] = {}
+    for code, value in _OPERATION.findall(tail):
+        earlier = operations.get(code.lower(), "") if code.lower() in ("am", "bm") else ""
+        operations[code.lower()] = f"{earlier} {_unquoted(value)}" if earlier else _unquoted(value)
     if re.fullmatch("[0-9]{1,4}", clock := operations.get("hmvc", "")):
         board.halfmove_clock = int(clock)
 
@@ -109,7 +119,8 @@ def _unquoted(value: str) -> str:
 
 
 def _words(value: str) -> list[str]:
-    return re.findall(r'[^\s,"]+', value)
+    """Less the marks that have come loose from their move, as in `bm Qd8 +`."""
+    return [word for word in re.findall(r'[^\s,"]+', value) if word.strip("+#!?")]
 
 
 def _mate_length(word: str) -> int:
