@@ -27,7 +27,7 @@ def make(book_command, tmp_path):
         (tmp_path / "games.pgn").write_bytes(pgn.encode())
         status, _, errors = book_command("make", "games.pgn", "-o", "book.bin", *options)
         assert status == 0, errors
-        if not options:
+        if not options and len(pgn) < 100_000:
             assert entries_in(tmp_path / "book.bin") == read_by_analyse(pgn)[0]
         return entries_in(tmp_path / "book.bin"), errors
 

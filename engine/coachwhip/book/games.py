@@ -10,7 +10,7 @@ from coachwhip.board.pieces import WHITE, Colour
 from coachwhip.board.position import Position
 from coachwhip.book.movetext import MAX_DEPTH, Game, read_moves
 from coachwhip.book.scanner import END, IS_BLANK, Scanner, peek, read_run
-from coachwhip.book.tags import UNFINISHED, WIN, Tags, read_tags
+from coachwhip.book.tags import UNFINISHED, WIN, Tags, read_tags, starts_game
 from coachwhip.native.intrinsics import copy
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import U8, U16, Bool, Int, Record, Span
@@ -78,7 +78,7 @@ def record_plays(reader: Reader) -> None:
 def read_game(reader: Reader) -> Int:
     """Returns what it needs, or else READ."""
     scanner, tags, game = reader.scanner, reader.tags, reader.game
-    if not read_tags(scanner, tags):
+    if not (starts_game(scanner) and read_tags(scanner, tags)):
         return NEEDS_HELP
     has_setup = tags.fen.end > tags.fen.start or tags.variant.end > tags.variant.start
     if has_setup and not reader.is_set_up:

@@ -15,6 +15,7 @@ from coachwhip.book.scanner import (
     END,
     IS_ALPHANUMERIC,
     IS_BLANK,
+    ONE,
     OPEN_BRACE,
     ZERO,
     Scanner,
@@ -24,14 +25,14 @@ from coachwhip.book.scanner import (
     skip_comment,
     take,
 )
-from coachwhip.book.tags import NO_RESULT, UNFINISHED, result_named, starts_tag
+from coachwhip.book.tags import NO_RESULT, UNFINISHED, result_named, starts_game
 from coachwhip.native.intrinsics import part
 from coachwhip.native.kernel import inline_kernel, kernel, table
 from coachwhip.native.layout import U8, U16, Array, Bool, Int, Record, Span
 
 MAX_DEPTH = 1000  # In plies. Later moves are checked but not kept.
 
-OPEN_PARENTHESIS, CLOSE_PARENTHESIS, DOLLAR, ASTERISK, ONE = b"()$*1"
+OPEN_PARENTHESIS, CLOSE_PARENTHESIS, DOLLAR, ASTERISK = b"()$*"
 IN_WORD = table(Bool, 256, lambda code: bytes([code]).isalnum() or code in b"=+#:/-")
 IS_DIGIT = table(Bool, 256, lambda code: bytes([code]).isdigit())
 IS_IDLE = table(Bool, 256, lambda code: code in b" \t\n.!?")
@@ -106,7 +107,7 @@ def read_word(scanner: Scanner, word: Span[U8], game: Game) -> Bool:
 
 @kernel
 def read_moves(scanner: Scanner, game: Game) -> Bool:
-    """False unless they end with a result, and the next game's tags or the file's end follow."""
+    """False unless they end with a result, and the next game or the file's end follows."""
     game.plies, game.words, game.result = 0, 0, NO_RESULT
     open_variations = 0
     while game.result == NO_RESULT:
@@ -130,4 +131,4 @@ def read_moves(scanner: Scanner, game: Game) -> Bool:
             if not open_variations and not read_word(scanner, word, game):
                 return False
     read_run(scanner, IS_BLANK)
-    return peek(scanner, 0) == END or starts_tag(scanner)
+    return peek(scanner, 0) == END or starts_game(scanner)

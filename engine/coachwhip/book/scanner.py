@@ -5,7 +5,7 @@ from coachwhip.native.kernel import inline_kernel, kernel, table
 from coachwhip.native.layout import U8, Bool, Int, Record, Span
 
 END = 0  # Never in the text itself.
-NEWLINE, SPACE, QUOTE, BACKSLASH, DOT, PERCENT, ZERO, NINE = b'\n "\\.%09'
+NEWLINE, SPACE, QUOTE, BACKSLASH, DOT, PERCENT, ZERO, ONE, NINE = b'\n "\\.%019'
 OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET = b"{}[]"
 
 IS_BLANK = table(Bool, 256, lambda code: code in b" \t\n")

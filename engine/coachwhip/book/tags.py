@@ -3,8 +3,11 @@
 from coachwhip.book.scanner import (
     BACKSLASH,
     CLOSE_BRACKET,
+    DOT,
     END,
+    IS_ALPHANUMERIC,
     NEWLINE,
+    ONE,
     OPEN_BRACKET,
     QUOTE,
     SPACE,
@@ -80,7 +83,11 @@ def is_named(name: Span[U8], lower_case: Span[U8]) -> Bool:
 
 
 @kernel
-def starts_tag(scanner: Scanner) -> Bool:
+def starts_game(scanner: Scanner) -> Bool:
+    """At a tag, or at the `1. e4` of a game that has none."""
+    if peek(scanner, 0) == ONE and peek(scanner, 1) == DOT:
+        letter = peek(scanner, 3 if peek(scanner, 2) == SPACE else 2)
+        return IS_ALPHANUMERIC[letter] and not is_digit(letter)
     length = 1
     while IN_NAME[peek(scanner, length)]:
         length += 1
@@ -101,15 +108,14 @@ def read_value(scanner: Scanner, value: Excerpt) -> Bool:
 
 @kernel
 def read_tags(scanner: Scanner, tags: Tags) -> Bool:
-    """False unless there are some, each on a line of its own, and they are one game's."""
+    """False unless each is on a line of its own, and they are one game's."""
     clear(tags)
     tags.result = UNFINISHED
-    value, count, events = local(Excerpt), 0, 0
+    value, events = local(Excerpt), 0
     while take(scanner, OPEN_BRACKET):
         name = read_run(scanner, IN_NAME)
         if len(name) == 0 or not read_value(scanner, value):
             return False
-        count += 1
         events += is_named(name, EVENT)
         if is_named(name, RESULT):
             tags.result = result_named(excerpted(scanner, value))
@@ -121,4 +127,4 @@ def read_tags(scanner: Scanner, tags: Tags) -> Bool:
             copy(tags.fen, value)
         elif is_named(name, VARIANT):
             copy(tags.variant, value)
-    return count > 0 and events <= 1 and tags.result != NO_RESULT
+    return events <= 1 and tags.result != NO_RESULT
