@@ -31,6 +31,7 @@ RACES = {
     "depth 1": (chess.engine.Limit(depth=1), 20_000, 600),
     "10,000 nodes": (chess.engine.Limit(nodes=10_000), 60, 60),
 }
+NEW_GAMES = 30
 MILLION = 1_000_000
 
 Figures = dict[str, float]
@@ -59,7 +60,7 @@ def on_one_core() -> Iterator[None]:
 
 
 def measure_speed(fens: list[str], options: argparse.Namespace) -> Figures:
-    """The peer keeps its table between positions, which is its quickest way."""
+    """The ratios are to the peer's quickest way, in which it keeps its table between positions."""
     rounds: dict[str, list[float]] = {}
     command = find_engine(options.peer).command
     with on_one_core(), Engine() as engine, chess.engine.SimpleEngine.popen_uci(command) as peer:
@@ -86,6 +87,9 @@ def measure_speed(fens: list[str], options: argparse.Namespace) -> Figures:
                 with timing(f"{name}, the peer's positions/s", theirs) as positions:
                     for fen in positions:
                         peer.analyse(chess.Board(fen), limit)
+                with timing(f"{name}, the peer's with new games", NEW_GAMES) as positions:
+                    for fen in positions:
+                        peer.analyse(chess.Board(fen), limit, game=fen)
     figures = {name: statistics.median(speeds) for name, speeds in rounds.items()}
     for name in RACES:
         ratio = figures[f"{name}, positions/s"] / figures[f"{name}, the peer's positions/s"]
@@ -125,6 +129,7 @@ def measure_interrupts(fens: list[str], options: argparse.Namespace) -> Figures:
     signal.signal(signal.SIGALRM, signal.default_int_handler)
     with Engine(threads=2, hash_mb=1) as engine:
         expected = next(engine.search_many(fens[:1], Limits(depth=3))).lines
+        engine.evaluate_many(fens)  # This imports numpy, whose import cannot be interrupted safely.
         calls: list[Callable[[], object]] = [
             lambda: engine.search(chooser.choice(fens), Limits(depth=1)),
             lambda: engine.search(fens[0]),

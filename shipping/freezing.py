@@ -24,6 +24,7 @@ NETWORK = Path("coachwhip", "evaluation", "default.cwn")
 COMPILER = ["coachwhip.native.loader", "llvmlite", "numba"]
 # What the standard library and rich can import, but that no command reaches.
 UNUSED = ["_hashlib", "_ssl", "IPython", "multiprocessing", "pydoc", "setuptools", "ssl", "tkinter"]
+UNUSED += ["numpy"]  # Only for `Engine.evaluate_many`, which no command calls.
 UNUSED += ["PIL", "cffi", "pygments", "markdown_it", "xml.dom", "xmlrpc", "zstandard._cffi"]
 
 

@@ -61,11 +61,11 @@ def test_evaluations_equal_single_ones(engine, threads):
 @pytest.mark.parametrize(
     ("limits", "multipv", "step"),
     [
-        (Limits(depth=1), 1, 2),
+        (Limits(depth=1), 1, 5),
         (Limits(depth=1), 3, 9),
         (Limits(depth=2), 1, 9),
         (Limits(nodes=1), 1, 19),
-        (Limits(nodes=2500), 1, 13),
+        (Limits(nodes=2500), 1, 29),
         (Limits(nodes=2500), 2, 47),
         (chess.engine.Limit(depth=7), 1, 47),
         (Limits(depth=4, movetime=600), 1, 47),

@@ -6,11 +6,13 @@ import time
 from pathlib import Path
 
 import chess
+import chess.polyglot
 import pytest
 
 import coachwhip
 from coachwhip import CoachwhipError, Control, Engine, Limits
 from coachwhip.benchmark import run_benchmark
+from tests.book.support import code_of, write_book
 from tests.games import KIWIPETE, random_game
 from tests.reference import reference_path
 
@@ -190,7 +192,8 @@ def test_a_weak_level_varies_its_moves_but_takes_a_free_queen(engine):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_examples_in_the_docs_run(page):
+def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     text = (Path(__file__).parents[1] / page).read_text(encoding="utf-8")
     examples, names = re.findall(r"```python\n(.*?)```", text, re.DOTALL), {}
     assert examples
@@ -241,3 +244,18 @@ def test_a_bare_king_is_never_ahead(engine, pawns):
     board = chess.Board(f"k7/8/8/{pawns}/8/4K3 w - - 0 1")  # Drawn: the king holds the corner.
     for depth in range(1, 5):
         assert engine.search(board, Limits(depth=depth)).score.centipawns >= 0
+
+
+def test_a_book_move_that_repeats_a_third_time_is_left_to_the_search(engine, tmp_path):
+    board, sources = chess.Board(), []
+    shuffle = [chess.Move.from_uci(move) for move in ("g1f3", "g8f6", "f3g1", "f6g8")]
+    entries = []
+    for move in shuffle:
+        entries.append((chess.polyglot.zobrist_hash(board), code_of(board, move), 1))
+        board.push(move)
+    engine.configure(own_book=True, book_file=write_book(tmp_path / "shuffle.bin", entries))
+    for move in shuffle:
+        sources.append(engine.search(board, Limits(depth=2)).source)
+        board.push(move)
+    assert board.is_repetition()
+    assert sources == ["book", "book", "book", "search"]

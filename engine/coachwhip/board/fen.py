@@ -1,6 +1,8 @@
 """Reads FENs by the million. It takes and refuses the same ASCII texts as `notation.read_position`,
 which gives the cause of a refusal, and a property-based test holds the two together."""
 
+from typing import Annotated
+
 from coachwhip.board.bitboards import (
     BACK_RANKS,
     FILE_A,
@@ -13,6 +15,7 @@ from coachwhip.board.bitboards import (
     file_of,
     forward_step,
     own_rank,
+    without_lowest,
 )
 from coachwhip.board.keys import Key
 from coachwhip.board.making import clear_board, finish_setup, put
@@ -26,22 +29,26 @@ from coachwhip.board.position import (
     occupancy,
     pieces,
 )
-from coachwhip.native.intrinsics import highest_bit, local, lowest_bit, part, popcount
+from coachwhip.native.intrinsics import highest_bit, local, lowest_bit, part, popcount, unsigned
 from coachwhip.native.kernel import inline_kernel, kernel, listed, table
-from coachwhip.native.layout import I8, U8, Bool, Int, Record, Span
+from coachwhip.native.layout import I8, U8, Array, Bool, Int, Record, Span
 
 MAX_COUNTER_DIGITS = 9
 MAX_CASTLING_LETTERS = 4
-E_FILE = 4
+E_FILE, A8 = 4, 56
 NOT_A_COUNTER, TOO_LARGE = -1, -2
 
 END_OF_FEN = 0
 SEMICOLON, SLASH, MINUS, ZERO, ONE, EIGHT, NINE = b";/-0189"
 LETTER_A, LETTER_B, LETTER_H, LETTER_K, LETTER_W = b"abhkw"
+PIECE_LETTERS = b"PpNnBbRrQqKk"
 STARTPOS, HMVC, FMVN = (int.from_bytes(word, "big") for word in (b"startpos", b"hmvc", b"fmvn"))
 
 START = listed(U8, list(b"rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq"))
-PIECE_BY_LETTER = table(I8, 256, b"PpNnBbRrQqKk".find)
+PIECE_BY_LETTER = table(I8, 256, PIECE_LETTERS.find)
+SQUARES_BY_LETTER = table(
+    U8, 256, lambda code: code - ZERO if ONE <= code <= NINE else code in PIECE_LETTERS
+)
 LOWER_CASE = table(U8, 256, lambda code: bytes([code]).lower()[0])
 IS_SPACE = table(Bool, 256, lambda code: chr(code).isspace())
 IS_QUOTE = table(Bool, 256, lambda code: code in b"\"'")
@@ -58,6 +65,12 @@ class Setup(Record):
     is_playable: Bool
     # Of the game before it, oldest first. A FEN has none.
     earlier_keys: Span[Key]
+
+
+class Listing(Record):
+    """In a FEN's order, from a8 to h1, and a spare for whatever comes after."""
+
+    pieces: Annotated[Array[I8], 65]
 
 
 class Words(Record):
@@ -106,20 +119,21 @@ def unwrapped(text: Span[U8]) -> Span[U8]:
 
 @kernel
 def read_placement(word: Span[U8], position: Position) -> Bool:
-    clear_board(position)
-    rank, file = 7, 0
+    """With no branch on each letter, which the processor could not predict."""
+    listing, squares, slashes, occupied, is_wrong = local(Listing), 0, 0, 0, False
     for index in range(len(word)):
-        letter = word[index]
-        if PIECE_BY_LETTER[letter] >= 0 and file < 8:
-            put(position, PIECE_BY_LETTER[letter], 8 * rank + file)
-            file += 1
-        elif ONE <= letter <= NINE:
-            file += letter - ZERO
-        elif letter == SLASH and file == 8 and rank > 0:
-            rank, file = rank - 1, 0
-        elif letter != SLASH or index != len(word) - 1:
-            return False
-    return rank == 0 and file == 8
+        letter, is_slash = word[index], word[index] == SLASH
+        listing.pieces[min(squares, 64)] = PIECE_BY_LETTER[letter]
+        occupied |= unsigned(PIECE_BY_LETTER[letter] >= 0) << (squares & 63)
+        squares, slashes = squares + SQUARES_BY_LETTER[letter], slashes + is_slash
+        is_wrong |= (SQUARES_BY_LETTER[letter] == 0) & ((not is_slash) | (squares != 8 * slashes))
+    if is_wrong or squares != 64 or slashes < 7:
+        return False
+    clear_board(position)
+    while occupied:
+        put(position, listing.pieces[lowest_bit(occupied)], lowest_bit(occupied) ^ A8)
+        occupied = without_lowest(occupied)
+    return True
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Turns what the kernels found into lines that a caller can trust."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import chess
@@ -53,9 +53,17 @@ def estimated_line(
     selective_depth: int,
     bound: Bound = "exact",
 ) -> Line:
-    centipawns = centipawns_of(value)
-    chances = CHANCES.thousandths(centipawns, men)
-    return Line(moves, Score(centipawns, None, turn), depth, selective_depth, chances, bound)
+    score = _score_of(value, turn)
+    return Line(moves, score, depth, selective_depth, _chances(score.centipawns, men), bound)
+
+
+# Making these afresh would be a tenth of the time of a bulk search to depth 1.
+_chances = lru_cache(1 << 15)(CHANCES.thousandths)
+
+
+@lru_cache(1 << 14)
+def _score_of(value: int, turn: chess.Color) -> Score:
+    return Score(centipawns_of(value), turn=turn)
 
 
 def mating_line(mate: Mate, turn: chess.Color, depth: int, selective_depth: int) -> Line:

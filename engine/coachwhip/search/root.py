@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from coachwhip.board.attacks import piece_attacks
-from coachwhip.board.bitboards import contains
 from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
 from coachwhip.board.exchange import exchange_wins, immediate_gain
 from coachwhip.board.generation import has_legal_move, list_legal_moves
@@ -13,15 +11,10 @@ from coachwhip.board.making import make_move
 from coachwhip.board.moves import (
     MAX_MOVES,
     NO_MOVE,
-    NORMAL,
     Move,
     MoveList,
-    flag_of,
-    origin_of,
-    target_of,
 )
-from coachwhip.board.pieces import QUEEN, kind_of
-from coachwhip.board.position import Position, king_square, occupancy
+from coachwhip.board.position import Position
 from coachwhip.evaluation.accumulator import forget_snapshots, start_from
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.native.intrinsics import clear, copy, local, part
@@ -37,13 +30,19 @@ from coachwhip.search.history import (
     note_tried,
 )
 from coachwhip.search.negamax import negamax, search_child
-from coachwhip.search.picker import CheckingSquares, find_checking_squares
+from coachwhip.search.safety import material_at_stake
 from coachwhip.search.scores import INFINITY, Value
 from coachwhip.search.state import NO_ARRIVAL, RootMove, Shared, Variation, Worker
 from coachwhip.search.table import EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, probe
-from coachwhip.search.tree import adopt_variation, ascend, assess, descend, note_threats, remember
-
-STALEMATE_COST, MATE_COST = 1000, 2000  # More than any piece.
+from coachwhip.search.tree import (
+    adopt_variation,
+    ascend,
+    assess,
+    descend,
+    expect_move,
+    note_threats,
+    remember,
+)
 
 
 class Ranks(Record):
@@ -91,29 +90,7 @@ def set_root(
     for index in range(len(moves)):
         candidate = worker.root_moves[index]
         candidate.move, candidate.nodes = moves[index], 0
-
-
-@kernel
-def material_at_stake(position: Position, move: Move) -> Int:
-    """What the move takes, less the most that one reply could cost."""
-    child, grandchild, replies = local(Position), local(Position), local(MoveList)
-    make_move(position, move, child)
-    list_legal_moves(child, replies)
-    worst = 0 if replies.count or child.checkers else STALEMATE_COST
-    checks = local(CheckingSquares)
-    find_checking_squares(child, checks)
-    may_uncover = piece_attacks(QUEEN, king_square(child, position.side), occupancy(child))
-    for index in range(replies.count):
-        reply = replies.moves[index]
-        origin = origin_of(reply)
-        is_direct = contains(checks.by_kind[kind_of(child.piece_on[origin])], target_of(reply))
-        if is_direct or contains(may_uncover, origin) or flag_of(reply) != NORMAL:
-            make_move(child, reply, grandchild)
-            if grandchild.checkers and not has_legal_move(grandchild):
-                return -MATE_COST
-        if immediate_gain(child, reply) > worst and exchange_wins(child, reply, 1):
-            worst = immediate_gain(child, reply)
-    return immediate_gain(position, move) - worst
+        expect_move(shared, root, moves[index])
 
 
 @kernel
