@@ -61,3 +61,7 @@ def test_a_capital_b_is_a_bishop_before_it_is_a_file():
     assert [read_move(board, text).uci() for text in ("B1d2", "b1d2", "B1D2", "B1a3")] == [
         *("c1d2", "b1d2", "b1d2", "c1a3")
     ]
+
+
+def test_a_fen_from_a_word_processor_is_read():
+    assert read_position(f"\u201c{KIWIPETE}\u201d".replace("-", "\u2013")).fen() == KIWIPETE

@@ -14,6 +14,7 @@ WRITERS = {
     "analyse games.pgn --depth 1 -o out.pgn": "out.pgn",
     "analyse signed.pgn --depth 1": "signed.annotated.pgn",
     "analyse games.pgn --depth 1 --html out.html": "out.html",
+    "analyse positions.csv --depth 1": "positions.annotated.csv",
     "book make games.pgn -o out.bin": "out.bin",
     "book merge learnt.bin -o out.bin": "out.bin",
     "book grow --positions 1 --nodes 100 --jobs 1 -o out.bin": "out.bin",
@@ -30,6 +31,7 @@ def run(tmp_path, monkeypatch, capsys):
     Path("games.pgn").write_text(f"{BROKEN}\n{SCHOLAR}\n1. d4 *\n")
     Path("signed.pgn").write_text('[Annotator "Tarrasch"]\n' + SCHOLAR)
     Path("learnt.bin").write_bytes(LEARNT_BOOK)
+    Path("positions.csv").write_text("fen\nstartpos\n")
     return lambda command: (run_command(command.split()), *capsys.readouterr())
 
 

@@ -16,6 +16,8 @@ _CASTLING = re.compile(r"-|[KQA-Hkqa-h-]{1,4}")
 _COORDINATES = re.compile(r"([a-h][1-8])[-x]?([a-h][1-8])=?([nbrq])?", re.IGNORECASE)
 _BISHOP_BY_RANK = re.compile(r"B[1-8]x?[a-h][1-8]")
 _EMPTY_SQUARES = str.maketrans({str(count): "1" * count for count in range(1, 10)})
+# Undoes what a word processor makes of hyphens and quotes, and drops a byte-order mark.
+_AS_TYPED = str.maketrans("\u2011\u2013\u2014\u2018\u2019\u201c\u201d", "---''\"\"", "\ufeff")
 _STANDARD_ROOKS = {"k": chess.BB_FILE_H, "q": chess.BB_FILE_A}
 
 
@@ -25,7 +27,7 @@ def read_position(text: str, chess960: bool | None = None) -> chess.Board:
     Fields may be left off the end. Castling rights and an en passant square that the men on the
     board rule out are dropped. If `chess960` is None, the castling rights decide it.
     """
-    first, *operations = text.lstrip("\ufeff").strip().strip("\"'").split(";")
+    first, *operations = text.translate(_AS_TYPED).strip().strip("\"'").split(";")
     fields = first.split()
     if not fields:
         raise PositionError("the FEN is empty")

@@ -5,8 +5,8 @@ import os
 import re
 from pathlib import Path
 
-from coachwhip.cli import analyse_games, analyse_position
-from coachwhip.cli.arguments import add_force, whole_number
+from coachwhip.cli import analyse_games, analyse_position, analyse_table
+from coachwhip.cli.arguments import add_encoding, add_force, whole_number
 from coachwhip.cli.searching import add_jobs, add_search_arguments
 from coachwhip.errors import SettingError
 from coachwhip.settings import RANGES
@@ -31,6 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_jobs(parser)
     add_force(parser)
+    add_encoding(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     position = parser.add_argument_group("for a position")
@@ -53,6 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="PAGE",
         help="also write a web page (default: named after the output)",
     )
+    analyse_table.configure(parser)
     parser.set_defaults(run=analyse)
 
 
@@ -62,7 +64,11 @@ def analyse(options: argparse.Namespace) -> None:
         raise SettingError("give --fen or a source, not both")
     if options.fen is None and not words and not options.moves:
         raise SettingError("give a FEN or a PGN file (see `coachwhip analyse --help`)")
-    if words and (os.path.lexists(options.sources[0]) or not LIKE_A_FEN.fullmatch(words)):
+    if analyse_table.is_table(options):
+        refuse(options, ["moves", "lines"], "a position")
+        refuse(options, ["html"], "games")
+        analyse_table.score_table(Path(options.sources[0]), options)
+    elif words and (os.path.lexists(options.sources[0]) or not LIKE_A_FEN.fullmatch(words)):
         refuse(options, ["moves", "lines"], "a position")
         analyse_games.annotate_files([Path(source) for source in options.sources], options)
     else:

@@ -1,0 +1,1 @@
+"""Tables of positions: reading them, scoring their rows, and writing them back."""

@@ -1,0 +1,86 @@
+"""Searches each row's position, and keeps the rows in a journal until the output is written.
+
+A record is a row's cells, and the cells that are added to it.
+"""
+
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
+from itertools import chain, tee
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from coachwhip.board.notation import read_position
+from coachwhip.driver.limits import Limits
+from coachwhip.driver.reports import Result
+from coachwhip.engine import Engine
+from coachwhip.errors import PositionError
+from coachwhip.journal import Journal
+from coachwhip.sheets.reading import Row, Sheet
+
+FORMAT_VERSION = 1
+
+
+class Added(NamedTuple):
+    """The new columns. Scores are for White, as bare numbers that no locale reads otherwise."""
+
+    score_cp: int | None = None
+    mate: int | None = None
+    best_move: str = ""
+    best_san: str = ""
+    depth: int | None = None
+    error: str = ""
+
+
+def open_journal(output: Path, column: int, limits: Limits, settings: Mapping[str, Any]) -> Journal:
+    heading = {
+        "version": FORMAT_VERSION,
+        "column": column,
+        "limits": [limits.depth, limits.nodes, limits.movetime],
+        "settings": {name: value for name, value in settings.items() if name != "threads"},
+    }
+    return Journal(output.with_name(f".{output.name}.progress"), heading)
+
+
+def rows_in(journal: Journal) -> Iterator[tuple[list[str], Added]]:
+    return ((cells, Added(*added)) for cells, added in journal)
+
+
+def skip_finished(journal: Journal, rows: Iterator[Row]) -> tuple[int, Iterator[Row]]:
+    """How many rows are done, and the rest from the first that has changed."""
+    done, finished = 0, rows_in(journal)
+    for row in rows:
+        if next(finished, [None])[0] != row.cells:
+            rows = chain([row], rows)
+            break
+        done += 1
+    journal.keep(done)
+    return done, rows
+
+
+def score_rows(
+    sheet: Sheet, rows: Iterator[Row], engine: Engine, limits: Limits, journal: Journal
+) -> Generator[tuple[Row, Added], None, None]:
+    """Yields each row once the journal has it."""
+    errors: list[PositionError] = []
+    asked, answered = tee(rows)
+    results = engine.search_many(map(sheet.position_in, asked), limits, on_error=errors.append)
+    with closing(results):
+        for result, row in zip(results, answered, strict=True):
+            if result:
+                added = _added_for(sheet.position_in(row), result)
+            else:
+                cause = errors.pop().args[0]
+                added = Added() if _is_remark(row) else Added(error=cause)
+            journal.append([row.cells, added])
+            yield row, added
+
+
+def _is_remark(row: Row) -> bool:
+    text = "".join(row.cells).strip()
+    return not text or text.startswith("#")
+
+
+def _added_for(fen: str, result: Result) -> Added:
+    score, move = result.score.white(), result.move
+    names = (move.uci(), read_position(fen).san(move)) if move else ("", "")
+    return Added(score.centipawns, score.mate, *names, result.lines[0].depth)
