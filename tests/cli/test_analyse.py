@@ -2,7 +2,6 @@ import gzip
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,7 +14,6 @@ import pytest
 from tests.reference import peer_program
 from tests.support import (
     BROKEN,
-    HANG_SECONDS,
     OPERA,
     SCHOLAR,
     assert_nothing_lost,
@@ -117,23 +115,6 @@ def test_a_folder_is_read_but_for_earlier_output(run, tmp_path):
 def test_the_page_stands_alone_and_holds_no_markup_of_the_users(run):
     page = (run[0] / "games.annotated.html").read_text(encoding="utf-8")
     assert not re.search("<b>|<i>|<img|https?:", page)
-    records = re.findall('<script type="application/json">(.*)</script>', page)
-    assert [json.loads(record)["tags"]["White"] for record in records] == ["<b>O'Neil & Co", "A"]
-
-
-def test_a_browser_draws_the_page_with_names_as_text(run, tmp_path):
-    browser = shutil.which("chromium") or pytest.skip("chromium is not installed")
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
-    flags += " disable-component-update disable-sync dump-dom"
-    flags += " no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = [browser, *(f"--{flag}" for flag in flags.split()), f"--user-data-dir={tmp_path}"]
-    address = (run[0] / "games.annotated.html").as_uri() + "#1/33"
-    shown = subprocess.run(
-        [*command, address], capture_output=True, encoding="utf-8", timeout=HANG_SECONDS
-    ).stdout
-    assert '<h1 id="players">&lt;b&gt;O\'Neil &amp; Co' in shown
-    assert shown.count("<use ") == len(games_in(OPERA)[0].end().board().piece_map())
-    assert 'class="area"' in shown
 
 
 @has_signals

@@ -7,29 +7,40 @@ from pathlib import Path
 
 from coachwhip.cli import analyse_games, analyse_position, analyse_table
 from coachwhip.cli.arguments import add_encoding, add_force, whole_number
-from coachwhip.cli.searching import add_jobs, add_search_arguments
+from coachwhip.cli.searching import MAX_DEPTH_ASKED, MAX_JOBS, add_search_arguments
 from coachwhip.errors import SettingError
+from coachwhip.review.reviewing import DEFAULT_LIMITS
 from coachwhip.settings import RANGES
 
 # Loose enough that a FEN with a slip in it is reported as one, and not as a missing file.
 LIKE_A_FEN = re.compile(r"""["']?(startpos|\w{1,12}(/\w{1,12}){4,}/?)(["'\s].*)?""", re.DOTALL)
+POSITION_FLAGS = ["moves", "lines", "infinite", "searchmoves", "mate", "chess960"]
+GAME_FLAGS = ["html", "player", "puzzles"]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "examples:\n  coachwhip analyse games.pgn --movetime 0.5 --jobs 4 --html games.html\n"
+        "examples:\n  coachwhip analyse games.pgn --html --player Smith --puzzles practice.pgn\n"
         '  coachwhip analyse "6k1/5ppp/8/8/8/8/5PPP/3R2K1 w - - 0 1"\n'
         "  coachwhip analyse startpos --moves e4 c5 --depth 20"
     )
     parser.add_argument(
-        "sources", nargs="*", metavar="FEN|PGN", help="a position, or PGN files or a folder of them"
+        "sources",
+        nargs="*",
+        metavar="FEN|PGN",
+        help="a position; or PGN files, a folder of them, or - for standard input",
     )
     add_search_arguments(
         parser,
-        f"default: {analyse_position.DEFAULT_SECONDS:g} for a position,"
-        f" {analyse_games.DEFAULT_SECONDS:g} for each move of a game",
+        f"default: {analyse_position.DEFAULT_SECONDS:g} for a position;"
+        f" games get --nodes {DEFAULT_LIMITS.nodes} a move, and more where a verdict needs it",
     )
-    add_jobs(parser)
+    parser.add_argument(
+        "--jobs",
+        type=whole_number(1, MAX_JOBS),
+        metavar="N",
+        help="cores to use (default: 1 for a position, all for a file)",
+    )
     add_force(parser)
     add_encoding(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -43,6 +54,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"how many to show (default: {analyse_position.DEFAULT_LINES})",
     )
+    position.add_argument("--infinite", action="store_true", help="search until Ctrl-C")
+    position.add_argument(
+        "--searchmoves", nargs="+", metavar="MOVE", help="consider only these, as SAN or UCI"
+    )
+    position.add_argument(
+        "--mate",
+        type=whole_number(1, MAX_DEPTH_ASKED),
+        metavar="N",
+        help="look for a mate in N moves or fewer",
+    )
+    position.add_argument(
+        "--chess960", action="store_true", help="read the castling rights as those of Chess960"
+    )
     games = parser.add_argument_group("for games")
     games.add_argument(
         "-o", "--output", type=Path, metavar="PGN", help="default: NAME.annotated.pgn"
@@ -53,6 +77,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         const="",
         metavar="PAGE",
         help="also write a web page (default: named after the output)",
+    )
+    games.add_argument("--player", metavar="NAME", help="report on this player across the games")
+    games.add_argument(
+        "--puzzles", type=Path, metavar="PGN", help="also write the mistakes with one clear answer"
     )
     analyse_table.configure(parser)
     parser.set_defaults(run=analyse)
@@ -65,19 +93,19 @@ def analyse(options: argparse.Namespace) -> None:
     if options.fen is None and not words and not options.moves:
         raise SettingError("give a FEN or a PGN file (see `coachwhip analyse --help`)")
     if analyse_table.is_table(options):
-        refuse(options, ["moves", "lines"], "a position")
-        refuse(options, ["html"], "games")
+        refuse(options, POSITION_FLAGS, "a position")
+        refuse(options, GAME_FLAGS, "games")
         analyse_table.score_table(Path(options.sources[0]), options)
     elif words and (os.path.lexists(options.sources[0]) or not LIKE_A_FEN.fullmatch(words)):
-        refuse(options, ["moves", "lines"], "a position")
+        refuse(options, POSITION_FLAGS, "a position")
         analyse_games.annotate_files([Path(source) for source in options.sources], options)
     else:
-        refuse(options, ["output", "html"], "games")
+        refuse(options, ["output", *GAME_FLAGS], "games")
         fen = words or "startpos" if options.fen is None else options.fen
         analyse_position.show_best_lines(fen, options)
 
 
 def refuse(options: argparse.Namespace, flags: list[str], subject: str) -> None:
     for flag in flags:
-        if getattr(options, flag) is not None:
+        if getattr(options, flag) not in (None, False):
             raise SettingError(f"--{flag} is only for {subject}")

@@ -1,124 +1,213 @@
-"""`coachwhip analyse PGN`: annotates games, and writes them to a new file and a web page."""
+"""`coachwhip analyse PGN`: reviews games, and writes them to a new file, a page and puzzles."""
 
 import argparse
 import json
+import os
+import shutil
+import sys
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, redirect_stdout
+from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import chess
-from rich.text import Text
-
+from coachwhip.cli.arguments import usable_cores
 from coachwhip.cli.boards import plain_console, print_row
 from coachwhip.cli.progress import progress_bar, warn
-from coachwhip.cli.searching import limits_from, printable, settings_from
+from coachwhip.cli.review_text import game_rows, print_report
+from coachwhip.cli.searching import settings_from
+from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
-from coachwhip.errors import FileError
+from coachwhip.errors import FileError, SettingError
 from coachwhip.files import replacing
 from coachwhip.journal import Journal
-from coachwhip.pgn.games import Game, numbered
 from coachwhip.pgn.splitting import is_game, passages_in
 from coachwhip.pool import Analyst
 from coachwhip.review.annotating import annotated
 from coachwhip.review.journal import add_review, open_journal, reviews_in, skip_finished, stamp_of
-from coachwhip.review.judging import Slip, count_slips, judge
+from coachwhip.review.names import find_player
 from coachwhip.review.page import write_page
 from coachwhip.review.paths import ReviewPaths, plan_paths
-from coachwhip.review.reviewing import Review, read_reviews, review_games
+from coachwhip.review.player import PlayerReport
+from coachwhip.review.puzzles import write_puzzles
+from coachwhip.review.records import game_record
+from coachwhip.review.reviewing import DEFAULT_LIMITS, read_passage, read_reviews, review_games
 
-DEFAULT_SECONDS = 0.25
-NAME_WIDTH = 20
-SLIP_STYLES = {Slip.INACCURACY: "blue", Slip.MISTAKE: "yellow", Slip.BLUNDER: "bold red"}
+STANDARD_INPUT = Path("-")
+
+
+@dataclass
+class Census:
+    """What is in the input, found before any search."""
+
+    length: int = 0
+    games: int = 0
+    names: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class Run:
+    options: argparse.Namespace
+    paths: ReviewPaths
+    census: Census
+    player: str | None
+    scratch: Path
+    """A folder for what comes from a pipe, or goes to one."""
+
+    @property
+    def writes_to_pipe(self) -> bool:
+        return self.paths.output.parent == self.scratch
+
+    def warn(self, message: str) -> None:
+        warn(message.replace(f"{self.scratch}{os.sep}", ""))
 
 
 def annotate_files(sources: Sequence[Path], options: argparse.Namespace) -> None:
-    paths = plan_paths(sources, options.output, options.html, options.force)
-    length = measure(paths.inputs, sources)
-    settings = settings_from(options)
+    with TemporaryDirectory(prefix="coachwhip-") as folder:
+        run = prepare(sources, options, Path(folder))
+        is_filter = run.writes_to_pipe and not options.json
+        with redirect_stdout(sys.stderr if is_filter else sys.stdout):
+            run_review(run)
+        if is_filter:
+            with run.paths.output.open("rb") as games:
+                shutil.copyfileobj(games, sys.stdout.buffer)
+
+
+def prepare(sources: Sequence[Path], options: argparse.Namespace, scratch: Path) -> Run:
+    """All that can be wrong with the command shows here, before any work is done."""
+    output = options.output
+    if list(sources) == [STANDARD_INPUT] and not output:
+        if options.html == "":
+            raise SettingError("name the page, as in --html games.html")
+        output = scratch / "standard output"
+    files = [as_file(source, scratch) for source in sources]
+    if files != list(sources) and not output:
+        raise SettingError("name the file to write with --output")
+    paths = plan_paths(files, output, options.html, options.force, options.puzzles)
+    census = take_census(paths.inputs, options)
+    if not census.games:
+        source = "standard input" if sources[0] == STANDARD_INPUT else sources[0]
+        raise FileError(f"there are no games in {source}")
+    player = None if options.player is None else find_player(options.player, census.names)
+    return Run(options, paths, census, player, scratch)
+
+
+def as_file(source: Path, scratch: Path) -> Path:
+    """A pipe can be read only once, so it is copied."""
+    if source == STANDARD_INPUT:
+        copy, pipe = scratch / "standard input", open(0, "rb", closefd=False)  # noqa: SIM115
+    elif source.is_fifo():
+        copy, pipe = scratch / f"pipe {source.name}", source.open("rb")
+    else:
+        return source
+    with pipe, copy.open("ab") as stream:
+        shutil.copyfileobj(pipe, stream)
+    return copy
+
+
+def take_census(inputs: Sequence[Path], options: argparse.Namespace) -> Census:
+    census = Census()
+    for passage in (passage for path in inputs for passage in passages_in(path, options.encoding)):
+        census.length += len(passage)
+        if is_game(passage):
+            census.games += 1
+            if options.player is not None and (game := read_passage(passage, census.games).game):
+                census.names.update(filter(None, map(game.tags.get, ("White", "Black"))))
+    return census
+
+
+def run_review(run: Run) -> None:
+    options, output = run.options, run.paths.output
+    settings, limits = settings_from(options), limits_asked(options)
     with ExitStack() as stack:
         analysts = [
             Analyst(stack.enter_context(Engine(on_notice=warn, **settings)))
-            for _ in range(options.jobs)
+            for _ in range(options.jobs or usable_cores())
         ]
-        limits = limits_from(options, DEFAULT_SECONDS)
-        journal = stack.enter_context(open_journal(paths.output, limits, settings))
+        journal = stack.enter_context(open_journal(output, limits, settings))
         # Half a run never replaces the output of a whole one.
-        owns_output = not paths.output.exists() or stamp_of(paths.output) in journal
+        owns_output = not output.exists() or stamp_of(output) in journal
         try:
-            fill(journal, paths, length, analysts, options)
+            fill(run, journal, analysts, limits)
         except KeyboardInterrupt:
-            warn("stopped; the same command goes on from the first unfinished game")
-            if owns_output and has_games(journal):
-                publish(journal, paths, options, is_complete=False)
-                journal.append(stamp_of(paths.output))
+            if not run.writes_to_pipe:
+                warn("stopped; the same command goes on from the first unfinished game")
+                if owns_output and has_games(journal):
+                    publish(run, journal, is_complete=False)
+                    journal.append(stamp_of(output))
             raise
         if not has_games(journal):
             journal.delete()
-            raise FileError(f"there is no game that can be annotated in {sources[0]}")
-        publish(journal, paths, options, is_complete=True)
+            source = run.paths.inputs[0].name
+            raise FileError(f"there is no game that can be annotated in {source}")
+        publish(run, journal, is_complete=True)
         journal.delete()
 
 
-def measure(inputs: Sequence[Path], sources: Sequence[Path]) -> int | None:
-    """The characters to get through. A damaged file shows here, before any work is done."""
-    if not all(path.is_file() for path in inputs):  # A pipe can be read only once.
-        return None
-    length, has_game = 0, False
-    for passage in (passage for path in inputs for passage in passages_in(path)):
-        length, has_game = length + len(passage), has_game or is_game(passage)
-    if not has_game:
-        raise FileError(f"there are no games in {sources[0]}")
-    return length
+def limits_asked(options: argparse.Namespace) -> Limits:
+    limits = Limits(movetime=options.movetime, depth=options.depth, nodes=options.nodes)
+    return DEFAULT_LIMITS if limits.is_unbounded else limits
 
 
 def has_games(journal: Journal) -> bool:
     return any(review.game for review in reviews_in(journal))
 
 
-def fill(
-    journal: Journal,
-    paths: ReviewPaths,
-    length: int | None,
-    analysts: Sequence[Analyst],
-    options: argparse.Namespace,
-) -> None:
-    console, limits = plain_console(), limits_from(options, DEFAULT_SECONDS)
+def fill(run: Run, journal: Journal, analysts: Sequence[Analyst], limits: Limits) -> None:
+    console = plain_console()
     if journal.other_work:
         warn(f"an unfinished run had other settings; its work is kept in {journal.other_work}")
-    games_done, length_done, rest = skip_finished(journal, read_reviews(paths.inputs, warn))
+    reviews = read_reviews(run.paths.inputs, run.options.encoding, run.warn)
+    games_done, length_done, rest = skip_finished(journal, reviews)
     if games_done:
         warn(f"resuming after game {games_done}")
-    with (
-        progress_bar("Analysing", length and length - length_done) as advance,
-        closing(review_games(rest, analysts, limits, advance)) as reviews,
-    ):
-        for review in reviews:
+    with progress_bar("Analysing", run.census.length - length_done) as advance:
+        for review in review_games(rest, analysts, limits):
             add_review(journal, review)
-            if review.game and not options.json:
-                print_row(console, row_for(review, review.game))
+            advance(len(review.text))
+            if not run.options.json and review.summary:
+                for row in game_rows(review.number, review.summary, run.census.games == 1):
+                    print_row(console, row)
 
 
-def publish(
-    journal: Journal, paths: ReviewPaths, options: argparse.Namespace, is_complete: bool
-) -> None:
+def publish(run: Run, journal: Journal, is_complete: bool) -> None:
+    """Each file is a pass over the journal, so that the games are never all in memory."""
+    paths = run.paths
+    address = paths.page.absolute().as_uri() if paths.page else None
+    report = None if run.player is None else PlayerReport(run.player)
     games = broken = 0
     with replacing(paths.output) as stream:
         for review in reviews_in(journal):
-            text = annotated(review.game, review.findings).text() if review.game else review.text
+            text = annotated(review.summary).text() if review.summary else review.text
             stream.write(text.encode() + b"\n\n")
             games, broken = games + bool(review.game), broken + bool(review.fault)
+            if report and review.summary:
+                report.add(review.summary, review.number)
     if paths.page:
-        write_page(paths.page, reviews_in(journal))
-    if options.json:
-        files = {"output": str(paths.output), "html": paths.page and str(paths.page)}
-        head = {**files, "complete": is_complete, "annotated": games, "broken": broken}
-        records = (record_for(review) for review in reviews_in(journal) if review.number)
+        write_page(paths.page, reviews_in(journal), report)
+    puzzles = paths.puzzles and write_puzzles(paths.puzzles, reviews_in(journal), run.player)
+
+    if run.options.json:
+        head = {
+            "output": None if run.writes_to_pipe else str(paths.output),
+            "html": paths.page and str(paths.page),
+            "puzzles": paths.puzzles and {"file": str(paths.puzzles), "count": puzzles},
+            **{"complete": is_complete, "annotated": games, "broken": broken},
+            "player": report and report.record(address),
+        }
+        records = (game_record(review) for review in reviews_in(journal) if review.number)
         print_streamed(head, "games", records)
-    else:
-        left = f", and {broken} broken left unchanged," if broken else ""
-        print(f"Wrote {games} annotated game{'s' * (games != 1)}{left} to {paths.output}")
-        if paths.page:
-            print(f"Wrote the page {paths.page}")
+        return
+    if report:
+        print_report(report.record(address))
+    left = f", and {broken} broken left unchanged," if broken else ""
+    target = paths.output.name if run.writes_to_pipe else paths.output
+    print(f"Wrote {games} annotated game{'s' * (games != 1)}{left} to {target}")
+    if paths.page:
+        print(f"Wrote the page {paths.page}")
+    if paths.puzzles:
+        print(f"Wrote {puzzles} puzzle{'s' * (puzzles != 1)} to {paths.puzzles}")
 
 
 def print_streamed(head: Mapping[str, object], key: str, records: Iterator[object]) -> None:
@@ -127,34 +216,3 @@ def print_streamed(head: Mapping[str, object], key: str, records: Iterator[objec
     for index, record in enumerate(records):
         print(", " * bool(index) + json.dumps(record), end="")
     print("]}")
-
-
-def row_for(review: Review, game: Game) -> Text:
-    row = Text(f"{review.number:>4}")
-    for colour, counts in count_slips(game, review.findings).items():
-        name = game.tags.get(chess.COLOR_NAMES[colour].capitalize(), "?")
-        cell = Text(printable(name, NAME_WIDTH))
-        cell.truncate(NAME_WIDTH, pad=True)
-        row.append("  ").append(cell)
-        for slip, count in counts.items():
-            row.append(f" {count}{slip.symbol}", SLIP_STYLES[slip] if count else "dim")
-    return row.append(f"  {game.result}")
-
-
-def record_for(review: Review) -> dict[str, object]:
-    if review.game is None:
-        return {"number": review.number, "error": review.fault}
-    slips = [
-        {
-            "move": numbered(each.ply.number, each.ply.colour, each.ply.san),
-            "side": chess.COLOR_NAMES[each.ply.colour],
-            "kind": each.slip.name.lower(),
-            "chances_lost": each.loss,
-            "fen": board.fen(),
-            "better": board.variation_san(each.before.line),
-        }
-        for board, each in judge(review.game, review.findings)
-        if each.slip
-    ]
-    players = {side.lower(): review.game.tags.get(side) for side in ("White", "Black")}
-    return {"number": review.number, **players, "result": review.game.result, "slips": slips}

@@ -3,9 +3,11 @@
 import argparse
 import json
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from typing import Any
 
 import chess
 from rich.console import Group
@@ -17,9 +19,11 @@ from coachwhip.board.notation import read_move, read_position
 from coachwhip.cli.boards import draw_board, plain_console
 from coachwhip.cli.progress import warn
 from coachwhip.cli.searching import limits_from, settings_from
+from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Progress
 from coachwhip.engine import Engine
-from coachwhip.review.judging import Finding, finding_from
+from coachwhip.errors import SettingError
+from coachwhip.review.findings import Finding, finding_from
 
 DEFAULT_SECONDS = 5.0
 DEFAULT_LINES = 3
@@ -30,10 +34,14 @@ Display = Callable[[Progress], None]
 
 
 def show_best_lines(fen: str, options: argparse.Namespace) -> None:
-    board = read_position(fen)
+    board = read_position(fen, options.chess960 or None)
     for text in MOVE_NUMBER.sub(" ", " ".join(options.moves or [])).split():
         board.push(read_move(board, text))
-    settings = {"multipv": options.lines or DEFAULT_LINES, "threads": options.jobs}
+    limits = limits_for(board, options)
+    if board.chess960 and not options.chess960:
+        warn("reading this position as Chess960, as its castling rights ask")
+    lines = options.lines or (1 if options.mate else DEFAULT_LINES)
+    settings: dict[str, Any] = {"multipv": lines, "threads": options.jobs or 1}
     settings |= {"hash_mb": HASH_MB, **settings_from(options)}
     display = as_json if options.json else live if plain_console().is_terminal else row_by_row
     with Engine(on_notice=warn, **settings) as engine, display(board) as show:
@@ -42,11 +50,35 @@ def show_best_lines(fen: str, options: argparse.Namespace) -> None:
             if progress.lines and all(line.bound == "exact" for line in progress.lines):
                 show(progress)
 
-        engine.search(board, limits_from(options, DEFAULT_SECONDS), note)
+        mate = engine.search(board, limits, note).score.mate
+    if options.mate and not (mate and abs(mate) <= options.mate):
+        warn(f"no mate in {options.mate} was found within the limit")
+
+
+def limits_for(board: chess.Board, options: argparse.Namespace) -> Limits:
+    has_limit = any(limit is not None for limit in (options.movetime, options.depth, options.nodes))
+    if options.infinite and (has_limit or options.mate):
+        raise SettingError("--infinite takes no other limit")
+    texts = MOVE_NUMBER.sub(" ", " ".join(options.searchmoves or [])).replace(",", " ").split()
+    limits = Limits(infinite=True) if options.infinite else limits_from(options, DEFAULT_SECONDS)
+    return replace(limits, mate=options.mate, root_moves=[read_move(board, text) for text in texts])
 
 
 def findings_in(progress: Progress, board: chess.Board) -> list[Finding]:
-    return [finding_from(line, board.turn, len(line.moves)) for line in progress.lines]
+    return [
+        replace(finding_from(line, board.turn, progress.tablebase_hits > 0), line=line.moves)
+        for line in progress.lines
+    ]
+
+
+def chances_in(progress: Progress, board: chess.Board) -> list[float]:
+    """White's expected share of the point with the engine's play, in percent."""
+    wins = 0 if board.turn == chess.WHITE else 2
+    return [(line.wdl[wins] + line.wdl[1] / 2) / 10 for line in progress.lines]
+
+
+def score_of(finding: Finding) -> str:
+    return finding.score_text if finding.is_proved_win else str(finding.score)
 
 
 def san_of(finding: Finding, board: chess.Board) -> str:
@@ -69,10 +101,11 @@ def live(board: chess.Board) -> Iterator[Display]:
     def show(progress: Progress) -> None:
         numbers = [Column(name, justify="right", no_wrap=True) for name in ("Score", "Chances")]
         table = Table(*numbers, "Line", box=None, header_style="dim", pad_edge=False)
-        for finding in findings_in(progress, board):
+        chances = chances_in(progress, board)
+        for finding, share in zip(findings_in(progress, board), chances, strict=True):
             line = Text(san_of(finding, board))
             line.highlight_regex(r"^[0-9.]* ?\S+", "bold")
-            table.add_row(Text(str(finding.score), "bold cyan"), f"{finding.chances:.0f}%", line)
+            table.add_row(Text(score_of(finding), "bold cyan"), f"{share:.0f}%", line)
         screen.update(Group(table, Text("\n" + effort_of(progress), "dim")))
 
     with Live(console=console, refresh_per_second=8) as screen:
@@ -90,7 +123,7 @@ def row_by_row(board: chess.Board) -> Iterator[Display]:
     def show(progress: Progress) -> None:
         if not latest or gist(progress) != gist(latest[0]):
             for finding in findings_in(progress, board):
-                row = f"depth {finding.depth:<3} {finding.score!s:>7}  {san_of(finding, board)}"
+                row = f"depth {finding.depth:<3} {score_of(finding):>7}  {san_of(finding, board)}"
                 print(row, flush=True)
         latest[:] = [progress]
 
@@ -100,25 +133,27 @@ def row_by_row(board: chess.Board) -> Iterator[Display]:
         for progress in latest:
             best = findings_in(progress, board)[0]
             if best.line:
-                print(f"Best: {board.san(best.line[0])} {best.score} ({effort_of(progress)})")
+                print(f"Best: {board.san(best.line[0])} {score_of(best)} ({effort_of(progress)})")
 
 
 @contextmanager
 def as_json(board: chess.Board) -> Iterator[Display]:
-    reports: list[Progress] = []
+    reports: deque[Progress] = deque(maxlen=1)
     try:
         yield reports.append
     finally:  # After Ctrl-C too.
-        for progress in reports[-1:]:
+        for progress in reports:
+            chances = chances_in(progress, board)
             lines = [
                 {
                     "score": asdict(finding.score),
-                    "chances": finding.chances,
+                    "tablebase_win": finding.is_proved_win and finding.uses_tables,
+                    "chances": share,
                     "depth": finding.depth,
                     "moves": [move.uci() for move in finding.line],
                     "san": board.variation_san(finding.line),
                 }
-                for finding in findings_in(progress, board)
+                for finding, share in zip(findings_in(progress, board), chances, strict=True)
             ]
             effort = {"nodes": progress.nodes, "seconds": round(progress.seconds, 3)}
             print(

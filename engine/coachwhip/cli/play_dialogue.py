@@ -15,7 +15,7 @@ from coachwhip.errors import PositionError
 from coachwhip.pgn.games import numbered
 from coachwhip.play.playing import Sitting
 from coachwhip.play.scoresheet import Scoresheet
-from coachwhip.review.judging import finding_from
+from coachwhip.review.findings import finding_from
 
 RECENT_MOVES = 6
 MOVE_WIDTH = 8

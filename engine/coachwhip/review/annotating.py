@@ -1,9 +1,10 @@
 """Writes the engine's findings into a game, in place of those of an earlier run.
 
-Each addition can be told from the author's own notes, so that it can be taken out again:
+A move has one comment, with the author's words first. Each addition can be told from them, so that
+it can be taken out again:
 
-    12. Qh5 $4 { [%eval -2.10,14] [%coachwhip $4] Blunder: Coachwhip prefers Nf3. }
-    (12. Nf3 Nc6 13. d4 { Coachwhip's line: +0.35 })
+    12. Qh5 $4 { Bold! [%eval -8.10,14] [%coachwhip $4] Blunder: Qh5 leaves the queen hanging to
+    Nxh5. Coachwhip prefers Nf3. } (12. Nf3 Nc6 13. d4 { Coachwhip's line: +0.35 })
 
 `[%coachwhip $4]` is there only if the glyph is ours.
 """
@@ -15,28 +16,38 @@ from dataclasses import replace
 import chess
 
 from coachwhip.pgn.games import Game, Note, numbered
-from coachwhip.review.judging import Finding, Judgement, judge
+from coachwhip.review.findings import Finding
+from coachwhip.review.summary import Summary
 from coachwhip.version import __version__
 
 MOVE_GLYPHS = [[f"${number}"] for number in range(1, 7)]
+GOOD_MOVE_GLYPH = 1
 
 _OUR_GLYPH = re.compile(r"\[%coachwhip\s+(\$[0-9]+)\]")
+# Another program may have broken the line at any space.
 _OUR_WORDS = re.compile(
-    rf"(\[%eval\s[^\[\]]*\]|{_OUR_GLYPH.pattern}"
-    r"|(Inaccuracy|Mistake|Blunder):\s+Coachwhip\s+prefers\s+[^\s.]+\.)\s*"
+    "|".join(
+        rf"{pattern}\s*".replace(" ", r"\s+")
+        for pattern in (
+            r"\[%eval [^\[\]]*\]",
+            _OUR_GLYPH.pattern,
+            r"(Inaccuracy|Mistake|Blunder): ([^.:]{1,400}\. )?Coachwhip prefers [^\s.]+\.",
+            r"Coachwhip finds no other good move\.",
+            r"Coachwhip finds a (tablebase|forced) win for (White|Black)\.",
+            r'Coachwhip knows the opening to here, as "[^"]{1,200}"\.',
+        )
+    )
 )
-_OUR_LINE = re.compile(r"\{\s*Coachwhip's\s+line:\s+[-+#.0-9]+\s*\}")
+_OUR_LINE = re.compile(r"\{\s*Coachwhip's\s+line:\s+[-+#.0-9]+((tablebase|forced)\s+win)?\s*\}")
 _OUR_TAG = re.compile(r'\[Annotator "Coachwhip [0-9]\S*"\]')
 
 
-def annotated(game: Game, findings: Sequence[Finding]) -> Game:
+def annotated(summary: Summary) -> Game:
+    game = summary.game
     header = [line for line in game.header if not _OUR_TAG.fullmatch(line)]
     if header != game.header or "Annotator" not in game.tags:
         header.append(f'[Annotator "Coachwhip {__version__}"]')
-    plies = [
-        replace(judgement.ply, notes=_notes_for(board, judgement))
-        for board, judgement in judge(game, findings)
-    ]
+    plies = [replace(ply, notes=_notes_for(summary, index)) for index, ply in enumerate(game.plies)]
     return replace(game, header=header, plies=plies)
 
 
@@ -55,39 +66,85 @@ def authors_notes(notes: Sequence[Note]) -> list[Note]:
     return kept
 
 
+def numbered_line(board: chess.Board, moves: Sequence[chess.Move]) -> Iterator[str]:
+    board = board.copy(stack=False)
+    for index, move in enumerate(moves):
+        yield numbered(board.fullmove_number, board.turn, board.san_and_push(move), index == 0)
+
+
 def _is_our_line(note: Note) -> bool:
     is_signed = note[0] == "(" and bool(_OUR_LINE.fullmatch(note[-2]))
     return is_signed and all(token[0].isalnum() for token in note[1:-2])
 
 
-def _notes_for(board: chess.Board, judgement: Judgement) -> list[Note]:
-    notes, after = authors_notes(judgement.ply.notes), judgement.after
-    words = []
-    if after.score.mate != 0:  # Checkmate has no score in PGN.
-        depth = f",{after.depth}" if after.depth else ""
-        words.append(f"[%eval {str(after.score).removeprefix('+')}{depth}]")
-    if slip := judgement.slip:
-        if not any(note in MOVE_GLYPHS for note in notes):
-            notes.insert(0, [f"${slip.glyph}"])
-            words.append(f"[%coachwhip ${slip.glyph}]")
-        better = board.san(judgement.before.line[0])
-        words.append(f"{slip.name.capitalize()}: Coachwhip prefers {better}.")
-        line = list(_numbered_line(board, judgement.before.line))
-        if not any(_starts_with(note, line) for note in notes):
-            notes.append(["(", *line, f"{{ Coachwhip's line: {judgement.before.score} }}", ")"])
-    if words:
-        place = next((index for index, note in enumerate(notes) if note[0] == "("), len(notes))
-        notes.insert(place, [f"{{ {' '.join(words)} }}"])
-    return notes
+def _notes_for(summary: Summary, index: int) -> list[Note]:
+    """Glyphs, then the comment, then variations."""
+    each = summary.moves[index]
+    notes, before = authors_notes(each.ply.notes), each.choice.before
+    words = [_words_in(note) for note in notes if _is_comment(note)]
+    variations = [_with_comments_joined(note) for note in notes if note[0] == "("]
+    marks = [note for note in notes if note[0] != "(" and not _is_comment(note)]
+
+    words += _evaluation(each.choice.after)
+    glyph = each.slip.glyph if each.slip else GOOD_MOVE_GLYPH if each.is_only_move else None
+    if glyph and not any(note in MOVE_GLYPHS for note in marks):
+        marks.insert(0, [f"${glyph}"])
+        words.append(f"[%coachwhip ${glyph}]")
+    words += _remarks(summary, index)
+
+    # The best move here is the better one after a slip, or the refutation of the slip before.
+    line: Sequence[chess.Move] = ()
+    if index and summary.moves[index - 1].slip and not each.choice.is_best:
+        line = summary.moves[index - 1].refutation
+    if each.slip:
+        line = max(line, each.better, key=len)
+    tokens = list(numbered_line(each.choice.board, line))
+    if tokens and not any(_first_move(note) == tokens[0] for note in variations):
+        variations.append(["(", *tokens, f"{{ Coachwhip's line: {before.score_text} }}", ")"])
+    comment = " ".join(filter(None, words))
+    return [*marks, *([[f"{{ {comment} }}"]] if comment else []), *variations]
 
 
-def _starts_with(note: Note, line: Sequence[str]) -> bool:
-    """Whether the author has a variation with the same first move already."""
-    moves = (token for token in note if token[0].isalnum())
-    return note[0] == "(" and next(moves, None) == line[0]
+def _evaluation(finding: Finding) -> list[str]:
+    if finding.score.mate == 0:  # Checkmate has no score in PGN.
+        return []
+    number = f"#{finding.score.mate}" if finding.score.mate else None
+    number = number or f"{(finding.score.centipawns or 0) / 100:.2f}"
+    return [f"[%eval {number},{finding.depth}]" if finding.depth else f"[%eval {number}]"]
 
 
-def _numbered_line(board: chess.Board, moves: Sequence[chess.Move]) -> Iterator[str]:
-    board = board.copy(stack=False)
-    for index, move in enumerate(moves):
-        yield numbered(board.fullmove_number, board.turn, board.san_and_push(move), index == 0)
+def _remarks(summary: Summary, index: int) -> Iterator[str]:
+    each = summary.moves[index]
+    board, after = each.choice.board, each.choice.after
+    if each.slip:
+        verdict = f"{each.slip.name.capitalize()}: {each.reason.sentence}"
+        yield f"{verdict} Coachwhip prefers {board.san(each.better[0])}."
+    elif each.is_only_move:
+        yield "Coachwhip finds no other good move."
+    if after.is_proved_win:
+        winner = "White" if after.score_text[0] == "+" else "Black"
+        yield f"Coachwhip finds a {after.score_text[1:]} for {winner}."
+    if index + 1 == summary.theory_plies and (opening := summary.opening):
+        yield f'Coachwhip knows the opening to here, as "{opening.eco} {opening.name}".'
+
+
+def _is_comment(note: Note) -> bool:
+    """One that can stand in braces."""
+    return note[0].startswith("{") or (note[0].startswith(";") and "}" not in note[0])
+
+
+def _words_in(comment: Note) -> str:
+    return comment[0][1:].removesuffix("}").strip()
+
+
+def _with_comments_joined(variation: Note) -> Note:
+    tokens: Note = []
+    for token in variation:
+        if tokens and _is_comment([token]) and _is_comment(tokens[-1:]):
+            token = f"{{ {_words_in([tokens.pop()])} {_words_in([token])} }}"
+        tokens.append(token)
+    return tokens
+
+
+def _first_move(variation: Note) -> str | None:
+    return next((token for token in variation if token[0].isalnum()), None)

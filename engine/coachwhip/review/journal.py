@@ -15,48 +15,65 @@ import chess
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Score
 from coachwhip.journal import Journal
-from coachwhip.review.judging import Finding
-from coachwhip.review.reviewing import Review, read_passage
+from coachwhip.review.findings import Finding
+from coachwhip.review.reviewing import DEFAULT_LIMITS, Review, read_passage
 
 FORMAT_VERSION = 2
-_VERSION_1_SETTINGS = re.compile(
+_VERSION_1_DEFAULT = ["None", "None", "0.25"]
+_VERSION_1 = re.compile(
     r"\S+ Limits\(depth=(\w+), nodes=(\w+), mate=None, movetime=([^,]+),.*?\) (\[.*)"
 )
 
 
 def open_journal(output: Path, limits: Limits, settings: Mapping[str, object]) -> Journal:
-    asked = (limits.depth, limits.nodes, limits.movetime, sorted(settings.items()))
-    return Journal(output.with_name(f".{output.name}.progress"), _heading(*asked), _upgraded)
+    asked = (limits.depth, limits.nodes, limits.movetime)
+
+    def upgraded(heading: Any) -> object:
+        """Version 1 names the release and every field of `Limits`, and had another default."""
+        match heading:
+            case {"version": 1, "settings": str(text)} if old := _VERSION_1.fullmatch(text):
+                *old_limits, options = old.groups()
+                is_default = limits == DEFAULT_LIMITS and old_limits == _VERSION_1_DEFAULT
+                return _heading(asked if is_default else old_limits, options)
+        return heading
+
+    heading = _heading(asked, sorted(settings.items()))
+    return Journal(output.with_name(f".{output.name}.progress"), heading, upgraded)
 
 
-def _heading(depth: object, nodes: object, movetime: object, options: object) -> object:
-    settings = f"depth {depth} nodes {nodes} movetime {movetime} options {options}"
+def _heading(limits: Iterable[object], options: object) -> object:
+    settings = "depth {} nodes {} movetime {} options {}".format(*limits, options)
     return {"version": FORMAT_VERSION, "settings": settings}
 
 
-def _upgraded(heading: Any) -> object:
-    """Version 1 has the same records, but names the release and every field of `Limits`."""
-    match heading:
-        case {"version": 1, "settings": str(text)} if old := _VERSION_1_SETTINGS.fullmatch(text):
-            return _heading(*old.groups())
-    return heading
-
-
 def add_review(journal: Journal, review: Review) -> None:
-    findings = [
-        [each.score.centipawns, each.score.mate, each.chances, each.depth, *map(str, each.line)]
-        for each in review.findings
-    ]
+    findings = list(map(_packed, review.findings))
     journal.append({"text": review.text, "number": review.number, "findings": findings})
 
 
 def reviews_in(journal: Journal) -> Iterator[Review]:
     for record in (record for record in journal if "text" in record):
-        findings = [
-            Finding(Score(centipawns, mate), chances, depth, tuple(map(chess.Move.from_uci, line)))
-            for centipawns, mate, chances, depth, *line in record["findings"]
-        ]
+        findings = list(map(_unpacked, record["findings"]))
         yield replace(read_passage(record["text"], record["number"]), findings=findings)
+
+
+def _packed(finding: Finding) -> dict[str, object]:
+    return {
+        "score": [finding.score.centipawns, finding.score.mate],
+        "depth": finding.depth,
+        "line": list(map(str, finding.line)),
+        "tables": finding.uses_tables,
+        "others": list(map(_packed, finding.others)),
+    }
+
+
+def _unpacked(record: Any) -> Finding:
+    if isinstance(record, list):  # Version 1.
+        centipawns, mate, _chances, depth, *moves = record
+        return Finding(Score(centipawns, mate), depth, tuple(map(chess.Move.from_uci, moves)))
+    line, others = map(chess.Move.from_uci, record["line"]), map(_unpacked, record["others"])
+    score = Score(*record["score"])
+    return Finding(score, record["depth"], tuple(line), record["tables"], tuple(others))
 
 
 def skip_finished(journal: Journal, reviews: Iterable[Review]) -> tuple[int, int, Iterator[Review]]:

@@ -1,78 +1,108 @@
-"""Judges each move of a game by the winning chances that it gave away."""
+"""Judges every move of a game: theory, a slip and its reason, or an only move."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum
+from functools import cached_property
 
 import chess
 
-from coachwhip.driver.reports import Line, Score
-from coachwhip.pgn.games import Game, Ply
+from coachwhip.pgn.games import Game, Ply, numbered
+from coachwhip.review.findings import Finding
+from coachwhip.review.material import is_obvious_capture
+from coachwhip.review.openings import is_theory
+from coachwhip.review.reasons import Reason, explain
+from coachwhip.review.verdicts import Choice, Slip
 
-SHOWN_PLIES = 8
-
-
-@dataclass(frozen=True)
-class Finding:
-    """What the engine makes of a position, from White's side."""
-
-    score: Score
-    chances: float
-    """White's expected share of the point, in percent: a draw counts as half a win."""
-    depth: int
-    line: tuple[chess.Move, ...]
-
-
-class Slip(Enum):
-    """The least loss of chances in percentage points, the symbol and the glyph's number."""
-
-    INACCURACY = (10, "?!", 6)
-    MISTAKE = (20, "?", 2)
-    BLUNDER = (30, "??", 4)
-
-    def __init__(self, least_loss: int, symbol: str, glyph: int) -> None:
-        self.least_loss, self.symbol, self.glyph = least_loss, symbol, glyph
+REPETITION_PLIES = 100
+LONGEST_THEORY_PLIES = 40
+# An only move is one of at least so many, and keeps at least such chances.
+LEAST_LEGAL_MOVES, LEAST_SAVED_CHANCES = 3, 30
+ONLY_MOVE_LOSS = Slip.BLUNDER.least_loss
+LEAST_SHOWN_PLIES = 8
 
 
 @dataclass(frozen=True)
 class Judgement:
     ply: Ply
-    before: Finding
-    after: Finding
+    choice: Choice
+    is_theory: bool
 
     @property
-    def loss(self) -> float:
-        """The engine's own choice loses nothing, whatever the next search thinks of it."""
-        if not self.ply.move or self.before.line[:1] in ((), (self.ply.move,)):
-            return 0
-        fall = round(self.before.chances - self.after.chances, 2)
-        return max(0, fall if self.ply.colour == chess.WHITE else -fall)
+    def label(self) -> str:
+        return numbered(self.ply.number, self.ply.colour, self.ply.san)
 
     @property
     def slip(self) -> Slip | None:
-        return next((slip for slip in reversed(Slip) if self.loss >= slip.least_loss), None)
+        """A gambit with a name is no inaccuracy, but Fool's Mate has a name too."""
+        slip = self.choice.slip
+        return None if self.is_theory and slip is Slip.INACCURACY else slip
+
+    @property
+    def is_mistake(self) -> bool:
+        """Or a blunder."""
+        return self.slip in (Slip.MISTAKE, Slip.BLUNDER)
+
+    @cached_property
+    def reason(self) -> Reason:
+        """Only for a slip."""
+        return explain(self.choice)
+
+    @property
+    def better(self) -> tuple[chess.Move, ...]:
+        return self.choice.before.line[: max(self.reason.better_plies, LEAST_SHOWN_PLIES)]
+
+    @property
+    def refutation(self) -> tuple[chess.Move, ...]:
+        return self.choice.after.line[: max(self.reason.refutation_plies, LEAST_SHOWN_PLIES)]
+
+    @property
+    def could_be_only_move(self) -> bool:
+        """Nobody is praised for theory, for taking back, or for taking what is there to take."""
+        choice = self.choice
+        if self.is_theory or choice.before.line[:1] != (choice.move,):
+            return False
+        return (
+            min(choice.chances) >= LEAST_SAVED_CHANCES
+            and choice.board.legal_moves.count() >= LEAST_LEGAL_MOVES
+            and not is_obvious_capture(choice.board, choice.move)
+        )
+
+    @property
+    def is_only_move(self) -> bool:
+        others = self.choice.before.others
+        return (
+            bool(others)
+            and self.could_be_only_move
+            and self.choice.instead(others[0]).loss >= ONLY_MOVE_LOSS
+        )
+
+    @property
+    def has_one_answer(self) -> bool:
+        """For a slip: whether every move but the best would have been a mistake or worse."""
+        others = [self.choice.instead(other).slip for other in self.choice.before.others]
+        return bool(others) and all(slip in (Slip.MISTAKE, Slip.BLUNDER) for slip in others)
 
 
-def finding_from(line: Line, turn: chess.Color, plies: int = SHOWN_PLIES) -> Finding:
-    wins, draws, losses = line.wdl
-    score = line.score
-    if turn == chess.BLACK:
-        wins = losses
-        score = Score(score.centipawns and -score.centipawns, score.mate and -score.mate)
-    return Finding(score, (wins + draws / 2) / 10, line.depth, line.moves[:plies])
-
-
-def judge(game: Game, findings: Sequence[Finding]) -> Iterator[tuple[chess.Board, Judgement]]:
-    """With the board before each move. It is one board, which moves on with the iterator."""
+def positions_of(game: Game) -> Iterator[chess.Board]:
+    """The start, and one after each move. Each holds its last move, and all that could repeat."""
     board = game.start.copy()
-    for ply, before, after in zip(game.plies, findings, findings[1:], strict=False):
-        yield board, Judgement(ply, before, after)
+    yield board.copy()
+    for ply in game.plies:
         board.push(ply.move)
+        if not ply.move:
+            board.clear_stack()
+        yield board.copy(stack=min(board.halfmove_clock + 1, REPETITION_PLIES))
 
 
-def count_slips(game: Game, findings: Sequence[Finding]) -> dict[chess.Color, dict[Slip, int]]:
-    counts = {colour: dict.fromkeys(Slip, 0) for colour in (chess.WHITE, chess.BLACK)}
-    for _, judgement in judge(game, findings):
-        if judgement.slip:
-            counts[judgement.ply.colour][judgement.slip] += 1
-    return counts
+def judge(
+    game: Game, boards: Sequence[chess.Board], findings: Sequence[Finding]
+) -> list[Judgement]:
+    """`boards` are the game's positions, and there is a finding for each."""
+    return [
+        Judgement(
+            ply,
+            Choice(boards[index], ply.move, findings[index], findings[index + 1]),
+            index < LONGEST_THEORY_PLIES and is_theory(boards[index + 1]),
+        )
+        for index, ply in enumerate(game.plies)
+    ]

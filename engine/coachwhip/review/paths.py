@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coachwhip.errors import FileError, SettingError
-from coachwhip.files import check_output, is_same_file
+from coachwhip.files import check_output, head_of, is_same_file
+from coachwhip.review.puzzles import SOURCE_TAG, are_our_puzzles
 from coachwhip.review.recognising import is_our_page, is_our_pgn
 
 OUTPUT_ENDING = ".annotated.pgn"
@@ -17,10 +18,15 @@ class ReviewPaths:
     inputs: Sequence[Path]
     output: Path
     page: Path | None
+    puzzles: Path | None
 
 
 def plan_paths(
-    sources: Sequence[Path], output: Path | None, page: str | None, force: bool = False
+    sources: Sequence[Path],
+    output: Path | None,
+    page: str | None,
+    force: bool = False,
+    puzzles: Path | None = None,
 ) -> ReviewPaths:
     """An empty `page` is named after the output."""
     for source in sources:
@@ -41,7 +47,11 @@ def plan_paths(
     check_output(output, is_ours, found if is_input else sources, force)
     if page_path:
         check_output(page_path, is_our_page, inputs, force)
-    return ReviewPaths(inputs, output, page_path)
+    if puzzles:
+        if puzzles.resolve() in [path.resolve() for path in (output, page_path) if path]:
+            raise SettingError(f"{puzzles} is another output: give --puzzles another name")
+        check_output(_uncompressed(puzzles), are_our_puzzles, [*inputs, *sources], force)
+    return ReviewPaths(inputs, output, page_path, puzzles)
 
 
 def _unpacked_name(path: Path) -> Path:
@@ -68,6 +78,7 @@ def _files_in(source: Path) -> list[Path]:
         for path in source.iterdir()
         if _is_pgn(path) and path.is_file()
         if not path.name.startswith(".") and not path.name.endswith(OUTPUT_ENDING)
+        if SOURCE_TAG.encode() not in head_of(path)
     )
 
 

@@ -1,23 +1,23 @@
-"""Searches every position of a stream of games."""
+"""Reviews a stream of games, a few at a time."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-
-import chess
 
 from coachwhip.driver.limits import Limits
 from coachwhip.errors import PositionError
 from coachwhip.pgn.games import Game, read_game
 from coachwhip.pgn.splitting import is_game, passages_in
-from coachwhip.pool import Analyst, in_order
-from coachwhip.review.judging import Finding, finding_from
+from coachwhip.pool import Analyst
+from coachwhip.review.examining import Examiner
+from coachwhip.review.findings import Finding
+from coachwhip.review.summary import Summary, summarise
 
-# Positions that one engine takes at a time. Several engines can then share one game, and the
-# result does not depend on how many there are.
-STRETCH = 16
-REPETITION_PLIES = 100
+DEFAULT_LIMITS = Limits(nodes=20_000)
+"""Of the quick search. In nodes, so that a review is the same on any machine."""
+# Games are examined together until each engine has this many positions to search.
+POSITIONS_PER_ENGINE = 32
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,9 @@ class Review:
     findings: Sequence[Finding] = ()
     """One for the start, and one after each move."""
 
-
-@dataclass(frozen=True)
-class _Stretch:
-    review: Review
-    boards: Sequence[chess.Board]
-    is_last: bool
+    @cached_property
+    def summary(self) -> Summary | None:
+        return summarise(self.game, self.findings) if self.game else None
 
 
 def read_passage(text: str, number: int) -> Review:
@@ -46,61 +43,40 @@ def read_passage(text: str, number: int) -> Review:
         return Review(text, number, fault=str(error))
 
 
-def read_reviews(paths: Iterable[Path], on_broken: Callable[[str], None]) -> Iterator[Review]:
+def read_reviews(
+    paths: Iterable[Path], encoding: str | None, warn: Callable[[str], None]
+) -> Iterator[Review]:
     """Games are numbered as they will stand in the output."""
     count = 0
     for path in paths:
         earlier = count
-        for text in passages_in(path):
+        for text in passages_in(path, encoding, warn):
             count += (is_numbered := is_game(text))
             review = read_passage(text, count if is_numbered else 0)
             if review.fault:
-                on_broken(f"{path}: game {count - earlier} is left as it was: {review.fault}")
+                warn(f"{path}: game {count - earlier} is left as it was: {review.fault}")
+            for remark in review.game.remarks if review.game else ():
+                warn(f"{path}: game {count - earlier}: {remark}")
             yield review
 
 
 def review_games(
-    reviews: Iterable[Review],
-    analysts: Sequence[Analyst],
-    limits: Limits,
-    advance: Callable[[float], None],
-) -> Generator[Review, None, None]:
-    """Gives each back with its findings. `advance` is told the work done, in characters of PGN."""
-
-    def search(analyst: Analyst, stretch: _Stretch) -> tuple[_Stretch, list[Finding]]:
-        # Backwards, so that the table carries what happened later to the moves that led to it.
-        analyst.engine.new_game()
-        found = [
-            finding_from(analyst.search(board, limits).lines[0], board.turn)
-            for board in reversed(stretch.boards)
-        ]
-        return stretch, found[::-1]
-
-    findings: list[Finding] = []
-    stretches = (stretch for review in reviews for stretch in _stretches_of(review))
-    with closing(in_order(analysts, stretches, search)) as results:
-        for stretch, found in results:
-            review = stretch.review
-            findings += found
-            advance(
-                len(review.text) * (len(found) / (len(review.game.plies) + 1) if review.game else 1)
-            )
-            if stretch.is_last:
-                yield replace(review, findings=findings)
-                findings = []
+    reviews: Iterable[Review], analysts: Sequence[Analyst], limits: Limits
+) -> Iterator[Review]:
+    """Gives each back with its findings."""
+    examiner = Examiner(analysts, limits)
+    for batch in _batches(reviews, POSITIONS_PER_ENGINE * len(analysts)):
+        findings = iter(examiner.examine(review.game for review in batch if review.game))
+        for review in batch:
+            yield replace(review, findings=next(findings)) if review.game else review
 
 
-def _stretches_of(review: Review) -> Iterator[_Stretch]:
-    boards = []
-    if review.game:
-        board = review.game.start.copy()
-        boards.append(board.copy())
-        for ply in review.game.plies:
-            if len(boards) == STRETCH:
-                yield _Stretch(review, boards, is_last=False)
-                boards = []
-            board.push(ply.move)
-            if not ply.move:
-                board.clear_stack()
-            boards.append(board.copy(stack=min(board.halfmove_clock, REPETITION_PLIES)))
-    yield _Stretch(review, boards, is_last=True)
+def _batches(reviews: Iterable[Review], least_positions: int) -> Iterator[list[Review]]:
+    batch, positions = [], 0
+    for review in reviews:
+        batch.append(review)
+        positions += 1 + (len(review.game.plies) if review.game else 0)
+        if positions >= least_positions:
+            yield batch
+            batch, positions = [], 0
+    yield batch

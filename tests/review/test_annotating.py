@@ -1,4 +1,6 @@
 import random
+import re
+from dataclasses import replace
 
 import chess
 import chess.pgn
@@ -6,13 +8,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coachwhip.driver.reports import Line, Score
+from coachwhip.driver.reports import Score
 from coachwhip.errors import PositionError
 from coachwhip.pgn.games import read_game
 from coachwhip.pgn.splitting import split_games
 from coachwhip.review.annotating import annotated
-from coachwhip.review.judging import Finding, Slip, finding_from, judge
-from tests.support import OPERA, assert_nothing_lost, games_in
+from coachwhip.review.findings import Finding
+from coachwhip.review.judging import positions_of
+from coachwhip.review.summary import summarise
+from tests.review.support import annotate, finding
+from tests.support import OPERA, assert_nothing_lost, comment_of, games_in
+
+RELEASED = """1. e4 { [%eval 0.30,9] } 1... f6 $2 { mine } { [%eval 1.20,9] [%coachwhip $2] Mistake:
+Coachwhip prefers e5. Mine too. } (1... e5 2. Nf3 { Coachwhip's line: +0.30 }) *"""
 
 
 def split(text):
@@ -33,20 +41,53 @@ def random_tree(seed):
     return game
 
 
-def random_findings(game, seed):
-    chooser, board, findings = random.Random(seed), game.start.copy(), []
-    for ply in [*game.plies, None]:
-        line = tuple(chooser.sample(list(board.legal_moves), min(1, board.legal_moves.count())))
-        findings.append(
-            Finding(Score(chooser.randint(-300, 300)), chooser.randint(0, 100), 5, line)
-        )
-        board.push(ply.move if ply else chess.Move.null())
-    return findings
-
-
-def annotate(text, seed):
+def annotated_with(text, findings):
+    """Each finding is a score and a line."""
     game = read_game(text)
-    return annotated(game, random_findings(game, seed)).text()
+    boards = positions_of(game)
+    found = [finding(board, *each) for board, each in zip(boards, findings, strict=True)]
+    return annotated(summarise(game, found)).text()
+
+
+@pytest.mark.parametrize(
+    "notes", ["{first} {second}", "{first} $1 ; second\n", "{first} (1. d4 {a} {b}) {second}"]
+)
+def test_a_move_has_one_comment_and_the_authors_words_come_first(notes):
+    text = annotate(f"1. e4 {notes} e5 *", 1)
+    assert not re.search(r"\}\s*\{", text)
+    assert comment_of(games_in(text)[0].next()).startswith("first second [%eval ")
+
+
+def test_the_releases_notes_are_replaced_and_the_authors_around_them_kept():
+    assert annotate(RELEASED, 1) == annotate("1. e4 f6 { mine Mine too. } *", 1)
+
+
+def test_an_author_who_writes_like_us_is_not_taken_for_us():
+    once = annotate("1. e4 f6 { Blunder: I was tired. } *", 1)
+    assert all("Blunder: I was tired." in annotate(once, seed) for seed in range(5))
+
+
+def test_a_slip_gets_its_reason_its_better_line_and_its_refutation():
+    findings = [(20, "e4"), (20, "e5"), (20, "d4"), (20, "Nc6 Bb5"), (900, "Nxg5 f6"), (900, "Qg6")]
+    game = games_in(annotated_with("1. e4 e5 2. Nf3 Qg5 3. a3 *", findings))[0]
+    slip = list(game.mainline())[3]
+    assert "Blunder: Qg5 leaves the queen hanging to Nxg5. Coachwhip prefers Nc6." in comment_of(
+        slip
+    )
+    assert [node.san() for node in slip.parent.variations] == ["Qg5", "Nc6"]
+    assert [node.san() for node in slip.variations] == ["a3", "Nxg5"]
+    assert "C40 King's Knight Opening" in comment_of(slip.parent)
+
+
+def test_an_only_move_and_a_tablebase_win_are_said_and_can_be_taken_out_again():
+    bare = '[FEN "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"]\n\n1. Kd2 *'
+    game = read_game(bare)
+    best = finding(game.start, 20000, "Kd2")
+    before = replace(best, others=(finding(game.start, 0, "e4"),))
+    text = annotated(summarise(game, [before, Finding(Score(20000), 9, (), True)])).text()
+    assert "Kd2 $1" in text
+    assert "finds no other good move. Coachwhip finds a tablebase win for White." in text
+    assert annotate(text, 1) == annotate(bare, 1)
 
 
 @settings(max_examples=25)
@@ -91,20 +132,3 @@ def test_any_text_is_split_without_loss_and_read_without_a_crash(pieces):
         except PositionError:
             continue
         assert annotate(written, 1).split() == written.split()
-
-
-@pytest.mark.parametrize(
-    ("after", "slip"),
-    [(20, None), (59.9, None), (60, Slip.INACCURACY), (70, Slip.MISTAKE), (80, Slip.BLUNDER)],
-)
-def test_a_slip_is_graded_by_the_chances_that_the_mover_lost(after, slip):
-    e4, c5 = chess.Move.from_uci("e2e4"), chess.Move.from_uci("c7c5")
-    findings = [
-        Finding(Score(0), *each) for each in [(99, 1, (e4,)), (50, 1, (c5,)), (after, 1, ())]
-    ]
-    assert [each.slip for _, each in judge(read_game("1. e4 e5"), findings)] == [None, slip]
-
-
-def test_findings_are_from_whites_side():
-    finding = finding_from(Line((), Score(80), 1, 1, (400, 500, 100)), chess.BLACK)
-    assert (finding.score, finding.chances) == (Score(-80), 35)

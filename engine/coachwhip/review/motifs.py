@@ -1,0 +1,226 @@
+"""Names the tactics in a line that wins material or mates. Themes are spelt as Lichess's are.
+
+A pattern on the board is not enough: each is named only if the line goes on to profit by it.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import chess
+
+from coachwhip.review.material import (
+    VALUES,
+    boards_along,
+    can_take_on,
+    is_recapture,
+    lead_of,
+    value_at,
+    victim_of,
+)
+
+SLIDERS = (chess.BISHOP, chess.ROOK, chess.QUEEN)
+PAWN_VALUE = VALUES[chess.PAWN]
+LONGEST_NAMED_MATE = 5
+MATING_TACTICS = ("doubleCheck", "pin")
+# A tactic later than the attacker's second move is one of many ways to finish, not the reason.
+LATEST_PLY = 2
+
+
+@dataclass(frozen=True)
+class Motif:
+    theme: str
+    ply: int
+    """The place in the line of the move that does it."""
+    deed: str
+    """What that move does, such as "forks the king and the rook"."""
+
+
+@dataclass(frozen=True)
+class _Blow:
+    """A move of the attacker's, and what comes of it."""
+
+    before: chess.Board
+    move: chess.Move
+    after: chess.Board
+    reply: chess.Move | None
+    follow_up: chess.Move | None
+    """The attacker's next move, if it is a capture."""
+
+    def name(self, square: chess.Square) -> str:
+        return man_at(self.after, square)
+
+
+def man_at(board: chess.Board, square: chess.Square) -> str:
+    """As a player would say it: "the queen", "the knight on f3"."""
+    kind = board.piece_type_at(square) or chess.PAWN
+    place = "" if kind >= chess.QUEEN else f" on {chess.square_name(square)}"
+    return f"the {chess.piece_name(kind)}{place}"
+
+
+def tactics_in(board: chess.Board, line: Sequence[chess.Move]) -> list[Motif]:
+    """For the side to move, whose `line` ends as it mates or wins material. Earliest first."""
+    boards, found = boards_along(board, line), dict[str, Motif]()
+    for ply in range(0, min(len(line), LATEST_PLY + 1), 2):
+        reply, follow_up = (*line[ply + 1 : ply + 3], None, None)[:2]
+        if follow_up and not victim_of(boards[ply + 2], follow_up):
+            follow_up = None
+        blow = _Blow(boards[ply], line[ply], boards[ply + 1], reply, follow_up)
+        for theme, deeds in _PATTERNS.items():
+            if theme not in found and (deed := next(deeds(blow), None)):
+                found[theme] = Motif(theme, ply, deed)
+    return list(found.values())
+
+
+def takes_hanging_man(board: chess.Board, line: Sequence[chess.Move]) -> bool:
+    """Whether the line starts by taking a man that has no defender, and pays nothing for it."""
+    boards = boards_along(board, line[:3])
+    if not line or not board.piece_at(line[0].to_square) or not victim_of(board, line[0]):
+        return False
+    if is_recapture(board, line[0]):
+        return False
+    is_defended = boards[1].is_attacked_by(not board.turn, line[0].to_square)
+    return not is_defended and lead_of(boards[-1], board.turn) >= lead_of(boards[1], board.turn)
+
+
+def mate_themes(board: chess.Board, line: Sequence[chess.Move], moves: int) -> list[str]:
+    themes = ["mate", f"mateIn{min(moves, LONGEST_NAMED_MATE)}"]
+    end = boards_along(board, line)[-1]
+    if not end.is_checkmate() or (king := end.king(end.turn)) is None:
+        return themes
+    themes += [each.theme for each in tactics_in(board, line) if each.theme in MATING_TACTICS]
+    if takes_hanging_man(board, line) and value_at(board, line[0].to_square) > PAWN_VALUE:
+        themes.append("hangingPiece")
+    free = chess.BB_KING_ATTACKS[king] & ~end.occupied_co[end.turn]
+    back_rank = chess.BB_RANK_1 if end.turn == chess.WHITE else chess.BB_RANK_8
+    if not free and end.checkers() & end.knights:
+        themes.append("smotheredMate")
+    elif end.kings & back_rank & end.occupied_co[end.turn] and end.checkers() & back_rank:
+        themes += [] if free & ~back_rank else ["backRankMate"]
+    return themes
+
+
+def _is_threatened(board: chess.Board, attacker: chess.Square, target: chess.Square) -> bool:
+    """Whether the capture would win something: the target is worth more, or has no defender."""
+    if value_at(board, target) > value_at(board, attacker):
+        return True
+    return not board.is_attacked_by(bool(board.color_at(target)), target)
+
+
+def _is_en_prise(board: chess.Board, square: chess.Square) -> bool:
+    attackers = board.attackers(not board.color_at(square), square)
+    return any(_is_threatened(board, attacker, square) for attacker in attackers)
+
+
+def _pieces_attacked(board: chess.Board, attacker: chess.Square) -> list[chess.Square]:
+    """Enemy men but for pawns, dearest first."""
+    targets = board.attacks(attacker) & board.occupied_co[not board.color_at(attacker)]
+    return sorted(targets & ~board.pawns, key=lambda square: -value_at(board, square))
+
+
+def _behind(board: chess.Board, slider: chess.Square, front: chess.Square) -> chess.Square | None:
+    """The man of the same colour that `front` shields from `slider`."""
+    if board.piece_type_at(slider) not in SLIDERS or front not in board.attacks(slider):
+        return None
+    without = board.copy(stack=False)
+    without.remove_piece_at(front)
+    uncovered = without.attacks(slider) - board.attacks(slider)
+    return next(iter(uncovered & board.occupied_co[bool(board.color_at(front))]), None)
+
+
+def _forks(blow: _Blow) -> Iterator[str]:
+    forker = blow.move.to_square
+    if not blow.reply or not blow.follow_up:
+        return
+    attacked = _pieces_attacked(blow.after, forker)
+    prongs = [square for square in attacked if _is_threatened(blow.after, forker, square)]
+    prize = blow.follow_up.to_square
+    if prize == blow.reply.to_square:  # It ran, or took the forker, and was lost all the same.
+        prize = blow.reply.from_square
+        if blow.reply.to_square == forker and value_at(blow.after, prize) <= value_at(
+            blow.after, forker
+        ):
+            return
+    # If the forker can simply be taken, then whatever keeps it alive is the point.
+    if len(prongs) > 1 and prize in prongs and not _is_en_prise(blow.after, forker):
+        other = next(square for square in prongs if square != prize)
+        first, second = sorted([other, prize], key=prongs.index)
+        yield f"forks {blow.name(first)} and {blow.name(second)}"
+
+
+def _skewers(blow: _Blow) -> Iterator[str]:
+    slider = blow.move.to_square
+    if not blow.reply or not blow.follow_up or blow.follow_up.from_square != slider:
+        return
+    front, prize = blow.reply.from_square, blow.follow_up.to_square
+    is_in_line = _behind(blow.after, slider, front) == prize
+    if is_in_line and value_at(blow.after, front) > value_at(blow.after, prize) > PAWN_VALUE:
+        uncovered = boards_along(blow.after, [blow.reply])[1]
+        if _is_threatened(uncovered, slider, prize):
+            yield f"skewers {blow.name(front)} and {blow.name(prize)}"
+
+
+def _double_checks(blow: _Blow) -> Iterator[str]:
+    if len(blow.after.checkers()) > 1:
+        yield "gives double check"
+
+
+def _discoveries(blow: _Blow) -> Iterator[str]:
+    if blow.before.is_castling(blow.move):
+        return
+    if blow.after.checkers_mask() & ~chess.BB_SQUARES[blow.move.to_square]:
+        yield "gives a discovered check"
+    elif blow.follow_up and blow.reply and blow.follow_up.from_square != blow.move.to_square:
+        slider, prize = blow.follow_up.from_square, blow.follow_up.to_square
+        was_shut = blow.move.from_square in chess.SquareSet.between(slider, prize)
+        was_there = prize not in (blow.reply.to_square, blow.move.to_square)
+        if was_shut and was_there and value_at(blow.after, prize) > PAWN_VALUE:
+            yield f"uncovers an attack on {blow.name(prize)}"
+
+
+def _pins(blow: _Blow) -> Iterator[str]:
+    """A pinned man is lost because it cannot run, or loses another because it cannot take."""
+    board, landing = blow.after, blow.move.to_square
+    king = board.king(board.turn)
+    for square in chess.SquareSet(board.occupied_co[board.turn]):
+        if king is None or not board.is_pinned(board.turn, square):
+            continue
+        pinned, is_pinner = blow.name(square), _behind(board, landing, square) == king
+        if landing in board.attacks(square) and not is_pinner:
+            if not can_take_on(board, landing) or value_at(board, landing) < VALUES[chess.KNIGHT]:
+                yield f"exploits the pin on {pinned}"
+        elif blow.reply and blow.follow_up and square in board.attacks(landing):
+            has_moved = blow.reply.from_square == square
+            is_lost = blow.follow_up.to_square == (blow.reply.to_square if has_moved else square)
+            if is_lost and _is_threatened(board, landing, square):
+                yield f"pins {pinned} to the king" if is_pinner else f"attacks {pinned} in a pin"
+
+
+def _traps(blow: _Blow) -> Iterator[str]:
+    board = blow.after
+    if not blow.reply or not blow.follow_up or board.is_check():
+        return
+    prize = blow.follow_up.to_square
+    square = blow.reply.from_square if blow.reply.to_square == prize else prize
+    if square not in _pieces_attacked(board, blow.move.to_square):
+        return
+    is_stuck = _is_threatened(board, blow.move.to_square, square) and not any(
+        _is_escape(board, move) for move in board.generate_legal_moves(chess.BB_SQUARES[square])
+    )
+    if is_stuck and not board.is_pinned(board.turn, square):
+        yield f"traps {blow.name(square)}"
+
+
+def _is_escape(board: chess.Board, move: chess.Move) -> bool:
+    if value_at(board, move.to_square) >= value_at(board, move.from_square):
+        return True
+    return not _is_en_prise(boards_along(board, [move])[1], move.to_square)
+
+
+_PATTERNS = {
+    "doubleCheck": _double_checks,
+    "discoveredAttack": _discoveries,
+    "fork": _forks,
+    "skewer": _skewers,
+    "pin": _pins,
+    "trappedPiece": _traps,
+}

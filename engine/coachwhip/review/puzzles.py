@@ -1,0 +1,74 @@
+"""Turns the mistakes that had one clear answer into games of PGN, one puzzle each."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import chess
+
+from coachwhip.files import replacing
+from coachwhip.pgn.splitting import passages_in
+from coachwhip.review.annotating import numbered_line
+from coachwhip.review.judging import Judgement
+from coachwhip.review.reviewing import Review
+from coachwhip.review.summary import SIDES, Summary
+
+SOURCE_TAG = '[Source "Coachwhip puzzles"]'
+
+
+def write_puzzles(target: Path, reviews: Iterable[Review], player: str | None = None) -> int:
+    """Of that player's mistakes, or of everybody's. Returns how many there are."""
+    count = 0
+    with replacing(target) as stream:
+        for review in reviews:
+            if not (summary := review.summary):
+                continue
+            sides = SIDES if player is None else summary.sides_of(player)
+            for each in summary.moves:
+                if each.is_mistake and each.ply.colour in sides and each.has_one_answer:
+                    lines = [*_header(summary, review.number, each), "", _movetext(each)]
+                    stream.write("\n".join(lines).encode() + b"\n\n")
+                    count += 1
+    return count
+
+
+def are_our_puzzles(path: Path) -> bool:
+    return all(SOURCE_TAG in text for text in passages_in(path))
+
+
+def _header(summary: Summary, number: int, each: Judgement) -> Iterator[str]:
+    source, board = summary.game.tags, each.choice.board
+    tags = {
+        "Event": f"Game {number}, move {each.ply.number}",
+        "Site": source.get("Site", "?"),
+        "Date": source.get("Date", "????.??.??"),
+        **{name: source.get(name, "?") for name in ("Round", "White", "Black")},
+        "Result": "*",
+        **({"Variant": "Chess960"} if board.chess960 else {}),
+        "SetUp": "1",
+        "FEN": board.fen(),
+        "Orientation": chess.COLOR_NAMES[board.turn],
+    }
+    for name, value in tags.items():
+        escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+        yield f'[{name} "{escaped}"]'
+    yield SOURCE_TAG
+
+
+def _movetext(each: Judgement) -> str:
+    """The answer, as far as the reason needs it, and the game's move as a variation."""
+    board, reason = each.choice.board, each.reason
+    plies = max(reason.better_plies, 1)
+    answer = each.better[: plies if plies % 2 else plies - 1]  # It ends on the solver's move.
+    after = board.copy(stack=False)
+    after.push(answer[0])
+    glyph = f"${each.slip.glyph}" if each.slip else ""
+    played = [each.label, glyph, f"{{ {reason.sentence} }}"]
+    played += numbered_line(each.choice.board_after, each.refutation)
+    return "\n".join(
+        [
+            f"{{ {chess.COLOR_NAMES[board.turn].capitalize()} to play. Find the one good move. }}",
+            f"{next(numbered_line(board, answer))} $1",
+            f"({' '.join(played)})",
+            " ".join([*numbered_line(after, answer[1:]), "*"]),
+        ]
+    )

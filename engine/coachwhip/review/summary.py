@@ -1,0 +1,90 @@
+"""A reviewed game as a whole: how well each side played, the opening and the turning point."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import chess
+
+from coachwhip.pgn.games import Game
+from coachwhip.review.chances import move_accuracy, move_weights, overall_accuracy
+from coachwhip.review.clocks import plies_in_time_trouble
+from coachwhip.review.findings import Finding
+from coachwhip.review.judging import Judgement, judge, positions_of
+from coachwhip.review.names import words_of
+from coachwhip.review.openings import Opening, last_opening
+from coachwhip.review.verdicts import Slip
+
+SIDES = (chess.WHITE, chess.BLACK)
+# With such chances a side is expected to win, and with the rest of 100 to lose.
+WINNING_CHANCES = 70
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Moves are named by their index in `moves`."""
+
+    game: Game
+    moves: Sequence[Judgement]
+    weights: Sequence[float]
+    opening: Opening | None
+    theory_plies: int
+    """The moves up to the last position of a known opening."""
+    time_trouble: set[int]
+
+    def name_of(self, side: chess.Color) -> str:
+        return self.game.tags.get(chess.COLOR_NAMES[side].capitalize(), "?")
+
+    def sides_of(self, player: str) -> list[chess.Color]:
+        return [side for side in SIDES if words_of(self.name_of(side)) == words_of(player)]
+
+    def moves_of(self, side: chess.Color) -> list[int]:
+        plies = enumerate(self.game.plies)
+        return [index for index, ply in plies if ply.colour == side and ply.move]
+
+    def slips_among(self, indices: Sequence[int]) -> dict[Slip, int]:
+        return {slip: sum(self.moves[index].slip is slip for index in indices) for slip in Slip}
+
+    def accuracy_of(self, indices: Sequence[int]) -> float | None:
+        """In percent. None if there are no such moves."""
+        accuracies = [move_accuracy(self.moves[index].choice.loss) for index in indices]
+        weights = [self.weights[index] for index in indices]
+        return round(overall_accuracy(accuracies, weights), 1) if indices else None
+
+    def average_loss_of(self, indices: Sequence[int]) -> int | None:
+        """In centipawns."""
+        losses = [self.moves[index].choice.centipawn_loss for index in indices]
+        return round(fmean(losses)) if losses else None
+
+    def hurried_moves_of(self, side: chess.Color) -> list[int]:
+        return [index for index in self.moves_of(side) if index in self.time_trouble]
+
+    @property
+    def departure(self) -> int | None:
+        """The move that left the known openings for good."""
+        return self.theory_plies if 0 < self.theory_plies < len(self.moves) else None
+
+    @property
+    def turning_point(self) -> int | None:
+        """The last mistake that changed the result to be expected, or else the costliest."""
+        mistakes = [index for index, each in enumerate(self.moves) if each.is_mistake]
+        decisive = [index for index in mistakes if _changes_outlook(self.moves[index])]
+        costliest = max(mistakes, key=lambda index: self.moves[index].choice.loss, default=None)
+        return decisive[-1] if decisive else costliest
+
+
+def summarise(game: Game, findings: Sequence[Finding]) -> Summary:
+    boards = list(positions_of(game))
+    moves = judge(game, boards, findings)
+    chances = [
+        finding.chances_for(chess.WHITE, board.turn)
+        for finding, board in zip(findings, boards, strict=True)
+    ]
+    theory = max((index + 1 for index, each in enumerate(moves) if each.is_theory), default=0)
+    opening = last_opening(boards[: theory + 1])
+    return Summary(game, moves, move_weights(chances), opening, theory, plies_in_time_trouble(game))
+
+
+def _changes_outlook(judgement: Judgement) -> bool:
+    was, now = judgement.choice.chances
+    return any(now < level <= was for level in (WINNING_CHANCES, 100 - WINNING_CHANCES))

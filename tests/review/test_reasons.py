@@ -1,0 +1,111 @@
+import csv
+import random
+import re
+
+import chess
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from coachwhip.driver.reports import Score
+from coachwhip.review.findings import Finding
+from coachwhip.review.material import haul_of
+from coachwhip.review.motifs import tactics_in
+from coachwhip.review.reasons import explain
+from coachwhip.review.verdicts import Choice
+from tests.reference import reference_path
+from tests.review.support import choice, random_line
+
+PAWNS = {"p": 1, "n": 3, "b": 3, "r": 5, "q": 9, "k": 0}
+
+# The position, the better line, the move with its refutation, and White's scores.
+CASES = {
+    "Qg5 leaves the queen hanging to Nxg5.|hangingPiece": (
+        "3qk3/8/8/8/8/5N2/P7/3QK3 b", "Qe7+", "Qg5 Nxg5 Ke7", (300, 1200)),
+    "Ra8 allows Nc7+, which forks the king and the rook on a8, winning a rook.|fork": (
+        "1r2k3/p7/8/3N4/8/8/P7/4K3 b", "Kd7", "Ra8 Nc7+ Kd7 Nxa8 Kc6", (-200, 400)),
+    "a3 misses Nc7+, which forks the king and the rook on a8, winning a rook.|fork": (
+        "r3k3/p7/8/3N4/8/8/P7/4K3 w", "Nc7+ Kd7 Nxa8 Kc6", "a3 Kd7", (400, -200)),
+    "Ke4 allows Rh4+, which skewers the king and the rook on a4, winning a rook.|skewer": (
+        "6k1/8/8/8/R7/4K3/8/7r w", "Ra3", "Ke4 Rh4+ Kd5 Rxa4 Kc5", (0, -900)),
+    "Qe6 allows Re1, which pins the queen to the king, winning the queen for a rook.|pin": (
+        "4k3/3q1p2/8/8/8/8/P4K2/R7 b", "Qd4+", "Qe6 Re1 Qxe1+ Kxe1 Kd7", (-600, 0)),
+    "Qd6 allows Bxh7+, which uncovers an attack on the queen, winning the queen and a pawn for a"
+    " bishop.|discoveredAttack": (
+        "1q4k1/5ppp/8/8/8/3B4/5PPP/3R2K1 b", "g6", "Qd6 Bxh7+ Kxh7 Rxd6 g6", (-200, 700)),
+    "Bxa7 allows b6, which traps the bishop on a7, winning a bishop for two pawns.|trappedPiece": (
+        "2k5/ppp5/8/8/8/4B3/8/6K1 w", "Kf2", "Bxa7 b6 Bxb6 cxb6 Kf2", (0, -250)),
+    "Ra2 allows a back-rank mate in 1 with Rd8#.|mate mateIn1 backRankMate": (
+        "r5k1/5ppp/8/8/8/8/5PPP/3R2K1 b", "h6", "Ra2 Rd8#", (0, "#1")),
+    "h3 misses a smothered mate in 1 with Nf7#.|mate mateIn1 smotheredMate": (
+        "6rk/6pp/8/6N1/8/8/7P/7K w", "Nf7#", "h3 h6", ("#1", -300)),
+    "Qf7 draws the game by stalemate.|": (
+        "7k/8/8/8/8/8/5Q2/K7 w", "Qg3", "Qf7", ("#8", 0)),
+    "e6 turns a winning position into a drawn pawn ending.|pawnEndgame": (
+        "8/4k3/8/3KP3/8/8/8/8 w", "Ke4", "e6 Ke8", (600, 0)),
+    "After a3 and the reply e5, White goes from about level to worse.|": (
+        chess.STARTING_FEN, "e4", "a3 e5", (20, -120)),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("expected", "case"), CASES.items())
+def test_a_slip_is_explained(expected, case):
+    reason = explain(choice(*case))
+    assert f"{reason.sentence}|{' '.join(reason.motifs)}" == expected
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        # A fork that the line does not profit by.
+        ("1r2k3/pp6/8/3N4/8/8/PP6/R3K2R b", "Kd7", "Ra8 Nc7+ Kd7 Nd5 Kc6", (300, 600)),
+        # A trade is no loss.
+        ("3qk3/8/8/8/8/8/PPP5/3QK3 b", "Qh4+", "Qxd1+ Kxd1 Kd7", (100, 900)),
+        # A piece that is lost after the better move too.
+        ("n3k3/8/8/8/8/8/6B1/1R2K3 b", "Kd7 Bxa8 Kc7", "Kf7 Bxa8 Ke6", (500, 900)),
+    ],
+)
+def test_what_the_lines_do_not_bear_out_is_not_said(case):
+    reason = explain(choice(*case))
+    assert (reason.sentence.split()[0], reason.motifs) == ("After", ())
+
+
+def material(board, side):
+    men = board.piece_map().values()
+    return sum(PAWNS[man.symbol().lower()] * (1 if man.color == side else -1) for man in men)
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 10**6))
+def test_any_lines_get_one_sentence_and_what_is_won_is_on_the_board(seed):
+    chooser, board = random.Random(seed), chess.Board.from_chess960_pos(seed % 960)
+    for move in random_line(board, chooser, chooser.randrange(70)):
+        board.push(move)
+    best, played = (random_line(board, chooser, chooser.randint(1, 12)) for _ in range(2))
+    if not best:
+        return
+    lead = 400 if board.turn else -400
+    before, after = Finding(Score(lead), 5, best), Finding(Score(-lead), 5, played[1:])
+    assert re.fullmatch(
+        r"[^.:{}]{10,400}\.", explain(Choice(board, played[0], before, after)).sentence
+    )
+
+    haul, end = haul_of(board, best, board.turn), board.copy()
+    for move in best[: haul.plies]:
+        end.push(move)
+    assert material(end, board.turn) - material(board, board.turn) == haul.value
+
+
+@pytest.mark.parametrize("theme", ["fork", "skewer", "discoveredAttack"])
+def test_the_tactics_in_lichesss_own_solutions_are_named_as_it_names_them(theme):
+    with reference_path("tactics/lichess-puzzles.csv").open(encoding="utf-8") as stream:
+        puzzles = [each for each in csv.DictReader(stream) if "mate" not in each["Themes"].split()]
+    named = []
+    for puzzle in puzzles[::2]:
+        board = chess.Board(puzzle["FEN"])
+        mistake, *solution = map(chess.Move.from_uci, puzzle["Moves"].split())
+        board.push(mistake)
+        if any(each.theme == theme for each in tactics_in(board, solution)):
+            named.append(theme in puzzle["Themes"].split())
+    assert len(named) >= 10
+    assert sum(named) >= 0.8 * len(named)
