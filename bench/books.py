@@ -19,15 +19,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import chess
-import chess.engine
 import chess.polyglot
 
 from coachwhip.book.probing import Book, built_in_book
 from coachwhip.book.program import BOOKS
 from coachwhip.cli.arguments import whole_number
+from coachwhip.client import Client
 from coachwhip.errors import CoachwhipError
 from coachwhip.resources import find_program
-from engines import ENGINE_HELP, ROOT, find_engine
+from coachwhip.training.book_analysis import centipawns_of
+from engines import ENGINE_HELP, ROOT, find_engine, start_engine
 
 MAX_TIME_RATIO = 3
 LARGER = 10
@@ -100,16 +101,14 @@ def compare_probing(options: argparse.Namespace) -> bool:
     return compared > 0 and not differing
 
 
-def loss_of(
-    judge: chess.engine.SimpleEngine, board: chess.Board, move: chess.Move, depth: int
-) -> int:
-    def search(root_moves: list[chess.Move] | None) -> tuple[chess.Move, int]:
-        limit = chess.engine.Limit(depth=depth)
-        found = judge.analyse(board, limit, root_moves=root_moves, game=(board.fen(), move))
-        return found["pv"][0], found["score"].relative.score(mate_score=10_000)
-
-    best, best_score = search(None)
-    return 0 if best == move else max(0, best_score - search([move])[1])
+def loss_of(judge: Client, board: chess.Board, move: chess.Move, depth: int) -> int:
+    judge.new_game()
+    best = judge.play(board, f"depth {depth}")
+    if best.move == move:
+        return 0
+    played = judge.play(board, f"depth {depth} searchmoves {move}")
+    assert best.score and played.score
+    return max(0, centipawns_of(best.score) - centipawns_of(played.score))
 
 
 def judge_moves(options: argparse.Namespace) -> bool:
@@ -119,7 +118,7 @@ def judge_moves(options: argparse.Namespace) -> bool:
         sys.exit(f"{options.book} has no move in the start position")
     sample = random.Random(options.seed).sample(moves, min(options.sample, len(moves)))
     losses = []
-    with chess.engine.SimpleEngine.popen_uci(needed("stockfish")) as judge:
+    with start_engine(find_engine("stockfish")) as judge:
         for board, move in sample:
             losses.append(loss_of(judge, board, move, options.depth))
             if losses[-1] > MAX_LOSS_CENTIPAWNS:

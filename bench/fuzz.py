@@ -19,12 +19,13 @@ from pathlib import Path
 import chess
 
 from coachwhip.cli.arguments import whole_number
+from coachwhip.client import PeerError, position_command
 from coachwhip.errors import CoachwhipError
 from coachwhip.uci.commands import Command, Go, Perft, SetOption, SetPosition, Word, Work
 from coachwhip.uci.options import CHESS960, OPTIONS, find_option
 from coachwhip.uci.parsing import parse
 from coachwhip.uci.pipes import decode
-from host import Answer, EngineFaultError, Host, position_command, require
+from host import Answer, Host, require
 
 DEFAULT_COUNTS = {"commands": 100_000, "threads": 2000}
 MANGLED_SHARE = 0.25
@@ -281,7 +282,7 @@ def main() -> int:
                 fuzzer.search_on_threads()
             host.close_input()
             host.read_to_end()
-        except EngineFaultError as fault:
+        except PeerError as fault:
             print(*fuzzer.last_round, sep="\n", file=sys.stderr)
             print(f"Fault with seed {options.seed}: {fault}", file=sys.stderr)
             return 1

@@ -1,18 +1,17 @@
 """Drives the engine's process as a GUI does, and checks everything that it says."""
 
 import os
-import queue
 import re
 import subprocess
 import sys
-import threading
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import chess
+
+from coachwhip.client import Client, PeerError
 
 HANG_SECONDS = 120  # Enough for a first compile on a busy machine.
 
@@ -28,13 +27,9 @@ _PROTOCOL = re.compile(
 )
 
 
-class EngineFaultError(Exception):
-    """The engine crashed, hung, or said something wrong."""
-
-
 def require(condition: object, fault: str) -> None:
     if not condition:
-        raise EngineFaultError(fault)
+        raise PeerError(fault)
 
 
 def engine_command() -> list[str]:
@@ -123,62 +118,31 @@ def notices_in(lines: Sequence[str]) -> list[str]:
     return [line.removeprefix("info string ") for line in lines if line.startswith("info string ")]
 
 
-class Host:
+class Host(Client):
     def __init__(
         self,
         command: Sequence[str] = (),
         environment: Mapping[str, str] | None = None,
         folder: Path | None = None,
     ) -> None:
-        self.process = subprocess.Popen(
-            command or engine_command(),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env={**os.environ, **(environment or {})},
-            cwd=folder,
-        )
-        self._output: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        threading.Thread(target=self._collect, daemon=True).start()
-
-    def __enter__(self) -> Self:
-        return self
+        variables = {**os.environ, **(environment or {})}
+        launch = {"stderr": subprocess.STDOUT, "env": variables, "cwd": folder}
+        super().__init__(command or engine_command(), **launch)
+        self.patience = HANG_SECONDS
 
     def __exit__(self, *_failure: object) -> None:
-        self.close_input()
-        self.process.kill()
-        self.process.wait()
-
-    def send(self, *lines: str) -> None:
-        """In one write."""
-        self.write("".join(f"{line}\n" for line in lines).encode())
-
-    def write(self, data: bytes) -> None:
-        assert self.process.stdin
-        with suppress(OSError):  # The next read tells why.
-            self.process.stdin.write(data)
-            self.process.stdin.flush()
-
-    def close_input(self) -> None:
-        assert self.process.stdin
-        with suppress(OSError):
-            self.process.stdin.close()
+        """With no `quit`, as a test may have left it in any state."""
+        super().__exit__(True)
 
     def read_line(self) -> str:
-        line = self._next_line()
+        line = self._checked_line()
         if line is None:
-            raise EngineFaultError(f"the engine ended with status {self.process.wait()}")
+            raise PeerError(f"the engine ended with status {self.process.wait()}")
         return line
-
-    def read_until(self, start: str) -> list[str]:
-        lines = [self.read_line()]
-        while not lines[-1].startswith(start):
-            lines.append(self.read_line())
-        return lines
 
     def read_to_end(self) -> list[str]:
         """The process must end by itself, with status 0."""
-        lines = list(iter(self._next_line, None))
+        lines = list(iter(self._checked_line, None))
         status = self.process.wait(HANG_SECONDS)
         require(status == 0, f"the engine ended with status {status} after {lines[-3:]}")
         return lines
@@ -192,19 +156,8 @@ class Host:
         self.send(*lines)
         return Answer(self.read_until("bestmove"))
 
-    def _collect(self) -> None:
-        assert self.process.stdout
-        with self.process.stdout as stream:
-            for line in stream:
-                self._output.put(line)
-        self._output.put(b"")
-
-    def _next_line(self) -> str | None:
-        try:
-            raw = self._output.get(timeout=HANG_SECONDS)
-        except queue.Empty:
-            raise EngineFaultError(f"the engine said nothing for {HANG_SECONDS} s") from None
-        if not raw:
+    def _checked_line(self) -> str | None:
+        if not (raw := self.next_line()):
             return None
         line = raw.decode().removesuffix("\n")
         if line.startswith("coachwhip: "):  # From standard error, which has CRLF on Windows.
@@ -215,8 +168,3 @@ class Host:
         is_protocol = line.startswith(("info", "bestmove"))
         require(not is_protocol or _PROTOCOL.fullmatch(line), f"a malformed line: {line}")
         return line
-
-
-def position_command(board: chess.Board) -> str:
-    moves = " ".join(move.uci() for move in board.move_stack)
-    return f"position fen {board.root().fen()} moves {moves}"

@@ -24,10 +24,10 @@ from coachwhip.resources import find_program
 from engines import (
     ENGINE_HELP,
     ROOT,
-    Conversation,
     Engine,
     checkout_command,
     find_engine,
+    start_engine,
     with_distinct_names,
 )
 from results import Tally
@@ -102,12 +102,12 @@ def default_openings(pairs: int, chess960: bool) -> Path:
 
 
 def engine_arguments(engine: Engine, limit: str, chosen: dict[str, str], runner: str) -> list[str]:
-    with Conversation(engine) as talk:
-        talk.prepare()  # A first start may compile, which must not happen on the clock.
-    if unknown := {name.lower() for name in chosen} - {name.lower() for name in talk.options}:
+    with start_engine(engine) as talk:
+        talk.new_game()  # A first start may compile, which must not happen on the clock.
+    if unknown := {name.lower() for name in chosen} - talk.options.keys():
         sys.exit(f"{engine.name} has no option {min(unknown)!r}")
     defaults = {"Hash": "16", "OwnBook": "false"}
-    spelling = {name.lower(): name for name in talk.options}
+    spelling = {key: option.name for key, option in talk.options.items()}
     settings = {
         spelling[name.lower()]: value
         for name, value in (defaults | chosen).items()

@@ -10,25 +10,20 @@ import sys
 import time
 
 import chess
-import chess.engine
 
-from engines import ENGINE_HELP, ROOT, find_engine
+from coachwhip.client import Client
+from engines import ENGINE_HELP, ROOT, find_engine, start_engine
 
 
-def play_period(
-    players: list[chess.engine.SimpleEngine], board: chess.Board, clocks: list[float], moves: int
-) -> bool:
+def play_period(players: list[Client], board: chess.Board, clocks: list[float], moves: int) -> bool:
     """Players and clocks are indexed by colour. False if the game ends first."""
     for ply in range(2 * moves):
         if board.is_game_over():
             return False
-        limit = chess.engine.Limit(
-            white_clock=clocks[chess.WHITE],
-            black_clock=clocks[chess.BLACK],
-            remaining_moves=moves - ply // 2,
-        )
+        black, white = (round(1000 * clock) for clock in clocks)
+        limits = f"wtime {white} btime {black} movestogo {moves - ply // 2}"
         started = time.perf_counter()
-        move = players[board.turn].play(board, limit).move
+        move = players[board.turn].play(board, limits).move
         clocks[board.turn] -= time.perf_counter() - started
         if clocks[board.turn] < 0:
             sys.exit(
@@ -50,13 +45,10 @@ def main() -> None:
     options = parser.parse_args()
     if min(options.moves, options.seconds, options.periods) <= 0:
         parser.error("--moves, --seconds and --periods must be above 0")
-    command, board, clocks = find_engine(options.engine).command, chess.Board(), [0.0, 0.0]
-    with (
-        chess.engine.SimpleEngine.popen_uci(command, timeout=None) as black,
-        chess.engine.SimpleEngine.popen_uci(command, timeout=None) as white,
-    ):
-        black.ping()
-        white.ping()
+    engine, board, clocks = find_engine(options.engine), chess.Board(), [0.0, 0.0]
+    with start_engine(engine) as black, start_engine(engine) as white:
+        black.new_game()
+        white.new_game()
         for period in range(1, options.periods + 1):
             given = [clock + options.seconds for clock in clocks]
             clocks = given.copy()

@@ -14,7 +14,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from engines import ENGINE_HELP, ROOT, Conversation, find_engine, with_distinct_names
+from coachwhip.client import Client
+from engines import ENGINE_HELP, ROOT, find_engine, start_engine, with_distinct_names
 from usage import usage_of
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
@@ -31,25 +32,27 @@ POSITIONS = [
     "8/3n1k2/1p2p1p1/p2pP2p/P2P1P1P/1P1BK3/8/8 b - - 4 41",
 ]
 
-Clock = Callable[[Conversation], float]
+Clock = Callable[[Client], float]
 
 
-def perft_speed(engine: Conversation, depth: int, clock: Clock) -> float:
-    engine.prepare(Threads=1)
+def perft_speed(engine: Client, depth: int, clock: Clock) -> float:
+    engine.prefer(Threads=1)
+    engine.new_game()
     start = clock(engine)
-    answer = engine.ask(f"position fen {KIWIPETE}\ngo perft {depth}", "Nodes searched")[-1]
+    answer = engine.converse(f"position fen {KIWIPETE}\ngo perft {depth}", "Nodes searched")[-1]
     seconds = clock(engine) - start
     if int(answer.split()[-1]) != KIWIPETE_LEAVES[depth]:
         sys.exit(f"{engine.name} said {answer!r}, but there are {KIWIPETE_LEAVES[depth]}")
     return KIWIPETE_LEAVES[depth] / seconds
 
 
-def search_speed(engine: Conversation, threads: int, milliseconds: int, clock: Clock) -> float:
+def search_speed(engine: Client, threads: int, milliseconds: int, clock: Clock) -> float:
     nodes, seconds = 0, 0.0
     for fen in POSITIONS:
-        engine.prepare(Threads=threads)
+        engine.prefer(Threads=threads)
+        engine.new_game()
         start, wall_start = clock(engine), time.perf_counter()
-        lines = engine.ask(f"position fen {fen}\ngo movetime {milliseconds}", "bestmove")
+        lines = engine.converse(f"position fen {fen}\ngo movetime {milliseconds}", "bestmove")
         used, wall = clock(engine) - start, time.perf_counter() - wall_start
         reports = [line for line in lines if " nodes " in line and " time " in line]
         if not reports:
@@ -85,15 +88,16 @@ def parse_arguments() -> argparse.Namespace:
 def measure(options: argparse.Namespace) -> dict[str, dict[str, float]]:
     """Nodes per second by test and engine. Engines take turns, so that drift hits all alike."""
 
-    def clock(engine: Conversation) -> float:
+    def clock(engine: Client) -> float:
         return usage_of(engine.process.pid).cpu_seconds if options.cpu_time else time.perf_counter()
 
     found = [find_engine(name) for name in [options.engine, *(options.peer or ["stockfish"])]]
     speeds: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     with ExitStack() as stack:
-        engines = [stack.enter_context(Conversation(each)) for each in with_distinct_names(found)]
+        engines = [stack.enter_context(start_engine(each)) for each in with_distinct_names(found)]
         for engine in engines:
-            engine.prepare(Hash=options.hash, OwnBook="false")
+            engine.prefer(Hash=options.hash, OwnBook="false")
+            engine.new_game()
         for engine in engines * options.rounds:
             if options.only != "search":
                 speeds["perft"][engine.name].append(perft_speed(engine, options.perft_depth, clock))

@@ -15,7 +15,8 @@ from collections.abc import Mapping
 
 import chess
 
-from engines import ENGINE_HELP, ROOT, Conversation, Engine, find_engine
+from coachwhip.client import Client
+from engines import ENGINE_HELP, ROOT, Engine, find_engine, start_engine
 from usage import usage_of
 
 IDLE_SECONDS = 2
@@ -23,30 +24,30 @@ RANDOM_PLIES, LONGEST_GAME = 6, 200
 
 
 def time_start(engine: Engine, environment: Mapping[str, str]) -> dict[str, float]:
-    with Conversation(engine, environment) as talk:
+    with start_engine(engine, environment) as talk:
         greeted = time.perf_counter()
-        talk.ask("isready", "readyok")
+        talk.converse("isready", "readyok")
         ready = time.perf_counter()
-        talk.ask("position startpos\ngo depth 1", "bestmove")
+        talk.converse("position startpos\ngo depth 1", "bestmove")
         first = time.perf_counter()
-        talk.ask("position startpos moves e2e4\ngo depth 1", "bestmove")
+        talk.converse("position startpos moves e2e4\ngo depth 1", "bestmove")
         second = time.perf_counter()
     return {
-        "uciok_s": greeted - talk.started,
-        "readyok_s": ready - talk.started,
+        "uciok_s": greeted - talk.started_at,
+        "readyok_s": ready - talk.started_at,
         "first_move_ms": 1000 * (first - ready),
         "second_move_ms": 1000 * (second - first),
     }
 
 
-def play_itself(talk: Conversation, chance: random.Random, depth: int) -> None:
-    talk.prepare()
+def play_itself(talk: Client, chance: random.Random, depth: int) -> None:
+    talk.new_game()
     board, moves = chess.Board(), ""
     while board.ply() < LONGEST_GAME and not board.is_game_over():
         if board.ply() < RANDOM_PLIES:
             move = chance.choice(list(board.legal_moves)).uci()
         else:
-            answer = talk.ask(f"position startpos moves{moves}\ngo depth {depth}", "bestmove")
+            answer = talk.converse(f"position startpos moves{moves}\ngo depth {depth}", "bestmove")
             move = answer[-1].split()[1]
         board.push_uci(move)
         moves += f" {move}"
@@ -54,16 +55,17 @@ def play_itself(talk: Conversation, chance: random.Random, depth: int) -> None:
 
 def measure_use(engine: Engine, environment: Mapping[str, str], games: int) -> dict[str, float]:
     chance = random.Random(1)
-    with Conversation(engine, environment) as talk:
+    with start_engine(engine, environment) as talk:
         process = talk.process.pid
-        talk.prepare(Hash=16, OwnBook="false")
-        talk.ask("position startpos\ngo movetime 500", "bestmove")
+        talk.prefer(Hash=16, OwnBook="false")
+        talk.new_game()
+        talk.converse("position startpos\ngo movetime 500", "bestmove")
         figures = {"resident_mb_with_hash_16": usage_of(process).resident_mb}
         for game in range(1, games + 1):
             play_itself(talk, chance, depth=2)
             if game in (games // 10, games):
                 figures[f"resident_mb_after_{game}_games"] = usage_of(process).resident_mb
-        talk.ask("isready", "readyok")
+        talk.converse("isready", "readyok")
         before = usage_of(process)
         time.sleep(IDLE_SECONDS)
         after = usage_of(process)

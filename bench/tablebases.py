@@ -20,17 +20,16 @@ from pathlib import Path
 from typing import Any
 
 import chess
-import chess.engine
 import chess.gaviota
 import chess.syzygy
 
 from coachwhip.benchmark import BENCH_DEPTH, POSITIONS
 from coachwhip.board.conversion import SETUP_ENTRIES, position_from
 from coachwhip.cli.arguments import usable_cores, whole_number
+from coachwhip.client import Client
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.native.program import Program
-from coachwhip.resources import find_program
 from coachwhip.tablebase.distances import shelve, value_of
 from coachwhip.tablebase.endgames import ENTRIES
 from coachwhip.tablebase.endings import Ending, all_endings, ending_named
@@ -40,6 +39,7 @@ from coachwhip.tablebase.storage import path_of, read_table
 from coachwhip.tablebase.syzygy.files import SyzygyFiles
 from coachwhip.tablebase.syzygy.results import result_of
 from coachwhip.tablebase.values import CHECKMATED, DRAW
+from engines import find_engine, start_engine
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or ROOT.parent / "shared" / "data")
@@ -197,14 +197,11 @@ def known_mates(path: Path) -> Iterator[tuple[chess.Board, int]]:
         yield chess.Board(fen), int(moves.partition(";")[0])
 
 
-def open_stockfish() -> chess.engine.SimpleEngine:
-    program = find_program("stockfish")
-    return chess.engine.SimpleEngine.popen_uci(program or sys.exit("stockfish is not installed"))
+def open_stockfish() -> Client:
+    return start_engine(find_engine("stockfish"))
 
 
-def play_out(
-    engine: Engine, peer: chess.engine.SimpleEngine, board: chess.Board, ours: bool
-) -> Iterator[int | None]:
+def play_out(engine: Engine, peer: Client, board: chess.Board, ours: bool) -> Iterator[int | None]:
     """Plays to the end, claiming every draw. Yields the mate that we announce at each move."""
     while not (board.is_game_over() or board.is_repetition() or board.halfmove_clock >= 100):
         if board.turn == ours:
@@ -212,7 +209,7 @@ def play_out(
             move = result.move
             yield result.score.mate
         else:
-            move = peer.play(board, chess.engine.Limit(nodes=PEER_NODES)).move
+            move = peer.play(board, f"nodes {PEER_NODES}").move
         assert move
         board.push(move)
 
@@ -257,7 +254,7 @@ def won_endings(folder: Path) -> Iterator[chess.Board]:
 def check_endings(options: argparse.Namespace) -> int:
     unwon = []
     with Engine(syzygy_path=DATA / "syzygy") as engine, open_stockfish() as peer:
-        if "SyzygyPath" in peer.options:  # So that it defends perfectly.
+        if "syzygypath" in peer.options:  # So that it defends perfectly.
             peer.configure({"SyzygyPath": str(DATA / "syzygy")})
         for board in itertools.islice(won_endings(DATA / "syzygy"), options.count):
             fen, ours = board.fen(), board.turn

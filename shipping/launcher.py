@@ -12,6 +12,7 @@ if __name__ == "__main__":
         os.environ.pop("LD_LIBRARY_PATH", None)
         if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
             os.environ["LD_LIBRARY_PATH"] = original
+    os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # That engine may be a copy of this one.
     if (LIBRARY_FOLDER / "tune").is_dir():
         os.environ["COACHWHIP_VARIANT"] = "tune"
     main()

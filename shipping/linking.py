@@ -13,8 +13,8 @@ from coachwhip.errors import CompileError
 from coachwhip.native.backend import Target, emit_object, machine_for
 from coachwhip.native.bitcode import Order, bitcode_for, digest
 from coachwhip.native.cache import cached
-from coachwhip.native.instruction_sets import LEVELS
 from coachwhip.native.kernel import symbol_of
+from coachwhip.native.levels import LEVELS
 from coachwhip.native.libraries import PROBE, library_path
 from coachwhip.native.loader import WINDOWS_IMPORTS
 from coachwhip.native.program import Program

@@ -8,6 +8,7 @@ import chess
 from coachwhip.driver.control import Control
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
+from coachwhip.settings import Settings
 
 BENCH_DEPTH = 16
 
@@ -38,12 +39,16 @@ POSITIONS = [
 
 
 def run_benchmark(
-    depth: int = BENCH_DEPTH, report: Callable[[str], None] = print, control: Control | None = None
+    depth: int = BENCH_DEPTH,
+    report: Callable[[str], None] = print,
+    control: Control | None = None,
+    hash_mb: int = Settings.hash_mb,
+    threads: int = Settings.threads,
 ) -> None:
-    """Uses an engine of its own with the default settings, so that no option changes the count."""
+    """Uses an engine of its own, so that no option changes the count."""
     control = control or Control()
     nodes, seconds = 0, 0.0
-    with Engine() as engine:
+    with Engine(hash_mb=hash_mb, threads=threads) as engine:
         for number, fen in enumerate(POSITIONS, 1):
             engine.new_game()
             started = time.perf_counter()

@@ -1,4 +1,8 @@
-"""A line chart as one self-contained SVG picture."""
+"""A line chart as one self-contained SVG picture.
+
+pygal would not draw the search tree, which shares the page and the labels here, and it finds its
+plug-ins through package metadata, which the executable does not carry.
+"""
 
 import math
 import re

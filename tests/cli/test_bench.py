@@ -5,6 +5,11 @@ import subprocess
 import pytest
 
 from bench.host import Host, engine_command
+from coachwhip import Engine, benchmark
+from coachwhip.cli.commands import run_command
+
+# What `coachwhip bench` prints. A commit that changes how the engine plays changes this too.
+BENCH_NODES = 2920241
 
 
 def bench(*arguments):
@@ -30,3 +35,15 @@ def test_the_count_is_the_same_as_text_as_json_and_over_uci():
 def test_a_bad_depth_gets_one_line(depth):
     run = bench(depth)
     assert run.returncode == 2 and run.stderr.count("\n") == 1 and repr(depth) in run.stderr
+
+
+def test_three_numbers_are_hash_threads_and_depth_as_in_stockfish(monkeypatch, capsys):
+    asked = []
+    monkeypatch.setattr(benchmark, "Engine", lambda **given: asked.append(given) or Engine(**given))
+    assert run_command(["bench", "4", "2", "3", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["depth"] == 3
+    assert asked == [{"hash_mb": 4, "threads": 2}]
+
+
+def test_play_is_as_it_was():
+    assert json.loads(bench("--json").stdout)["nodes"] == BENCH_NODES

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from coachwhip.native import intrinsics as op
 from coachwhip.native import vectors as vec
-from coachwhip.native.kernel import Tunable, kernel, table
+from coachwhip.native.kernel import Tunable, kernel, named_tunables, table
 from coachwhip.native.layout import (
     F32,
     I16,
@@ -24,6 +24,7 @@ from coachwhip.native.program import Program
 
 PRODUCTS = table(I16, (4, 5), lambda row, column: -row * column)
 BONUS = Tunable(7, 0, 10, 1)
+named_tunables(globals())
 
 
 class Point(Record):
@@ -44,6 +45,11 @@ def mix_signs(bits: U64, number: Int) -> U64:
     total = 0
     total |= (bits - 1) ^ number
     return total >> 60 if total > 5 else total
+
+
+@kernel
+def scaled_by(value: F32, factor: I16) -> F32:
+    return value * factor
 
 
 @kernel
@@ -134,6 +140,6 @@ def bonus() -> Int:
 
 SAMPLES = Program(
     "samples",
-    *(mix_signs, bit_facts, quotient, is_even, fill, word_at, spin),
+    *(mix_signs, scaled_by, bit_facts, quotient, is_even, fill, word_at, spin),
     *(clipped_dot, root_of_small, bonus),
 )

@@ -1,3 +1,4 @@
+import ctypes
 import os
 import subprocess
 import sys
@@ -96,3 +97,13 @@ def test_the_checked_variant_names_the_kernel_with_a_bad_index(offset):
 def test_only_the_tune_variant_can_change_a_tunable(variant, expected):
     result = run_in_variant(variant, "SAMPLES.set_tunable(BONUS, 3); print(SAMPLES[bonus]())")
     assert result.stdout.strip() == expected
+
+
+def test_narrow_numbers_reach_an_entry_point_and_come_back():
+    assert SAMPLES[samples.scaled_by](1.5, -3) == -4.5
+    with pytest.raises(ctypes.ArgumentError):
+        SAMPLES[samples.scaled_by](1.5, 2.5)
+
+
+def test_a_tunables_symbol_is_its_name_whatever_was_imported_first():
+    assert samples.BONUS.symbol == "tunable_BONUS"

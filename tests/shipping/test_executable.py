@@ -1,6 +1,9 @@
 """Run with COACHWHIP_EXECUTABLE set to a build, either the folder's program or the one file."""
 
+import bz2
+import gzip
 import json
+import lzma
 import os
 import select
 import shutil
@@ -17,7 +20,7 @@ import zstandard
 
 from bench.host import HANG_SECONDS, Host, engine_command
 from coachwhip.cli.commands import COMMANDS, NOT_IN_EXECUTABLE
-from coachwhip.native.instruction_sets import LEVELS
+from coachwhip.native.levels import LEVELS
 from coachwhip.version import __version__
 from tests.uci.helpers import EXIT_SECONDS, children_of, is_running, needs_proc, wait_for
 
@@ -132,6 +135,21 @@ def test_a_suite_is_run_by_an_outside_engine(tmp_path):
     outside = ["--engine", engine_command()[0]]
     report = succeed("epd", "suite.epd", "--depth", 3, "--json", *outside, folder=tmp_path)
     assert json.loads(report)["solved"] == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has LD_LIBRARY_PATH")
+def test_an_outside_engine_gets_the_users_library_path(tmp_path):
+    (tmp_path / "suite.epd").write_text(chess.Board(MATE_IN_ONE).epd() + " bm Rd8#;\n")
+    engine = "/bin/sh -c 'echo $LD_LIBRARY_PATH > seen'"
+    run("epd", "suite.epd", "--engine", engine, folder=tmp_path, LD_LIBRARY_PATH="/my/libraries")
+    assert (tmp_path / "seen").read_text() == "/my/libraries\n"
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
+def test_compression_and_code_pages_are_recognised(tmp_path, pack):
+    (tmp_path / "games").write_bytes(pack('[White "Dvořák, Jiří"]\n1. b3 1-0'.encode("cp1250")))
+    done = run("book", "show", "games", folder=tmp_path)
+    assert "b3" in done.stdout and "Windows-1250" in done.stderr, done.stderr
 
 
 def test_the_study_has_its_kernels():

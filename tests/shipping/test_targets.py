@@ -11,7 +11,7 @@ from coachwhip.native import cpuid
 from coachwhip.native.backend import Target, emit_object, machine_for
 from coachwhip.native.bitcode import Order, bitcode_for
 from coachwhip.native.catalogue import find_programs
-from coachwhip.native.instruction_sets import LEVELS, requested_level, supported_levels
+from coachwhip.native.levels import LEVELS, requested_level, supported_levels
 from coachwhip.native.libraries import PROBE, probed_features
 from coachwhip.native.variants import Variant
 from shipping.linking import build_probe

@@ -8,7 +8,8 @@ from pathlib import Path
 import chess
 import pytest
 
-from bench.host import HANG_SECONDS, position_command
+from bench.host import HANG_SECONDS
+from coachwhip.client import position_command
 
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
 ONLY_MOVE = "rnbqkbnr/ppppp1pp/8/5p1Q/4P3/8/PPPP1PPP/RNB1KBNR b KQkq - 1 2"

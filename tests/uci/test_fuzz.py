@@ -5,7 +5,8 @@ from pathlib import Path
 import chess
 import pytest
 
-from bench.host import Answer, EngineFaultError
+from bench.host import Answer
+from coachwhip.client import PeerError
 from tests.uci.helpers import MATE_IN_ONE
 
 FUZZ = Path(__file__).parents[2] / "bench" / "fuzz.py"
@@ -30,5 +31,5 @@ def test_a_short_run_finds_no_fault(mode, count):
 )
 def test_the_checks_catch_a_wrong_answer(clock, variation, move, fault):
     answer = Answer([f"info depth 1 multipv 1 score {variation}", f"bestmove {move}"])
-    with pytest.raises(EngineFaultError, match=fault):
+    with pytest.raises(PeerError, match=fault):
         answer.check(chess.Board(MATE_IN_ONE.replace("0 1", f"{clock} 90")))

@@ -3,7 +3,7 @@ import random
 import chess
 import pytest
 
-from bench.host import position_command
+from coachwhip.client import position_command
 from tests.games import KIWIPETE, random_game
 from tests.uci.helpers import CASTLES, MATE_IN_ONE, board_after, search, shown_fen
 

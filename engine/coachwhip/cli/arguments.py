@@ -5,6 +5,8 @@ import os
 from collections.abc import Callable
 from typing import Any
 
+from coachwhip.quoting import quoted
+
 
 def whole_number(least: int, most: int = 2**62) -> Callable[[str], int]:
     """An argparse type. It also reads 100_000 and 1e8."""
@@ -20,6 +22,14 @@ def whole_number(least: int, most: int = 2**62) -> Callable[[str], int]:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number {bounds}")
 
     return convert
+
+
+def option_pair(text: str) -> tuple[str, str]:
+    """An argparse type for `--option NAME=VALUE`."""
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip() or "\n" in text or "\r" in text:
+        raise argparse.ArgumentTypeError(f"{quoted(text)} is not NAME=VALUE")
+    return name.strip(), value.strip()
 
 
 def add_subcommand(
@@ -55,6 +65,7 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
 
 
 def usable_cores() -> int:
+    """`os.process_cpu_count` of Python 3.13. psutil would need the same two cases."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

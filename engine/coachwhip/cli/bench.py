@@ -5,28 +5,27 @@ import json
 from functools import partial
 
 from coachwhip.benchmark import BENCH_DEPTH, run_benchmark
-from coachwhip.cli.arguments import whole_number
-from coachwhip.uci.parsing import MAX_BENCH_DEPTH
+from coachwhip.uci.parsing import parse_bench
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "example:\n  coachwhip bench"
+    parser.epilog = "examples:\n  coachwhip bench\n  coachwhip bench 16 1 13"
     parser.add_argument(
-        "depth",
-        nargs="?",
-        type=whole_number(1, MAX_BENCH_DEPTH),
-        default=BENCH_DEPTH,
-        help=f"default: {BENCH_DEPTH}",
+        "numbers",
+        nargs="*",
+        metavar="N",
+        help=f"the depth (default: {BENCH_DEPTH}), or the hash in MB, the threads and the depth",
     )
     parser.add_argument("--json", action="store_true", help="print only the totals, as JSON")
     parser.set_defaults(run=bench)
 
 
 def bench(options: argparse.Namespace) -> None:
+    order, lines = parse_bench(options.numbers), list[str]()
+    depth = order.depth or BENCH_DEPTH
+    report = lines.append if options.json else partial(print, flush=True)
+    run_benchmark(depth, report, hash_mb=order.hash_mb, threads=order.threads)
     if not options.json:
-        run_benchmark(options.depth, partial(print, flush=True))
         return
-    lines: list[str] = []
-    run_benchmark(options.depth, lines.append)
     nodes, _, speed, _ = lines[-1].split()
-    print(json.dumps({"depth": options.depth, "nodes": int(nodes), "nps": int(speed)}))
+    print(json.dumps({"depth": depth, "nodes": int(nodes), "nps": int(speed)}))

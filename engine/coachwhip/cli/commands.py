@@ -9,6 +9,7 @@ import importlib
 import io
 import os
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 from coachwhip.errors import CoachwhipError, SettingError
@@ -61,6 +62,13 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     importlib.import_module(f"coachwhip.cli.{name}").configure(parser)
 
 
+def replace_closed_streams() -> None:
+    """After `>&-` Python has None for a stream, and the next file opened would take its number."""
+    for name, mode in [("stdin", "r"), ("stdout", "w"), ("stderr", "w")]:
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115 - it stays open.
+
+
 def accept_any_text() -> None:
     """Output never fails on a name. On Windows a pipe would get a code page, which lacks most."""
     for stream in (sys.stdout, sys.stderr):
@@ -70,6 +78,7 @@ def accept_any_text() -> None:
 
 
 def run_command(arguments: list[str]) -> int:
+    replace_closed_streams()
     accept_any_text()
     parser = Parser(
         prog="coachwhip",

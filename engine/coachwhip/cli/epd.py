@@ -88,7 +88,7 @@ def start_solver(options: argparse.Namespace, engines: ExitStack) -> tuple[str, 
         own = engines.enter_context(Engine(on_notice=warn, **settings_from(options)))
         return "Coachwhip", OwnSolver(own)
     outside = engines.enter_context(outside_engine(options.engine, options.option))
-    return outside.id.get("name", options.engine), OutsideSolver(outside)
+    return outside.name, OutsideSolver(outside)
 
 
 def is_listed(mark: Mark, options: argparse.Namespace) -> bool:

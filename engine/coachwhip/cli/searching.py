@@ -3,8 +3,7 @@
 import argparse
 from typing import Any
 
-from coachwhip.cli.arguments import whole_number
-from coachwhip.cli.outside import option_pair
+from coachwhip.cli.arguments import option_pair, whole_number
 from coachwhip.cli.progress import warn
 from coachwhip.driver.limits import Limits
 from coachwhip.errors import SettingError

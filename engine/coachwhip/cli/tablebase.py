@@ -6,42 +6,25 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
-import chess
-
-from coachwhip.board.conversion import castling_rooks, position_from
-from coachwhip.board.draws import FIFTY_MOVES
-from coachwhip.board.notation import read_position
 from coachwhip.board.pieces import BLACK, WHITE
 from coachwhip.cli.arguments import add_force, add_subcommand, usable_cores, whole_number
 from coachwhip.cli.progress import progress_bar, warn
-from coachwhip.errors import FileError, PositionError
+from coachwhip.cli.tablebase_probe import load_tables, missing_table, probe, refuse
+from coachwhip.errors import FileError
 from coachwhip.files import check_output, head_of
 from coachwhip.resources import shipped_folder
-from coachwhip.tablebase.distances import shelve, value_of
 from coachwhip.tablebase.endings import (
     ENDING_NAME,
-    MOST_MEN,
     Ending,
     all_endings,
     ending_named,
-    ending_on,
 )
 from coachwhip.tablebase.folders import files_in, shipped_tables, tables_in
 from coachwhip.tablebase.generator import Generator, with_dependencies, work_of
 from coachwhip.tablebase.program import TABLEBASE
 from coachwhip.tablebase.statistics import contradiction_in, results_of
 from coachwhip.tablebase.storage import MAGIC, SUFFIX, ending_in, path_of, read_table
-from coachwhip.tablebase.values import (
-    CHECKMATED,
-    DRAW,
-    NO_VALUE,
-    a_ply_earlier,
-    is_win,
-    merit,
-    plies_to_mate,
-)
 
 SIDES = {"white": WHITE, "black": BLACK}
 
@@ -93,20 +76,6 @@ def endings_named(names: list[str]) -> list[Ending]:
     return list(dict.fromkeys(ending for group in groups for ending in group))
 
 
-def refuse(message: str) -> None:
-    raise FileError(message)
-
-
-def load_tables(folders: str) -> dict[Ending, bytes]:
-    list(files_in(folders, (SUFFIX,), refuse))
-    return tables_in(folders, warn) | shipped_tables(warn)
-
-
-def missing_table(ending: Ending) -> FileError:
-    remedy = f"name its --folder, or run `coachwhip tablebase generate {ending}`"
-    return FileError(f"there is no table for {ending}: {remedy}")
-
-
 def is_our_table(path: Path) -> bool:
     """A damaged one counts, as it is to be made again."""
     return MAGIC.startswith(head_of(path)[: len(MAGIC)])
@@ -133,58 +102,6 @@ def generate(options: argparse.Namespace) -> None:
         print(json.dumps({"tables": rows}))
     else:
         print(f"To play with them, set TablebasePath to {options.folder.resolve()}")
-
-
-def result_of(value: int) -> dict[str, Any]:
-    if value == DRAW:
-        return {"result": "draw", "plies": None, "mate": None}
-    plies = plies_to_mate(value)
-    if is_win(value):
-        return {"result": "win", "plies": plies, "mate": (plies + 1) // 2}
-    return {"result": "loss", "plies": plies, "mate": -(plies // 2)}
-
-
-def in_words(value: int) -> str:
-    result = result_of(value)
-    if value == DRAW:
-        return "draw"
-    if result["plies"] == 0:
-        return "checkmated"
-    return f"{result['result']}, mate in {abs(result['mate'])}"
-
-
-def probe(options: argparse.Namespace) -> None:
-    board = read_position(" ".join(options.fen))
-    if (men := board.occupied.bit_count()) > MOST_MEN:
-        raise PositionError(f"the position has {men} men, and tables have {MOST_MEN} at most")
-    if castling_rooks(board):
-        raise PositionError("tables have no position in which castling is still possible")
-    shelf = shelve(load_tables(options.folder))
-
-    def look_up(position: chess.Board) -> int:
-        value = TABLEBASE[value_of](shelf, position_from(position, TABLEBASE))
-        if value == NO_VALUE:
-            raise missing_table(ending_on(position))
-        return value
-
-    value, moves = look_up(board), {}
-    for move in list(board.legal_moves):
-        board.push(move)
-        moves[move] = a_ply_earlier(look_up(board))
-        board.pop()
-    if (
-        value not in (DRAW, CHECKMATED)
-        and board.halfmove_clock + plies_to_mate(value) > FIFTY_MOVES
-    ):
-        warn("the tables ignore the fifty-move rule, which may end this game before the mate")
-    ordered = sorted(moves, key=lambda move: (-merit(moves[move]), board.san(move)))
-    if options.json:
-        rows = [{"uci": m.uci(), "san": board.san(m), **result_of(moves[m])} for m in ordered]
-        print(json.dumps({"fen": board.fen(), **result_of(value), "moves": rows}))
-        return
-    print(f"{ending_on(board)}, {'White' if board.turn else 'Black'} to move: {in_words(value)}")
-    for move in ordered:
-        print(f"{board.san(move):8} {in_words(moves[move])}")
 
 
 def stats(options: argparse.Namespace) -> None:

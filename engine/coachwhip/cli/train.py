@@ -7,8 +7,7 @@ from dataclasses import asdict, fields
 from pathlib import Path
 
 from coachwhip.charts import Chart, draw_charts
-from coachwhip.cli.arguments import add_subcommand, usable_cores, whole_number
-from coachwhip.cli.outside import option_pair
+from coachwhip.cli.arguments import add_subcommand, option_pair, usable_cores, whole_number
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.evaluation.network import MAX_WIDTH, WIDTH_STEP
 from coachwhip.evaluation.network_file import BUILT_IN

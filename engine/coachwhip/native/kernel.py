@@ -2,7 +2,7 @@
 
 import ctypes
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, Self, TypeVar, overload
 
@@ -81,10 +81,17 @@ class Tunable(int):
     maximum: int
     step: int
     symbol: str
-    _serial = itertools.count()
+    """Given by `named_tunables`."""
 
     def __new__(cls, default: int, minimum: int, maximum: int, step: int) -> Self:
         tunable = super().__new__(cls, default)
         tunable.minimum, tunable.maximum, tunable.step = minimum, maximum, step
-        tunable.symbol = f"tunable_{next(cls._serial)}"
         return tunable
+
+
+def named_tunables(namespace: Mapping[str, Any]) -> dict[str, Tunable]:
+    """Call it on `globals()` after a module's tunables. Each is known to the code by its name."""
+    tunables = {name: value for name, value in namespace.items() if isinstance(value, Tunable)}
+    for name, tunable in tunables.items():
+        tunable.symbol = f"tunable_{name}"
+    return tunables

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from coachwhip.errors import CompileError, SettingError
 from coachwhip.native.cpuid import usable_features
-from coachwhip.native.instruction_sets import requested_level, supported_levels
+from coachwhip.native.levels import requested_level, supported_levels
 from coachwhip.native.variants import Variant
 from coachwhip.resources import PACKAGE_FOLDER
 

@@ -1,6 +1,7 @@
 """Brings a program's machine code into this process, from the cache or from a compile."""
 
 import ctypes
+import mmap
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -10,10 +11,12 @@ from typing import Any
 import llvmlite
 import llvmlite.binding as llvm
 
+from coachwhip.errors import CompileError
 from coachwhip.native import backend
 from coachwhip.native.bitcode import Order, digest
 from coachwhip.native.cache import cached
-from coachwhip.native.instruction_sets import requested_level
+from coachwhip.native.levels import requested_level
+from coachwhip.native.memory import address_of
 from coachwhip.native.variants import RANGE_FAILURE, Variant
 
 INTERNAL_ERROR_STATUS = 70
@@ -42,10 +45,23 @@ def checked_target() -> backend.Target:
     return backend.host_target()
 
 
+def check_code_may_run() -> None:
+    """LLVM does not notice when the system forbids it, and the first call would be a crash."""
+    if sys.platform == "linux":
+        page = mmap.mmap(-1, mmap.PAGESIZE, flags=mmap.MAP_PRIVATE)
+        address, size = ctypes.c_void_p(address_of(page)), ctypes.c_size_t(len(page))
+        if ctypes.CDLL(None).mprotect(address, size, mmap.PROT_READ | mmap.PROT_EXEC):
+            raise CompileError(
+                "this process may not make memory executable, as under systemd's "
+                "MemoryDenyWriteExecute: use Coachwhip's executable, which does not need to"
+            )
+
+
 def load_object_code(
     name: str, entries: Sequence[Callable[..., Any]], variant: Variant, announce: Callable[[], None]
 ) -> Callable[[str], int]:
     """Returns the look-up of a symbol's address."""
+    check_code_may_run()
     target = checked_target()
     order = Order.of(name, entries, variant)
 

@@ -33,7 +33,10 @@ def reserve(size: int) -> memoryview:
 
 
 def available_memory() -> int | None:
-    """Bytes that could be used without swapping, on systems that grant more than they have."""
+    """Bytes that could be used without swapping, on systems that grant more than they have.
+
+    psutil would delay `readyok`, and does not see a container's limit.
+    """
     limits = []
     with suppress(OSError, ValueError, IndexError):
         kilobytes = Path("/proc/meminfo").read_text().partition("MemAvailable:")[2].split()[0]

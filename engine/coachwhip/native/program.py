@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast, get_type_hints
 
 from coachwhip.native.kernel import Tunable, symbol_of
-from coachwhip.native.layout import SpanFields, ctype_of, layout_of
+from coachwhip.native.layout import Scalar, SpanFields, ctype_of, layout_of
 from coachwhip.native.variants import chosen_variant
 from coachwhip.resources import IS_EXECUTABLE
 
@@ -61,11 +61,19 @@ class Program:
         return self._tuned.get(tunable.symbol, tunable)
 
 
+def _passed_as(hint: Any) -> Any:
+    """Inside a kernel every number is 64 bits wide, however it is annotated."""
+    layout = layout_of(hint)
+    if not isinstance(layout, Scalar) or layout.ctype in (ctypes.c_bool, ctypes.c_uint64):
+        return ctype_of(layout)
+    return ctypes.c_double if layout.ctype in (ctypes.c_float, ctypes.c_double) else ctypes.c_int64
+
+
 def _bind(entry: Callable[..., Any], address_of: Callable[[str], int]) -> Callable[..., Any]:
     hints = get_type_hints(entry, include_extras=True)
     returned = hints.pop("return")
-    result = None if returned is type(None) else ctype_of(layout_of(returned))
-    parameters = [ctype_of(layout_of(hint)) for hint in hints.values()]
+    result = None if returned is type(None) else _passed_as(returned)
+    parameters = [_passed_as(hint) for hint in hints.values()]
     words: list[Any] = []
     for parameter in parameters:
         if parameter is SpanFields:

@@ -82,7 +82,9 @@ def skip_finished(journal: Journal, reviews: Iterable[Review]) -> tuple[int, int
     records, rest = iter(journal), iter(reviews)
     for review in rest:
         record: dict[str, Any] = next(records, {})
-        if (record.get("text"), record.get("number")) != (review.text, review.number):
+        # A game that an earlier release could not read is on record with no findings.
+        found = (record.get("text"), record.get("number"), bool(record.get("findings")))
+        if found != (review.text, review.number, bool(review.game)):
             rest = chain([review], rest)
             break
         passages, games, length = passages + 1, max(games, review.number), length + len(review.text)

@@ -3,7 +3,7 @@
 Scores are in the search's units, 200 to +1.00. Reductions are in 1024ths of a ply.
 """
 
-from coachwhip.native.kernel import Tunable
+from coachwhip.native.kernel import Tunable, named_tunables
 
 ASPIRATION_MIN_DEPTH = Tunable(4, 2, 8, 1)
 ASPIRATION_WINDOW = Tunable(14, 5, 50, 3)
@@ -123,4 +123,4 @@ TIME_SCORE_DROP = Tunable(120, 40, 400, 15)
 TIME_RISING_SCORE_PERCENT = Tunable(85, 60, 100, 3)
 TIME_FALLING_SCORE_PERCENT = Tunable(150, 100, 250, 8)
 
-TUNABLES = {name: value for name, value in list(globals().items()) if isinstance(value, Tunable)}
+TUNABLES = named_tunables(globals())

@@ -3,13 +3,12 @@
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol
 
 import chess
-import chess.engine
 
+from coachwhip.client import ANSWER_SECONDS, Client, PeerError
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Progress, Score
 from coachwhip.pool import Analyst
@@ -55,41 +54,39 @@ class OwnSolver(Analyst):
 
 
 class OutsideSolver:
-    def __init__(self, engine: chess.engine.SimpleEngine) -> None:
+    def __init__(self, engine: Client) -> None:
         self._engine = engine
 
     def solve(self, puzzle: Puzzle, limits: Limits) -> Answer:
-        self._engine.ping()  # So that the time to set options is not counted.
         watchdog = threading.Timer((limits.movetime or 0) + GRACE_SECONDS, self.stop)
-        if limits.movetime is not None:
-            watchdog.start()
         try:
-            return self._listen(puzzle, limits)
-        except chess.engine.EngineError as error:
+            self._prepare(puzzle.board)
+            if limits.movetime is not None:
+                watchdog.start()
+            return self._listen(puzzle.board, limits)
+        except PeerError as error:
             cause = "it ran far over its time" if watchdog.finished.is_set() else error
-            raise chess.engine.EngineError(f"on line {puzzle.line_number}, {cause}") from None
+            raise PeerError(f"the engine failed on line {puzzle.line_number}: {cause}") from None
         finally:
             watchdog.cancel()
 
     def stop(self) -> None:
-        with suppress(RuntimeError):  # Its event loop has closed already.
-            self._engine.close()
+        self._engine.process.kill()
 
-    def _listen(self, puzzle: Puzzle, limits: Limits) -> Answer:
-        limit = chess.engine.Limit(time=limits.movetime, depth=limits.depth, nodes=limits.nodes)
-        opinions, nodes, score, depth = [], 0, None, 0
-        with self._engine.analysis(puzzle.board, limit, game=object()) as search:
-            started_at = time.perf_counter()
-            for info in search:
-                nodes = info.get("nodes", nodes)
-                if info.get("multipv", 1) != 1 or "score" not in info:
-                    continue
-                if "lowerbound" not in info and "upperbound" not in info:
-                    exact = info["score"].relative
-                    score, depth = Score(exact.score(), exact.mate()), info.get("depth", depth)
-                for move in info.get("pv", [])[:1]:
-                    opinions.append(Opinion(move, score, depth, time.perf_counter() - started_at))
-            played = search.wait().move or None
-        return Answer(
-            [*opinions, Opinion(played, score, depth, time.perf_counter() - started_at)], nodes
-        )
+    def _prepare(self, board: chess.Board) -> None:
+        if board.chess960 and "uci_chess960" not in self._engine.options:
+            raise PeerError("it does not play Chess960")
+        self._engine.prefer(UCI_Chess960=board.chess960)
+        self._engine.patience = ANSWER_SECONDS
+        self._engine.new_game()
+        self._engine.patience = None  # A search to a depth may take any time.
+
+    def _listen(self, board: chess.Board, limits: Limits) -> Answer:
+        milliseconds = limits.movetime and max(1, round(1000 * limits.movetime))
+        asked = {"depth": limits.depth, "nodes": limits.nodes, "movetime": milliseconds}
+        words = " ".join(f"{name} {value}" for name, value in asked.items() if value)
+        opinions, started_at = [], time.perf_counter()
+        for report in self._engine.search(board, words):
+            seconds = time.perf_counter() - started_at
+            opinions.append(Opinion(report.move, report.score, report.depth, seconds))
+        return Answer(opinions, report.nodes)

@@ -109,13 +109,13 @@ def label_games(
     games.samples = span_of(samples)
 
     players = _players(games, student)
-    teacher.forget()
+    teacher.new_game()  # So that a shard depends on its seed alone.
     for number in range(MAX_OPEN_GAMES if teacher.queues_searches else 1):
         players.start(number)
     while games.answered < games.asked:
         if stopping.is_set():
             return None
-        teacher.send(bytes(questions[: games.questions.cursor]))
+        teacher.write(bytes(questions[: games.questions.cursor]))
         games.questions.cursor = 0
         if not players.take(span_of(teacher.receive())):
             raise TeacherError(f"the teacher, {teacher.name}, {players.complaint} or no score")

@@ -46,49 +46,53 @@ class Agenda:
         self._waiting: deque[Task] = deque()
         self._current: Task | None = None
         self._work: deque[Task] = deque()  # Searches and the like: the current one, then the rest.
+        # These spare every step a look through a queue, which may hold thousands.
+        self._unstopped: deque[Task] = deque()  # Of the work.
+        self._ready_owed = self._ready_said = 0  # Of the `isready` tasks that are waiting.
         self._has_input_ended = False
 
     def add(self, command: Command) -> None:
-        if isinstance(command, Work):
-            self.stop(lambda task: task.needs_stop)
         with self._changed:
             if command is not Word.IS_READY or not self._is_working():
-                task = Task(command, is_delayed=any(not t.control.is_stopped for t in self._work))
+                if isinstance(command, Work):
+                    self._stop_endless_work()
+                task = Task(command, is_delayed=self._has_unstopped_work())
                 self._waiting.append(task)
+                self._ready_owed += command is Word.IS_READY
                 if isinstance(command, Work):
                     self._work.append(task)
+                    self._unstopped.append(task)
                 self._changed.notify_all()
                 return
         self._say_ready()
 
     def end_input(self) -> None:
         """No `stop` can come now, so nothing may wait for one."""
-        self.stop(lambda task: task.needs_stop)
         with self._changed:
+            self._stop_endless_work()
             self._has_input_ended = True
             self._changed.notify_all()
 
     def stop(self, is_chosen: Callable[[Task], bool] = lambda _task: True) -> None:
-        for task in self._unfinished_work():
-            if is_chosen(task):
+        with self._changed:
+            for task in filter(is_chosen, self._unstopped):
                 task.control.stop()
+            self._unstopped = deque(task for task in self._unstopped if not task.control.is_stopped)
 
     def ponderhit(self) -> None:
-        for task in self._unfinished_work():
-            if isinstance(task.command, Go) and task.command.limits.ponder:
+        """Only the last search can still be pondering, as a new one stops any that is."""
+        with self._changed:
+            task = self._work[-1] if self._work else None
+            if task and isinstance(task.command, Go) and task.command.limits.ponder:
                 task.control.ponderhit()
 
     def take(self) -> Task:
         """Finishes the current task, and waits for the next."""
         with self._changed:
-            self._current = None
-            self._changed.notify_all()
-            self._changed.wait_for(lambda: self._waiting)
-            task = self._current = self._waiting.popleft()
-            overtaking = 0
-            if self._is_working():
-                others = [later for later in self._waiting if later.command is not Word.IS_READY]
-                overtaking, self._waiting = len(self._waiting) - len(others), deque(others)
+            task = self._current = self._next_task()
+            overtaking = self._ready_owed if self._is_working() else 0
+            self._ready_owed -= overtaking
+            self._ready_said += overtaking
         for _ in range(overtaking):
             self._say_ready()
         if task.is_delayed:
@@ -102,11 +106,13 @@ class Agenda:
         with self._changed:
             if self._work and self._work[0] is self._current:
                 self._work.popleft()
+                if self._unstopped and self._unstopped[0] is self._current:
+                    self._unstopped.popleft()
                 self._changed.notify_all()
 
     def wait_until_all_work_is_stopped(self) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: all(task.control.is_stopped for task in self._work))
+            self._changed.wait_for(lambda: not self._has_unstopped_work())
 
     def wait_until_empty(self, seconds: float | None = None) -> None:
         with self._changed:
@@ -130,6 +136,22 @@ class Agenda:
         first = self._work[0] if self._work else None
         return first is not None and first is self._current and not first.control.is_stopped
 
-    def _unfinished_work(self) -> list[Task]:
-        with self._changed:
-            return list(self._work)
+    def _has_unstopped_work(self) -> bool:
+        return any(not task.control.is_stopped for task in self._unstopped)
+
+    def _stop_endless_work(self) -> None:
+        """Only the last can be endless, since each was stopped when the next came."""
+        if self._unstopped and self._unstopped[-1].needs_stop:
+            self._unstopped.pop().control.stop()
+
+    def _next_task(self) -> Task:
+        self._current = None
+        while True:
+            self._changed.notify_all()
+            self._changed.wait_for(lambda: self._waiting)
+            task = self._waiting.popleft()
+            if task.command is Word.IS_READY and self._ready_said:
+                self._ready_said -= 1
+            else:
+                self._ready_owed -= task.command is Word.IS_READY
+                return task

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from coachwhip.driver.limits import Limits
+from coachwhip.settings import Settings
 
 
 class Word(StrEnum):
@@ -50,7 +51,9 @@ class Perft:
 
 @dataclass(frozen=True)
 class Bench:
-    depth: int | None
+    depth: int | None = None
+    hash_mb: int = Settings.hash_mb
+    threads: int = Settings.threads
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any
 from coachwhip.driver.limits import Limits
 from coachwhip.errors import SettingError
 from coachwhip.quoting import quoted
+from coachwhip.settings import RANGES
 from coachwhip.uci.commands import (
     Bench,
     Command,
@@ -63,10 +64,20 @@ def parse(line: str, warn: Callable[[str], None]) -> Command | None:
         case "debug":
             return Debug("off" not in rest.lower().split())
         case "bench":
-            return Bench(whole_number("bench", words[0], 1, MAX_BENCH_DEPTH) if words else None)
+            return parse_bench(words)
         case "genfens":
             return _generate_openings(words)
     return None  # `register`: there is nothing to register.
+
+
+def parse_bench(words: list[str]) -> Bench:
+    """One number is a depth. More are Stockfish's: hash in MB, threads and depth."""
+    names = ["depth"] if len(words) == 1 else ["hash_mb", "threads", "depth"]
+    if words[len(names) :] not in ([], ["default"], ["default", "depth"]):
+        raise SettingError("bench takes DEPTH, or HASH THREADS DEPTH")
+    ranges = RANGES | {"depth": (1, MAX_BENCH_DEPTH)}
+    given = zip(names, words, strict=False)
+    return Bench(**{name: whole_number(name, word, *ranges[name]) for name, word in given})
 
 
 def sets_position(line: str) -> bool:

@@ -77,10 +77,12 @@ class Session:
                 return [f"Evaluation: {score} for the side to move"]
             case Perft(depth):
                 return self._perft(depth, task.control)
-            case Bench(depth):
+            case Bench(depth, hash_mb, threads):
                 from coachwhip.benchmark import BENCH_DEPTH, run_benchmark
 
-                run_benchmark(depth or BENCH_DEPTH, self._output.say, task.control)
+                run_benchmark(
+                    depth or BENCH_DEPTH, self._output.say, task.control, hash_mb, threads
+                )
             case GenerateOpenings() as order:
                 from coachwhip.uci.openings import generate_openings
 

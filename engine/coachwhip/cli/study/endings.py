@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import chess
-import chess.engine
 from rich.console import Console
 
 from coachwhip.board.conversion import decode_move, encode_move, position_from
 from coachwhip.board.notation import read_position
-from coachwhip.cli.arguments import add_subcommand, whole_number
+from coachwhip.cli.arguments import add_subcommand, option_pair, whole_number
 from coachwhip.cli.boards import draw_board
-from coachwhip.cli.outside import option_pair, outside_engine
+from coachwhip.cli.outside import outside_engine
 from coachwhip.cli.searching import seconds
 from coachwhip.cli.study.output import counted, load_kernels, print_table, study_console
 from coachwhip.cli.study.paths import report_path
+from coachwhip.client import ANSWER_SECONDS
 from coachwhip.errors import CoachwhipError, SettingError
 from coachwhip.quoting import quoted
 from coachwhip.study.endings import placements
@@ -144,9 +144,11 @@ def defender(
         yield tablebase
         return
     with outside_engine(options.engine, options.option) as engine:
+        engine.patience = options.movetime + ANSWER_SECONDS
+        engine.new_game()
 
         def ask(_game: Game) -> int:
-            move = engine.play(board, chess.engine.Limit(time=options.movetime)).move
+            move = engine.play(board, f"movetime {round(1000 * options.movetime)}").move
             if not move:
                 raise CoachwhipError(f"{quoted(options.engine)} gave no move in {board.fen()}")
             return encode_move(board, move)
