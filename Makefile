@@ -60,8 +60,8 @@ clean:
 	rm -rf build dist .venv
 
 .venv/pyvenv.cfg:
-	@$(PYTHON) -c "import sys; sys.exit(None if sys.version_info >= (3, 11) else \
-		'Coachwhip needs Python 3.11 or later: try make PYTHON=python3.11')"
+	@$(PYTHON) -c "import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 15) else \
+		'The pinned packages need Python 3.11 to 3.14: try make PYTHON=python3.11')"
 	@echo "Setting up .venv" 1>&2
 	@$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
 

@@ -10,15 +10,22 @@ from coachwhip.resources import find_program
 DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
 
+def missing(kind, reason):
+    """Skips the test, or fails it if COACHWHIP_REQUIRE names the kind: `peers` or `data`."""
+    if kind in os.environ.get("COACHWHIP_REQUIRE", "").split():
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
 def reference_path(name):
     path = DATA / name
     if not path.exists():
-        pytest.skip(f"no reference data at {path}; set COACHWHIP_TEST_DATA")
+        missing("data", f"no {path}: docs/developing.md says where reference data comes from")
     return path
 
 
 def peer_program(name):
     found = find_program(name)
     if not found:
-        pytest.skip(f"{name} is not installed")
+        missing("peers", f"{name} is not installed: on Debian, `apt install {name}`")
     return found

@@ -12,9 +12,6 @@ defaults:
   run:
     shell: bash
 
-env:
-  PIP_CONSTRAINT: ${{ github.workspace }}/constraints.txt
-
 jobs:
   test:
     strategy:
@@ -31,7 +28,7 @@ jobs:
           python-version: ${{ matrix.python }}
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y gnuchess-book polyglot stockfish
-      - run: python -m pip install --editable ".[dev]"
+      - run: python -m pip install --constraint constraints.txt --editable ".[dev]"
       - run: python -m pytest -n auto --dist loadfile
       - if: runner.os == 'Linux' && matrix.python == '3.11'
         run: ruff check && ruff format --check && mypy && lint-imports
@@ -45,6 +42,8 @@ jobs:
         with:
           python-version: "3.11"
       - run: python -m pip install build && python -m build
+        env:
+          PIP_CONSTRAINT: ${{ github.workspace }}/constraints.txt
       - name: Check that the tag names this version
         if: github.ref_type == 'tag'
         run: test -f "dist/coachwhip-${GITHUB_REF_NAME#v}.tar.gz"
@@ -57,16 +56,20 @@ jobs:
     needs: test
     strategy:
       matrix:
-        # An executable needs the glibc that it was built with, so Linux is an old one.
-        os: [ubuntu-22.04, windows-latest]
+        include:
+          # An executable needs the glibc that it was built with, so Linux is an old one.
+          - { os: ubuntu-latest, container: "python:3.11-bookworm" }
+          - { os: windows-latest, container: "" }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - if: runner.os == 'Windows'
+        uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - run: python -m pip install --editable ".[dev,exe]"
+      - run: python -m pip install --constraint constraints.txt --editable ".[dev,exe]"
       - run: python -m shipping.executable
       - run: python -m pytest tests/shipping/test_executable.py tests/uci
         env:

@@ -14,7 +14,7 @@ from coachwhip.book.program import BOOKS
 from coachwhip.errors import FileError
 from tests.book.support import code_of, write_book
 from tests.games import random_game
-from tests.reference import reference_path
+from tests.reference import missing, reference_path
 
 GNU_CHESS_BOOK = Path("/usr/share/games/gnuchess/book.bin")
 START_KEY = 0x463B96181691FC9C  # From the format's description.
@@ -74,7 +74,7 @@ def test_choices_follow_the_weights_and_the_allowed_moves(tmp_path):
 
 def test_moves_and_weights_equal_python_chess_s_in_a_real_book():
     if not GNU_CHESS_BOOK.exists():
-        pytest.skip("gnuchess-book is not installed")
+        missing("peers", "GNU Chess's book is absent: on Debian, `apt install gnuchess-book`")
     board, chooser = chess.Board(), random.Random(1)
     with Book(GNU_CHESS_BOOK, BOOKS) as book, chess.polyglot.open_reader(GNU_CHESS_BOOK) as oracle:
         for _ in range(1000):

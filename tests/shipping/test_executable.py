@@ -25,7 +25,8 @@ from coachwhip.version import __version__
 from tests.uci.helpers import EXIT_SECONDS, children_of, is_running, needs_proc, wait_for
 
 pytestmark = pytest.mark.skipif(
-    not os.environ.get("COACHWHIP_EXECUTABLE"), reason="COACHWHIP_EXECUTABLE is not set"
+    not os.environ.get("COACHWHIP_EXECUTABLE"),
+    reason="run `make exe`, and set COACHWHIP_EXECUTABLE=dist/coachwhip/coachwhip",
 )
 MATE_IN_ONE = "6k1/8/6K1/8/8/8/8/3R4 w - - 0 1"
 

@@ -1,0 +1,36 @@
+name: Checks
+
+on:
+  push:
+    branches: ["**"]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  checks:
+    runs-on: ubuntu-latest
+    # The peers that tests compare against are Debian 12's.
+    container:
+      image: python:3.11-bookworm
+      options: --init
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      # The reference data is other people's: docs/developing.md says how to provide it.
+      - if: vars.TEST_DATA_REPOSITORY
+        uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.TEST_DATA_REPOSITORY }}
+          path: build/data
+      - if: vars.TEST_DATA_REPOSITORY
+        run: COACHWHIP_TEST_DATA="$PWD/build/data" .ci/run
+      - if: ${{ !vars.TEST_DATA_REPOSITORY }}
+        run: |
+          echo "::warning::TEST_DATA_REPOSITORY is not set, so tests on reference data are skipped"
+          COACHWHIP_REQUIRE=peers .ci/run
