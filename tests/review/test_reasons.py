@@ -33,8 +33,8 @@ CASES = {
     "Qd6 allows Bxh7+, which uncovers an attack on the queen, winning the queen and a pawn for a"
     " bishop.|discoveredAttack": (
         "1q4k1/5ppp/8/8/8/3B4/5PPP/3R2K1 b", "g6", "Qd6 Bxh7+ Kxh7 Rxd6 g6", (-200, 700)),
-    "Bxa7 allows b6, which traps the bishop on a7, winning a bishop for two pawns.|trappedPiece": (
-        "2k5/ppp5/8/8/8/4B3/8/6K1 w", "Kf2", "Bxa7 b6 Bxb6 cxb6 Kf2", (0, -250)),
+    "Kf2 allows c4, which traps the bishop on b3, winning a bishop for a pawn.|trappedPiece": (
+        "4k3/8/p7/1pp5/8/1B6/P1P5/4K3 w", "Bd5", "Kf2 c4 Bxc4 bxc4 Ke3", (200, -100)),
     "Ra2 allows a back-rank mate in 1 with Rd8#.|mate mateIn1 backRankMate": (
         "r5k1/5ppp/8/8/8/8/5PPP/3R2K1 b", "h6", "Ra2 Rd8#", (0, "#1")),
     "h3 misses a smothered mate in 1 with Nf7#.|mate mateIn1 smotheredMate": (
