@@ -10,6 +10,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from queue import SimpleQueue
@@ -105,7 +106,7 @@ class BulkSearch:
         check_memory(threads * hash_mb * MEGABYTE, f"a hash of {hash_mb} MB for each thread")
         self._order = _order_for(limits, player.settings)
         self._lanes = [Lane(player, limits, self._order) for _ in range(threads)]
-        self._endgames = player.endgames
+        self._endgames = copy(player.endgames)
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._process = os.getpid()
         self._is_stopped = self._is_abandoned = False
