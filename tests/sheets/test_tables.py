@@ -14,7 +14,7 @@ from coachwhip.benchmark import POSITIONS
 from coachwhip.cli import analyse_table
 from coachwhip.cli.commands import run_command
 from coachwhip.journal import Journal
-from tests.support import SCHOLAR
+from tests.support import SCHOLAR, coachwhip
 
 BLACK_MATES = "3r2k1/5ppp/8/8/8/8/5PPP/6K1 b - - 0 1"
 WHITE_MATES = "6k1/5ppp/8/8/8/8/5PPP/3R2K1 w - - 0 1"
@@ -108,6 +108,12 @@ def test_a_list_of_positions_becomes_a_table(run, name):
     assert [row[:1] + row[3:4] for row in rows_of()] == [
         *(["fen", "best_move"], [BLACK_MATES, "d8d1"], [], ["# A remark", ""], [epd, "d1d8"])
     ]
+
+
+def test_a_table_may_come_from_standard_input(tmp_path):
+    flags = ["--column", "fen", "--depth", 1, "-o", tmp_path / "out.csv"]
+    assert coachwhip("analyse", "-", *flags, typed=CLEAN).returncode == 0
+    assert list(pd.read_csv(tmp_path / "out.csv").best_move) == ["d8d1", "d1d8"]
 
 
 def test_games_in_a_text_file_are_still_games(run):

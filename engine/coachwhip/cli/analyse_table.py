@@ -4,8 +4,10 @@ import argparse
 import json
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
+from coachwhip.cli.analyse_games import as_file
 from coachwhip.cli.arguments import usable_cores
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.searching import settings_from
@@ -43,6 +45,14 @@ def is_table(options: argparse.Namespace) -> bool:
 
 
 def score_table(source: Path, options: argparse.Namespace) -> None:
+    with TemporaryDirectory() as scratch:
+        file = as_file(source, Path(scratch))
+        if file != source and not options.output:
+            raise SettingError("name the file to write with --output")
+        score_file(file, options)
+
+
+def score_file(source: Path, options: argparse.Namespace) -> None:
     limits = Limits(movetime=options.movetime, depth=options.depth, nodes=options.nodes)
     limits = Limits(nodes=DEFAULT_NODES) if limits.is_unbounded else limits
     threads = options.jobs or min(usable_cores(), RANGES["threads"][1])
@@ -69,16 +79,12 @@ def score_table(source: Path, options: argparse.Namespace) -> None:
 
 
 def usual_output(source: Path, sheet: Sheet) -> Path:
-    if not source.is_file():
-        raise SettingError(f"name the output for {source} with -o")
     plain = source.with_suffix("") if source.suffix.lower() in COMPRESSED_SUFFIXES else source
     return plain.with_suffix(".annotated.tsv" if sheet.delimiter == "\t" else ".annotated.csv")
 
 
-def count_rows(path: Path, column: str | None, encoding: str | None) -> int | None:
-    """A damaged file shows here, before any work is done. A pipe can be read only once."""
-    if not path.is_file():
-        return None
+def count_rows(path: Path, column: str | None, encoding: str | None) -> int:
+    """A damaged file shows here, before any work is done."""
     with open_sheet(path, column, encoding) as sheet:
         return sum(1 for _ in sheet.rows)
 
@@ -91,7 +97,7 @@ def rows_written(output: Path) -> int:
         return sum(1 for _ in stream) - 1
 
 
-def fill(journal: Journal, sheet: Sheet, total: int | None, engine: Engine, limits: Limits) -> None:
+def fill(journal: Journal, sheet: Sheet, total: int, engine: Engine, limits: Limits) -> None:
     if journal.other_work:
         warn(f"an unfinished run had other settings; its work is kept in {journal.other_work}")
     done, rest = skip_finished(journal, sheet.rows)
@@ -99,7 +105,7 @@ def fill(journal: Journal, sheet: Sheet, total: int | None, engine: Engine, limi
         warn(f"resuming after row {done}")
     broken = 0
     with (
-        progress_bar("Analysing", total and total - done) as advance,
+        progress_bar("Analysing", total - done) as advance,
         closing(score_rows(sheet, rest, engine, limits, journal)) as scored,
     ):
         for row, added in scored:
