@@ -24,6 +24,7 @@ NETWORK = Path("coachwhip", "evaluation", "default.cwn")
 COMPILER = ["coachwhip.native.loader", "llvmlite", "numba"]
 # What the standard library and rich can import, but that no command reaches.
 UNUSED = ["_hashlib", "_ssl", "IPython", "multiprocessing", "pydoc", "setuptools", "ssl", "tkinter"]
+UNUSED += ["sqlite3"]  # For a kind of lock in filelock that is never taken.
 UNUSED += ["numpy"]  # Only for `Engine.evaluate_many`, which no command calls.
 UNUSED += ["PIL", "cffi", "pygments", "markdown_it", "xml.dom", "xmlrpc", "zstandard._cffi"]
 

@@ -116,3 +116,7 @@ def test_a_variation_that_cannot_be_played_becomes_a_comment_and_that_is_said():
 def test_the_tag_settles_a_disputed_result_and_that_is_said():
     game = read_game('[Result "1-0"]\n\n1. e4 0-1')
     assert (game.result, len(game.remarks)) == ("1-0", 1)
+
+
+def test_a_hard_space_may_follow_a_tags_name_and_stays_in_its_value():
+    assert read_game('[White\u00a0"De\u00a0Vere"]\n\n1. e4 *').tags == {"White": "De\u00a0Vere"}

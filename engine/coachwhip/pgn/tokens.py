@@ -13,7 +13,8 @@ _PLAIN_LETTERS = {
     ord(fancy): plain
     for letters, plain in [
         ("\u2010\u2011\u2012\u2013\u2014\u2212", "-"),
-        ("\u200b", " "),
+        ("\u00a0\u2009\u200b\u202f", " "),
+        ("\u041e", "O"),  # Cyrillic, as castling is typed on a Russian keyboard.
         ("\u2026", "."),
         ("\u00d7", "x"),
         *zip(("♔♚", "♕♛", "♖♜", "♗♝", "♘♞", "♙♟"), "KQRBNP", strict=True),
