@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -121,8 +122,9 @@ def run_review(run: Run) -> None:
     options, output = run.options, run.paths.output
     settings, limits = settings_from(options), limits_asked(options)
     with ExitStack() as stack:
+        notify = cache(warn)  # Every engine has the same to say, and once is enough.
         analysts = [
-            Analyst(stack.enter_context(Engine(on_notice=warn, **settings)))
+            Analyst(stack.enter_context(Engine(on_notice=notify, **settings)))
             for _ in range(options.jobs or usable_cores())
         ]
         journal = stack.enter_context(open_journal(output, limits, settings))

@@ -84,7 +84,7 @@ function feedbackOn(answer, home) {
 function practiceRemark({ home }) {
   const { answer, choices, complaint } = attempt;
   const isSolved = Boolean(answer) && !answer.slip;
-  const task = `Find a better move for ${capitalised(sideOf(home))} than ${labelOf(home)}`;
+  const task = `${labelOf(home)} was played. Find a better move for ${capitalised(sideOf(home))}.`;
   const [next] = mistakesToPractise(home.ply, sideOf(home));
   const input = html("input", { id: "typed", placeholder: "Or type", "aria-label": "Your move" });
   Object.assign(input, { autocomplete: "off", autocapitalize: "off", spellcheck: false });

@@ -17,11 +17,12 @@ function lineOf(nodes) {
 function gameRemark(node) {
   const verdict = node.slip ?? (node.isOnlyMove ? "the only good move" : node.isTheory ? "opening theory" : "");
   const style = node.slip ?? (node.isOnlyMove ? "good" : "");
-  const facts = [node.score, `White ${node.chances}%`, node.clock && `${clockText(node.clock)} left`];
+  const chances = html("span", { class: "chances" }, ` · White ${node.chances}%`);
+  const facts = [` ${node.score}`, chances, node.clock && ` · ${clockText(node.clock)} left`];
   const heading = html("strong", { class: style }, labelOf(node), verdict && ` ${capitalised(verdict)}`);
   const coming = node.next?.slip && node.next.better[0];
   return [
-    html("p", {}, heading, html("span", { class: "faint" }, ` ${facts.filter(Boolean).join(" · ")}`)),
+    html("p", {}, heading, html("span", { class: "faint" }, ...facts)),
     node.slip && html("p", { id: "reason" }, node.reason),
     node.slip &&
       actions(
