@@ -24,6 +24,7 @@ from coachwhip.native.compiler.types import (
 )
 from coachwhip.native.layout import Layout, RecordType, Scalar, Sequence
 from coachwhip.native.variants import RANGE_CHECK
+from coachwhip.native.vectors import VECTOR_BYTES
 
 NOT_VOLATILE = ir.IntType(1)(0)
 
@@ -199,7 +200,7 @@ def local(record: TypeName) -> Operation:
     def emit(builder: Any, _record: Any) -> Any:
         with builder.goto_entry_block():
             slot = builder.alloca(ir.ArrayType(BYTE, byte_size(record.layout)))
-        slot.align = 16
+        slot.align = VECTOR_BYTES if byte_size(record.layout) % VECTOR_BYTES == 0 else 16
         return builder.bitcast(slot, ADDRESS)
 
     return Operation(Reference(record.layout), (record,), emit)

@@ -10,11 +10,26 @@ from numba.core import types
 from coachwhip.native import intrinsics, vectors
 from coachwhip.native.compiler.memory import element_of, locate, narrow, widen
 from coachwhip.native.compiler.operations import Operation, call_external, rule_for
-from coachwhip.native.compiler.types import LANE_INDEX, WORD, TypeName, VectorType, value_type
-from coachwhip.native.layout import I32, Scalar, layout_of
+from coachwhip.native.compiler.types import (
+    LANE_INDEX,
+    WORD,
+    TypeName,
+    VectorType,
+    stored_type,
+    value_type,
+)
+from coachwhip.native.layout import F32, I16, I32, Scalar, layout_of
 
 # Lets LLVM fuse a multiply with an add, and sum lanes in any order.
 FLOAT_FLAGS = ("contract", "reassoc", "nsz", "nnan")
+
+
+def _vector_of(element: Any) -> VectorType:
+    lane: Any = layout_of(element)
+    return VectorType(lane)
+
+
+I16_VECTOR, I32_VECTOR, F32_VECTOR = map(_vector_of, (I16, I32, F32))
 
 
 def _suffix(vector: VectorType) -> str:
@@ -70,10 +85,17 @@ def _extreme(relation: str) -> Callable[..., Any]:
     return combine
 
 
+def _add_clipped(builder: Any, vector: VectorType, left: Any, right: Any) -> Any:
+    return call_external(builder, f"llvm.sadd.sat.{_suffix(vector)}", left.type, left, right)
+
+
+_lane_by_lane([vectors.add_clipped], _add_clipped)
 _lane_by_lane([operator.add, operator.iadd], _arithmetic("add"))
 _lane_by_lane([operator.sub, operator.isub], _arithmetic("sub"))
 _lane_by_lane([operator.mul, operator.imul], _arithmetic("mul"))
 _lane_by_lane([operator.truediv, operator.itruediv], _arithmetic("div"))
+_lane_by_lane([operator.rshift], _arithmetic("ashr"))
+_lane_by_lane([vectors.shift_unsigned], _arithmetic("lshr"))
 _lane_by_lane([vectors.min_lanes], _extreme("<"))
 _lane_by_lane([vectors.max_lanes], _extreme(">"))
 
@@ -84,8 +106,11 @@ def _vector_in(kind: Any) -> VectorType | None:
 
 
 def _pointer(builder: Any, kind: Any, vector: VectorType, elements: Any, start: Any) -> Any:
-    address = locate(builder, kind, elements, start, WORD(vector.machine.count))
-    return builder.bitcast(address, vector.machine.as_pointer())
+    """To as many elements as the vector has lanes."""
+    count = vector.machine.count
+    address = locate(builder, kind, elements, start, WORD(count))
+    stored = ir.VectorType(stored_type(kind.layout.element), count)
+    return builder.bitcast(address, stored.as_pointer())
 
 
 @rule_for(vectors.load_vector)
@@ -110,6 +135,79 @@ def store_vector(kind: Any, _start: Any, _lanes: Any) -> Operation | None:
     return Operation(types.none, (kind, types.int64, vector), emit)
 
 
+@rule_for(vectors.load_as)
+def load_as(lane: Any, kind: Any, _start: Any) -> Operation:
+    vector = VectorType(lane.layout)
+
+    def emit(builder: Any, _lane: Any, elements: Any, start: Any) -> Any:
+        stored = builder.load(_pointer(builder, kind, vector, elements, start), align=1)
+        return (builder.sitofp if vector.is_float else builder.sext)(stored, vector.machine)
+
+    return Operation(vector, (lane, kind, types.int64), emit)
+
+
+def _store_narrowed(kind: Any, vector: VectorType, to_integers: Callable[..., Any]) -> Operation:
+    def emit(builder: Any, elements: Any, start: Any, lanes: Any) -> None:
+        pointer = _pointer(builder, kind, vector, elements, start)
+        builder.store(builder.trunc(to_integers(builder, lanes), pointer.type.pointee), pointer, 1)
+
+    return Operation(types.none, (kind, types.int64, vector), emit)
+
+
+@rule_for(vectors.store_as_integers)
+def store_as_integers(kind: Any, _start: Any, vector: VectorType) -> Operation:
+    def rounded(builder: Any, lanes: Any) -> Any:
+        if not vector.is_float:
+            return lanes
+        whole = call_external(builder, f"llvm.rint.{_suffix(vector)}", lanes.type, lanes)
+        return builder.fptosi(whole, I32_VECTOR.machine)
+
+    return _store_narrowed(kind, vector, rounded)
+
+
+def _each_word(value: int) -> Any:
+    return I32_VECTOR.machine([value] * I32_VECTOR.machine.count)
+
+
+@rule_for(vectors.load_short_floats)
+def load_short_floats(kind: Any, _start: Any) -> Operation:
+    def emit(builder: Any, elements: Any, start: Any) -> Any:
+        halves = builder.load(_pointer(builder, kind, F32_VECTOR, elements, start), align=1)
+        words = builder.shl(builder.zext(halves, I32_VECTOR.machine), _each_word(16))
+        return builder.bitcast(words, F32_VECTOR.machine)
+
+    return Operation(F32_VECTOR, (kind, types.int64), emit)
+
+
+@rule_for(vectors.store_short_floats)
+def store_short_floats(kind: Any, _start: Any, _lanes: Any) -> Operation:
+    def upper_halves(builder: Any, lanes: Any) -> Any:
+        rounded = builder.add(builder.bitcast(lanes, I32_VECTOR.machine), _each_word(1 << 15))
+        return builder.lshr(rounded, _each_word(16))
+
+    return _store_narrowed(kind, F32_VECTOR, upper_halves)
+
+
+@rule_for(vectors.broadcast_pair)
+def broadcast_pair(kind: Any, _start: Any) -> Operation:
+    def emit(builder: Any, elements: Any, start: Any) -> Any:
+        address = locate(builder, kind, elements, start, WORD(2))
+        pair = builder.load(builder.bitcast(address, LANE_INDEX.as_pointer()), align=1)
+        return builder.bitcast(_as_vector(builder, I32_VECTOR, pair), I16_VECTOR.machine)
+
+    return Operation(I16_VECTOR, (kind, types.int64), emit)
+
+
+@rule_for(vectors.nonzero_pairs)
+def nonzero_pairs(_lanes: Any) -> Operation:
+    def emit(builder: Any, lanes: Any) -> Any:
+        pairs = builder.bitcast(lanes, I32_VECTOR.machine)
+        flags = builder.icmp_signed("!=", pairs, _each_word(0))
+        return builder.zext(builder.bitcast(flags, ir.IntType(pairs.type.count)), WORD)
+
+    return Operation(types.uint64, (I16_VECTOR,), emit)
+
+
 @rule_for(vectors.broadcast)
 def broadcast(lane: TypeName, _value: Any) -> Operation | None:
     if not isinstance(lane.layout, Scalar):
@@ -132,7 +230,6 @@ def keep_where_less(vector: VectorType, _left: Any, other: Any) -> Operation:
 def multiply_pairs(vector: VectorType, _right: Any) -> Operation:
     """LLVM recognises this shape as x86's `pmaddwd`."""
     count = vector.machine.count
-    wide_lane: Any = layout_of(I32)
 
     def emit(builder: Any, left: Any, right: Any) -> Any:
         wide = ir.VectorType(LANE_INDEX, count)
@@ -140,7 +237,7 @@ def multiply_pairs(vector: VectorType, _right: Any) -> Operation:
         even, odd = (_shuffle(builder, products, [*range(first, count, 2)]) for first in (0, 1))
         return builder.add(even, odd)
 
-    return Operation(VectorType(wide_lane), (vector, vector), emit)
+    return Operation(I32_VECTOR, (vector, vector), emit)
 
 
 def _reduction(vector: VectorType, name: str) -> Operation:
@@ -172,3 +269,14 @@ def square_root(vector: Any) -> Operation | None:
         return call_external(builder, f"llvm.sqrt.{_suffix(vector)}", lanes.type, lanes)
 
     return Operation(vector, (vector,), emit) if isinstance(vector, VectorType) else None
+
+
+@rule_for(vectors.rough_inverse_root)
+def rough_inverse_root(_lanes: Any) -> Operation:
+    """A float's bits are nearly its logarithm, so halving and negating them does it."""
+
+    def emit(builder: Any, lanes: Any) -> Any:
+        half = builder.lshr(builder.bitcast(lanes, I32_VECTOR.machine), _each_word(1))
+        return builder.bitcast(builder.sub(_each_word(0x5F37_642F), half), lanes.type)
+
+    return Operation(F32_VECTOR, (F32_VECTOR,), emit)
