@@ -8,10 +8,13 @@ import pytest
 from coachwhip.resources import find_program
 
 DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
+TEACHER = Path(
+    os.environ.get("COACHWHIP_TEST_TEACHER") or Path(__file__).parents[1] / "build" / "teacher"
+)
 
 
 def missing(kind, reason):
-    """Skips the test, or fails it if COACHWHIP_REQUIRE names the kind: `peers` or `data`."""
+    """Skips the test, or fails it if COACHWHIP_REQUIRE names the kind of thing missing."""
     if kind in os.environ.get("COACHWHIP_REQUIRE", "").split():
         pytest.fail(reason, pytrace=False)
     pytest.skip(reason)
@@ -29,3 +32,10 @@ def peer_program(name):
     if not found:
         missing("peers", f"{name} is not installed: on Debian, `apt install {name}`")
     return found
+
+
+def teacher_path(name):
+    path = TEACHER / name
+    if not path.exists():
+        missing("teacher", f"no {path}: docs/developing.md says where Stockfish 19 comes from")
+    return path

@@ -29,7 +29,7 @@ jobs:
           repository: ${{ vars.TEST_DATA_REPOSITORY }}
           path: build/data
       - if: vars.TEST_DATA_REPOSITORY
-        run: COACHWHIP_TEST_DATA="$PWD/build/data" .ci/run
+        run: COACHWHIP_REQUIRE="peers data" COACHWHIP_TEST_DATA="$PWD/build/data" .ci/run
       - if: ${{ !vars.TEST_DATA_REPOSITORY }}
         run: |
           echo "::warning::TEST_DATA_REPOSITORY is not set, so tests on reference data are skipped"

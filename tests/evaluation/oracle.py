@@ -1,41 +1,113 @@
-"""The network written out again in numpy, from its description in docs/training.md."""
+"""The network written out again in numpy and python-chess, from its description in the manual."""
 
 import struct
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
 
 import chess
 import numpy as np
 
+TARGETS = {"P": "PNR", "N": "PNBRQ", "B": "PNBR", "R": "PNBR", "Q": "PNBRQ", "K": ""}
 
-def read_arrays(path):
-    data = path.read_bytes()
-    width, divisor = struct.unpack_from("<II", data, 16)
-    king_buckets, biases = data[24:88], np.frombuffer(data, "<i4", 8, 88)
-    rows = np.frombuffer(data, "<i2", offset=120).reshape(-1, width).astype(int)
-    return divisor, king_buckets, biases, rows[0], rows[1:-16], rows[-16:].reshape(8, -1)
+
+def number_of(piece, square):
+    return 128 * (piece.piece_type - 1) + 64 * (not piece.color) + square
+
+
+def relations_on(board):
+    """As pairs of men's numbers."""
+    men = board.piece_map()
+    for (square, piece), (other, target) in product(men.items(), repeat=2):
+        if piece.piece_type == target.piece_type == chess.PAWN:
+            is_related = abs(chess.square_file(square) - chess.square_file(other)) <= 1
+        else:
+            is_related = board.attacks_mask(square) >> other & 1
+        is_counted = piece.piece_type != target.piece_type or other < square
+        if is_related and is_counted and target.symbol().upper() in TARGETS[piece.symbol().upper()]:
+            yield number_of(piece, square), number_of(target, other)
+
+
+@cache
+def relation_rows():
+    pairs = []
+    pieces = [chess.Piece(kind, colour) for kind in range(1, 6) for colour in (True, False)]
+    for piece, square in product(pieces, chess.SQUARES):
+        board = chess.BaseBoard.empty()
+        board.set_piece_at(square, piece)
+        is_pawn = piece.piece_type == chess.PAWN
+        for target in pieces if not is_pawn or 8 <= square < 56 else []:
+            others = list(board.attacks(square))
+            if is_pawn and target.piece_type == chess.PAWN:
+                others = [s for s in range(8, 56) if abs(s % 8 - square % 8) <= 1]
+            if target.piece_type == piece.piece_type:
+                others = [other for other in others if other < square]
+            if target.symbol().upper() in TARGETS[piece.symbol().upper()]:
+                pairs += [(number_of(piece, square), number_of(target, s)) for s in others]
+    return {pair: row for row, pair in enumerate(sorted(pairs))}
 
 
 def active_rows(board, colour, king_buckets):
-    def seen(square):
-        file, rank = chess.square_file(square), chess.square_rank(square)
-        is_mirrored = chess.square_file(board.king(colour)) >= 4
-        return chess.square(7 - file if is_mirrored else file, rank if colour else 7 - rank)
-
-    first = 768 * king_buckets[seen(board.king(colour))]
-    return [
-        first + 128 * (piece.piece_type - 1) + 64 * (piece.color != colour) + seen(square)
-        for square, piece in board.piece_map().items()
-    ]
+    """Those of the men, and those of the relations."""
+    seen = board if colour else board.mirror()
+    if chess.square_file(seen.king(chess.WHITE)) >= 4:
+        seen = seen.transform(chess.flip_horizontal)
+    first = 768 * king_buckets[seen.king(chess.WHITE)]
+    men = [first + number_of(piece, square) for square, piece in seen.piece_map().items()]
+    return men, [relation_rows()[pair] for pair in relations_on(seen)]
 
 
-def output_of(board, king_buckets, hidden_biases, inputs, outputs, output_biases, ceiling):
-    sides = [board.turn, not board.turn]
-    sums = [hidden_biases + inputs[active_rows(board, side, king_buckets)].sum(0) for side in sides]
-    bucket = (len(board.piece_map()) - 1) // 4
-    return np.concatenate(sums).clip(0, ceiling) ** 2 @ outputs[bucket] + output_biases[bucket]
+def first_sums(arrays, rows):
+    men, relations = rows
+    sums = arrays["first_biases"][0] + arrays["man_weights"][men].sum(0)
+    has_relations = len(arrays["relation_weights"])
+    return sums + (arrays["relation_weights"][relations].sum(0) if has_relations else 0)
 
 
-def score_of(board, arrays):
-    divisor, king_buckets, biases, hidden_biases, inputs, outputs = arrays
-    return int(
-        output_of(board, king_buckets, hidden_biases, inputs, outputs, biases, 255) / divisor
-    )
+@dataclass
+class Stored:
+    divisor: int
+    king_buckets: bytes
+    layers: list
+    arrays: dict
+
+
+def read_file(path):
+    data = path.read_bytes()
+    version, _, width, divisor = struct.unpack_from("<4I", data, 8)
+    king_buckets, offset = data[24:88], 88 if version == 1 else 92
+    has_relations, *layers = data[88:offset] or [0]
+    layers, arrays = [size for size in layers if size], {}
+
+    def take(name, element, *dimensions):
+        nonlocal offset
+        array = np.frombuffer(data, element, np.prod(dimensions), offset)
+        arrays[name], offset = array.reshape(dimensions), offset + array.nbytes
+
+    take("output_biases", "<i4", 8)
+    take("first_biases", "<i2", 1, width)
+    take("man_weights", "<i2", 768 * (max(king_buckets) + 1), width)
+    take("relation_weights", "i1", len(relation_rows()) * has_relations, width)
+    for index, (inputs, size) in enumerate(
+        zip([width, *(2 * n for n in layers)], layers, strict=False)
+    ):
+        take(f"biases_{index}", "<i4", 8, size)
+        take(f"weights_{index}", "<i2", 8, inputs // 2, size, 2)
+    take("output_weights", "<i2", 8, 2 * (sum(layers) or width))
+    assert offset == len(data)
+    return Stored(divisor, king_buckets, layers, arrays)
+
+
+def score_of(board, stored):
+    arrays, stack = stored.arrays, (len(board.piece_map()) - 1) // 4
+    views = [active_rows(board, side, stored.king_buckets) for side in (board.turn, not board.turn)]
+    sums = np.array([first_sums(arrays, rows) for rows in views]).clip(0, 255)
+    inputs, read = sums.reshape(2, 2, -1).prod(1).ravel() >> 4, []
+    for index in range(len(stored.layers)):
+        weighed = np.einsum("pi,pni->n", inputs.reshape(-1, 2), arrays[f"weights_{index}"][stack])
+        value = (weighed + arrays[f"biases_{index}"][stack] >> 12).clip(-4096, 4096)
+        inputs = np.concatenate([value.clip(0), value**2 >> 12])
+        read.append(inputs)
+    read = np.concatenate(read) if read else sums.ravel() ** 2
+    output = read @ arrays["output_weights"][stack] + arrays["output_biases"][stack]
+    return int(output / stored.divisor)

@@ -7,7 +7,7 @@ from pathlib import Path
 import chess
 import pytest
 
-from coachwhip.board.conversion import encode_move, position_from
+from coachwhip.board.conversion import position_from
 from coachwhip.evaluation.accumulator import (
     Accumulators,
     forget_snapshots,
@@ -17,15 +17,23 @@ from coachwhip.evaluation.accumulator import (
 )
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.evaluation.network_file import BUILT_IN, load_network
+from coachwhip.evaluation.relations import RELATION_ROWS, all_relations
 from coachwhip.native.memory import allocate
 from tests.evaluation import oracle
+from tests.evaluation.made_up import SHAPES, write_network, write_version_1
 from tests.evaluation.program import NETWORK
 from tests.games import random_game
 
+SCORES_OF_VERSION_1 = [985, 13498, 5655, 2942, -214, 2673]
+CROWDED = [
+    "k7/1q1QqQ2/2QqQq2/1qQqQqQ1/1QqQqQq1/2QqQq2/2qQqQQ1/7K w - - 0 1",
+    "k7/3pPp2/2pPpP2/1pPpPp2/1PpPpP2/1pPpPp2/1PpPpP2/7K w - - 0 1",
+]
+
 
 class Walker:
-    def __init__(self):
-        self.network, self.sums = load_network(BUILT_IN), allocate(Accumulators)
+    def __init__(self, path=BUILT_IN):
+        self.network, self.sums = load_network(path), allocate(Accumulators)
         NETWORK[forget_snapshots](self.sums, self.network)
 
     def start(self, board):
@@ -33,9 +41,8 @@ class Walker:
         return self.score(board)
 
     def push(self, board, move):
-        before, code = position_from(board, NETWORK), encode_move(board, move)
         board.push(move)
-        NETWORK[push_move](self.sums, self.network, before, code, position_from(board, NETWORK))
+        NETWORK[push_move](self.sums, position_from(board, NETWORK))
 
     def score(self, board):
         return NETWORK[evaluate](self.sums, self.network, position_from(board, NETWORK))
@@ -46,9 +53,10 @@ def scores_of_a_game():
     return [walker.start(board) for board in random_game(1)]
 
 
-@pytest.mark.parametrize("seed", range(16))
-def test_lazy_updates_equal_a_fresh_sum_after_any_moves_and_takebacks(seed):
-    arrays, chooser, walker = oracle.read_arrays(BUILT_IN), random.Random(seed), Walker()
+@pytest.mark.parametrize(("seed", "name"), list(enumerate([*SHAPES, *SHAPES, *["built in"] * 6])))
+def test_lazy_updates_equal_a_fresh_sum_after_any_moves_and_takebacks(seed, name, tmp_path):
+    path = write_network(tmp_path / "n.cwn", SHAPES[name]) if name in SHAPES else BUILT_IN
+    arrays, chooser, walker = oracle.read_file(path), random.Random(seed), Walker(path)
     game = random_game(seed, plies=190)
     board = next(game).copy()
     assert walker.start(board) == oracle.score_of(board, arrays)
@@ -61,6 +69,28 @@ def test_lazy_updates_equal_a_fresh_sum_after_any_moves_and_takebacks(seed):
         walker.push(board, later.peek())
         if chooser.random() < 0.3:
             assert walker.score(board) == oracle.score_of(board, arrays)
+
+
+def test_a_start_does_not_depend_on_the_one_before(tmp_path):
+    path = write_network(tmp_path / "n.cwn", SHAPES["two layers"])
+    stored, walker, chooser = oracle.read_file(path), Walker(path), random.Random(1)
+    boards = [board.copy(stack=False) for seed in range(2) for board in random_game(seed, 300)]
+    boards += map(chess.Board, CROWDED)
+    order = sorted(range(len(boards)), key=lambda index: index + chooser.gauss(0, 8))
+    scores = [walker.start(boards[index]) for index in order]
+    assert scores == [oracle.score_of(boards[index], stored) for index in order]
+    assert len(set(scores)) > 100
+
+
+def test_relations_have_the_rows_that_the_manual_gives():
+    assert all_relations() == list(oracle.relation_rows())
+    assert len(all_relations()) == RELATION_ROWS
+
+
+def test_a_network_of_version_1_scores_as_it_did(tmp_path):
+    """The scores are those that the release gave."""
+    walker = Walker(write_version_1(tmp_path / "old.cwn"))
+    assert [walker.start(board) for board in random_game(3)][::20] == SCORES_OF_VERSION_1
 
 
 def test_a_mirrored_position_scores_the_same():

@@ -1,15 +1,28 @@
 import pytest
 
+from coachwhip.training import dataset
 from coachwhip.training.labelling import Labeller, Recipe
 from tests.reference import peer_program
+from tests.training import nnue
 
 
 def label(folder, positions, *, lines=4, seed=1, jobs=1, warn=pytest.fail):
     recipe = Recipe([peer_program("stockfish")], "depth 1", lines, seed, games_per_shard=20)
-    Labeller(folder, recipe, lambda _: None, warn).run(positions, jobs)
+    with Labeller(folder, recipe, jobs, warn) as labeller:
+        labeller.fill(positions, lambda _: None)
     return sorted(folder.glob("*.cwd"))
 
 
 @pytest.fixture(scope="session")
 def shard_paths(tmp_path_factory):
     return label(tmp_path_factory.mktemp("shards"), 10_000)
+
+
+@pytest.fixture(scope="session")
+def samples(shard_paths):
+    return dataset.quiet_samples(dataset.find_shards(shard_paths, pytest.fail), pytest.fail)
+
+
+@pytest.fixture(scope="session")
+def small_teacher(tmp_path_factory):
+    return nnue.write_file(tmp_path_factory.mktemp("teacher") / "small.nnue", nnue.made_up_arrays())

@@ -1,4 +1,5 @@
-from dataclasses import replace
+import json
+from dataclasses import asdict, replace
 
 import chess
 import numpy as np
@@ -6,80 +7,20 @@ import pytest
 
 from coachwhip import CoachwhipError, Engine, Limits
 from coachwhip.cli.commands import run_command
-from coachwhip.evaluation.network_file import save_network
+from coachwhip.evaluation.shape import Shape
 from coachwhip.training import dataset
+from coachwhip.training.checkpoints import load_checkpoint
 from coachwhip.training.fitting import Plan, fit
-from coachwhip.training.model import Model
-from coachwhip.training.samples import SIDE_LINE
-from tests.evaluation import oracle
+from coachwhip.training.parameters import Parameters, king_buckets
+from tests.evaluation.made_up import SHAPES, write_network
 from tests.games import KIWIPETE
 from tests.training.decoding import board_of, samples_in
 
-RESULT_SHARE = 0.3
 PLAN = Plan(width=64, buckets=1, epochs=3, batch_size=512, rate=0.01, result_share=0, seed=1)
 
 
-@pytest.fixture(scope="module")
-def samples(shard_paths):
-    return dataset.quiet_samples(dataset.find_shards(shard_paths, pytest.fail), pytest.fail)
-
-
-@pytest.fixture
-def model(samples):
-    model = Model(width=64, buckets=4, seed=1, jobs=2, result_share=RESULT_SHARE)
-    for step in range(1, 30):
-        model.loss(samples, dataset.whole(samples).starts, learns=True)
-        model.step(0.01, step)
-    return model
-
-
-def logit_of(board, model, weights):
-    layers = model.layers(weights)
-    inputs = layers["input_weights"].reshape(-1, model.width)
-    outputs = layers["output_weights"].reshape(8, -1)
-    rest = layers["hidden_biases"], inputs, outputs, layers["output_biases"]
-    return oracle.output_of(board, model.king_buckets, *rest, ceiling=1)
-
-
-def test_loss_and_gradients_agree_with_numpy_and_finite_differences(model, samples):
-    batch = dataset.whole(np.concatenate([samples[:21], samples[-22:]]))
-    cases = [(board_of(sample), sample) for sample in samples_in(batch.samples.tobytes())]
-
-    def loss_at(weights):
-        total = 0
-        for board, sample in cases:
-            share = 0 if sample.result == SIDE_LINE else RESULT_SHARE
-            target = (1 - share) / (1 + np.exp(-sample.score / 160)) + share * sample.result / 2
-            total += (1 / (1 + np.exp(-logit_of(board, model, weights))) - target) ** 2
-        return total
-
-    weights = model.weights.astype(float)
-    assert model.loss(batch.samples, batch.starts, True) == pytest.approx(loss_at(weights), 1e-4)
-    gradients = model.gradients.reshape(2, -1).sum(0)
-    random = np.random.default_rng(0)
-    for name in model.layers(weights):
-        for _ in range(3):
-            direction = np.zeros_like(weights)
-            layer = model.layers(direction)[name]
-            layer[:] = random.normal(size=len(layer))
-            rise = loss_at(weights + 1e-7 * direction) - loss_at(weights - 1e-7 * direction)
-            assert gradients @ direction == pytest.approx(rise / 2e-7, rel=1e-3, abs=1e-5)
-
-
-def test_the_quantised_network_agrees_with_the_float_one(model, samples, tmp_path):
-    save_network(tmp_path / "net.cwn", model.quantise())
-    boards = [board_of(sample) for sample in samples_in(samples[::50].tobytes())]
-    exact = np.array([160 * logit_of(board, model, model.weights) for board in boards])
-    with Engine(eval_file=tmp_path / "net.cwn") as engine:
-        rounded = [engine.evaluate(board).centipawns for board in boards]
-    assert exact.std() > 100
-    assert np.abs(rounded - exact).mean() < 4
-    assert np.abs(rounded - exact).max() < 25
-
-
-def test_a_damaged_network_gives_way_to_the_built_in_one(model, tmp_path):
-    path, board = tmp_path / "net.cwn", chess.Board(KIWIPETE)
-    save_network(path, model.quantise())
+def test_a_damaged_network_gives_way_to_the_built_in_one(tmp_path):
+    path, board = write_network(tmp_path / "net.cwn", SHAPES["plain"]), chess.Board(KIWIPETE)
     with Engine() as engine:
         built_in = engine.evaluate(board)
         engine.configure(eval_file=path)
@@ -139,7 +80,49 @@ def test_a_network_is_not_overwritten_before_there_is_a_better_one(shard_paths, 
     assert (tmp_path / "old.cwn").read_bytes() == b"precious"
 
 
+@pytest.mark.parametrize("name", ["old.cwn", "old.svg"])
+def test_a_file_that_no_fit_made_is_replaced_only_by_force(shard_paths, tmp_path, capsys, name):
+    (tmp_path / name).write_bytes(b"precious")
+    command = ["train", "fit", *map(str, shard_paths), "--output", str(tmp_path / "old.cwn")]
+    command += ["--width", "64", "--epochs", "1"]
+    assert run_command(command) == 1
+    assert "--force" in capsys.readouterr().err
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"precious"]
+    assert run_command([*command, "--force"]) == run_command(command) == 0
+
+
 def test_shards_that_were_held_out_stay_so_when_data_is_added(shard_paths):
     shards = dataset.find_shards(shard_paths, pytest.fail)
     training, held_out = dataset.hold_out(shards, [shards[-1].checksum])
     assert (training, held_out) == (shards[:-1], shards[-1:])
+
+
+def test_a_checkpoint_of_version_1_opens_whole_and_resumes(shard_paths, tmp_path):
+    sizes = {"men": 2 * 768 * 64, "biases": 64, "weights": 16 * 64, "last": 16, "shared": 768 * 64}
+    random, plan = np.random.default_rng(1), replace(PLAN, buckets=2, epochs=2)
+    names = ["parameters", "means", "variances"]
+    state = {name: random.uniform(0, 0.02, sum(sizes.values())).astype("f4") for name in names}
+    epoch = {"number": 1, "steps": 9, "positions": 7, "training_loss": 1, "validation_loss": 2}
+    old_plan = {
+        key: value for key, value in asdict(plan).items() if key not in ("relations", "layers")
+    }
+    note = {"version": 1, "plan": old_plan, "history": [epoch], "held_out": []}
+    with (tmp_path / "old.checkpoint").open("wb") as stream:
+        np.savez(stream, note=json.dumps(note), **state)
+
+    parameters = Parameters(Shape(64, king_buckets(2)))
+    load_checkpoint(tmp_path / "old.checkpoint", parameters, "fit")
+    men, biases, weights, last, shared = np.split(
+        state["parameters"], np.cumsum([*sizes.values()])[:-1]
+    )
+    values = parameters.values()
+    assert (values["man_weights"].ravel() == men + np.tile(shared, 2)).all()
+    assert (values["first_biases"] == biases).all()
+    assert (values["output_weights"].ravel() == weights).all()
+    assert (values["output_biases"].ravel() == last[:8]).all()
+    for index, name in enumerate(names):
+        kept = np.concatenate([parameters.first[:, :, index], parameters.stacks[:, index]], None)
+        assert np.isin(state[name], kept).sum() >= len(state[name]) - 8  # Eight were padding.
+
+    history = fit(shard_paths, tmp_path / "old.cwn", plan, 1, lambda _: None, print, pytest.fail)
+    assert [asdict(history[0]), history[1].number] == [epoch, 2]

@@ -36,7 +36,8 @@ for line in sys.stdin:
 
 def label_plainly(folder, answer):
     recipe = Recipe([sys.executable, "-c", PLAIN_TEACHER, answer], "depth 1", 1, 1, 6)
-    Labeller(folder, recipe, lambda _: None, pytest.fail).run(1, 1)
+    with Labeller(folder, recipe, 1, pytest.fail) as labeller:
+        labeller.fill(1, lambda _: None)
     return samples_in(read_samples(next(folder.glob("*.cwd"))))
 
 

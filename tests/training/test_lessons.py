@@ -34,7 +34,8 @@ for line in sys.stdin:
 
 def teach(folder, teacher, student=BUILT_IN, games=40):
     recipe = Recipe(teacher, "depth 1", 1, 1, games, student=student)
-    Labeller(folder, recipe, lambda _: None, pytest.fail).run(1, 1)
+    with Labeller(folder, recipe, 1, pytest.fail) as labeller:
+        labeller.fill(1, lambda _: None)
     (path,) = folder.glob("*.cwd")
     return path
 

@@ -3,20 +3,32 @@
 import argparse
 import json
 import sys
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, fields
+from datetime import timedelta
 from pathlib import Path
 
-from coachwhip.charts import Chart, draw_charts
-from coachwhip.cli.arguments import add_subcommand, option_pair, usable_cores, whole_number
+from coachwhip.charts import Chart, draw_charts, is_our_picture
+from coachwhip.cli.arguments import (
+    add_force,
+    add_subcommand,
+    option_pair,
+    usable_cores,
+    whole_number,
+)
 from coachwhip.cli.progress import progress_bar, warn
-from coachwhip.evaluation.network import MAX_WIDTH, WIDTH_STEP
+from coachwhip.errors import SettingError
+from coachwhip.evaluation.network import MAX_LAYERS
 from coachwhip.evaluation.network_file import BUILT_IN
-from coachwhip.files import replacing
+from coachwhip.evaluation.shape import LAYER_SIZES, WIDTHS, Shape
+from coachwhip.files import check_output, replacing
+from coachwhip.training import checkpoints, long_run
+from coachwhip.training.chains import CHAIN
 from coachwhip.training.chance_fitting import fit_chances
 from coachwhip.training.fitting import Epoch, Plan, fit
-from coachwhip.training.gradient import CHAIN
-from coachwhip.training.labelling import Labeller, Recipe, most_games
-from coachwhip.training.model import KING_BUCKETS
+from coachwhip.training.labelling import Labeller, Recipe, is_network_file, most_games
+from coachwhip.training.long_run import Course, LongRun, Report
+from coachwhip.training.parameters import KING_BUCKETS, king_buckets
 from coachwhip.training.teacher_text import MAX_LINES
 
 USUAL_GAMES = 2000
@@ -24,38 +36,46 @@ USUAL_GAMES = 2000
 
 def configure(parser: argparse.ArgumentParser) -> None:
     steps = parser.add_subparsers(required=True, metavar="STEP")
-    example = "coachwhip train data data --teacher stockfish --positions 1e7"
+    example = "coachwhip train run mine --teacher nn-1a298aa575a0.nnue --samples 1e9"
     parser.epilog = f"example:\n  {example}"
-    data = add_subcommand(steps, "data", "play games and label each position", example, make_data)
-    data.add_argument("folder", type=Path, help="for the shards; run again to resume or extend")
-    data.add_argument("--teacher", help="a UCI engine's name or path (default: Coachwhip)")
-    limit = data.add_mutually_exclusive_group()
-    limit.add_argument("--depth", type=whole_number(1, 99), default=3, help="default: 3")
-    limit.add_argument("--nodes", type=whole_number(1, 10**9), help="in place of a depth")
-    data.add_argument(
-        "--lines",
-        type=whole_number(1, MAX_LINES),
-        default=1,
-        help="also label the positions after the next best moves, up to this many in all",
-    )
-    data.add_argument(
-        "--student",
-        type=Path,
-        nargs="?",
-        const=BUILT_IN,
-        metavar="NETWORK",
-        help="this network (or the built-in one) plays, and the teacher only scores: much faster",
-    )
-    data.add_argument("--positions", type=whole_number(1), default=10**8, help="default: 1e8")
-    data.add_argument("--seed", type=whole_number(0), default=1, help="one for each machine")
-    data.add_argument("--jobs", type=whole_number(1, 1024), default=usable_cores())
-    data.add_argument(
-        "--games-per-shard", type=whole_number(1), help=f"default: {USUAL_GAMES}, if they fit"
-    )
-    data.add_argument("--option", type=option_pair, action="append", metavar="NAME=VALUE")
-
+    summary = "label and train together, for as long as you like"
+    configure_run(add_subcommand(steps, "run", summary, example, run_long))
+    summary = "play games and label each position"
+    example = "coachwhip train data data --teacher stockfish --positions 1e7"
+    configure_data(add_subcommand(steps, "data", summary, example, make_data))
     example = "coachwhip train fit data --output mine.cwn"
-    fitting = add_subcommand(steps, "fit", "fit a network to shards", example, fit_network)
+    configure_fit(add_subcommand(steps, "fit", "fit a network to shards", example, fit_network))
+    summary, example = "fit the win, draw and loss model to games", "coachwhip train wdl games"
+    chances = add_subcommand(steps, "wdl", summary, example, print_chances)
+    chances.add_argument("data", type=Path, nargs="+", help="shards of Coachwhip's own games")
+    chances.add_argument("--json", action="store_true")
+
+
+def configure_run(run: argparse.ArgumentParser) -> None:
+    run.add_argument("folder", type=Path, help="for all that it makes; run again to resume")
+    add_labelling(run)
+    add_shape(run, Shape(256, king_buckets(8), has_relations=True, layers=(16, 32)))
+    run.add_argument("--start", type=Path, metavar="NETWORK", help="in place of random weights")
+    run.add_argument("--samples", type=whole_number(1), default=10**9, help="default: 1e9")
+    run.add_argument(
+        "--cooling",
+        type=whole_number(0),
+        help="over so many last samples the rate falls to nothing (default: a fifth of them)",
+    )
+    run.add_argument("--uses", type=whole_number(1, 100), default=3, help="of each position")
+    run.add_argument("--batch-size", type=whole_number(CHAIN, 1 << 20), default=32_768)
+    run.add_argument("--rate", type=number_from(0, 1), default=0.003)
+    run.add_argument("--stored-shards", type=whole_number(1), default=1000, help="kept on disk")
+    add_force(run)
+
+
+def configure_data(data: argparse.ArgumentParser) -> None:
+    data.add_argument("folder", type=Path, help="for the shards; run again to resume or extend")
+    add_labelling(data)
+    data.add_argument("--positions", type=whole_number(1), default=10**8, help="default: 1e8")
+
+
+def configure_fit(fitting: argparse.ArgumentParser) -> None:
     fitting.add_argument("data", type=Path, nargs="+", help="shards, or folders of them")
     fitting.add_argument(
         "--output",
@@ -63,38 +83,156 @@ def configure(parser: argparse.ArgumentParser) -> None:
         required=True,
         help="the network; its .checkpoint and .svg go beside it, and a second run resumes",
     )
-    widths = range(WIDTH_STEP, MAX_WIDTH + 1, WIDTH_STEP)
-    fitting.add_argument("--width", type=int, choices=widths, default=384, metavar="64..1024")
-    fitting.add_argument("--buckets", type=int, choices=KING_BUCKETS, default=4)
+    add_shape(fitting, Shape(384, king_buckets(4)))
+    fraction = number_from(0, 1)
     fitting.add_argument("--epochs", type=whole_number(1, 10_000), default=10)
     fitting.add_argument("--batch-size", type=whole_number(CHAIN, 1 << 20), default=16_384)
     fitting.add_argument("--rate", type=fraction, default=0.005, help="at the start; it falls")
     fitting.add_argument("--result-share", type=fraction, default=0.0, help="of each target")
     fitting.add_argument("--seed", type=whole_number(0), default=1)
     fitting.add_argument("--jobs", type=whole_number(1, 64), default=usable_cores())
-
-    summary, example = "fit the win, draw and loss model to games", "coachwhip train wdl games"
-    chances = add_subcommand(steps, "wdl", summary, example, print_chances)
-    chances.add_argument("data", type=Path, nargs="+", help="shards of Coachwhip's own games")
-    chances.add_argument("--json", action="store_true")
+    add_force(fitting)
 
 
-def fraction(text: str) -> float:
-    if not 0 <= float(text) <= 1:
-        raise argparse.ArgumentTypeError(f"{text} is not from 0 to 1")
-    return float(text)
+def add_labelling(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--teacher", help="a Stockfish 19 .nnue file, or a UCI engine (default: Coachwhip)")
+    limit = parser.add_mutually_exclusive_group()
+    limit.add_argument("--depth", type=whole_number(1, 99), help="of a UCI teacher; default: 3")
+    limit.add_argument("--nodes", type=whole_number(1, 10**9), help="in place of a depth")
+    add(
+        "--lines",
+        type=whole_number(1, MAX_LINES),
+        default=1,
+        help="also label the positions after the next best moves, up to this many in all",
+    )
+    add("--option", type=option_pair, action="append", metavar="NAME=VALUE")
+    add(
+        "--student",
+        type=Path,
+        nargs="?",
+        const=BUILT_IN,
+        metavar="NETWORK",
+        help="this network (or the built-in one) plays, and the teacher only scores: much faster",
+    )
+    add(
+        "--starts",
+        type=Path,
+        action="append",
+        metavar="SHARDS",
+        help="with a .nnue teacher, a third of the games start from these positions",
+    )
+    add("--tables", default="", metavar="FOLDER", help="our tablebases, to correct a .nnue teacher")
+    add("--seed", type=whole_number(0), default=1, help="one for each machine")
+    add("--jobs", type=whole_number(1, 1024), default=usable_cores())
+    add("--games-per-shard", type=whole_number(1), help=f"default: {USUAL_GAMES}, if they fit")
+
+
+def add_shape(parser: argparse.ArgumentParser, usual: Shape) -> None:
+    add = parser.add_argument
+    add("--width", type=int, choices=WIDTHS, default=usual.width, metavar="64..1024")
+    add("--buckets", type=int, choices=KING_BUCKETS, default=usual.buckets)
+    add(
+        "--relations",
+        action=argparse.BooleanOptionalAction,
+        default=usual.has_relations,
+        help="inputs for threats and for pairs of pawns",
+    )
+    add("--layers", type=layer_sizes, default=usual.layers, help="such as 16,32; or none")
+
+
+def layer_sizes(text: str) -> tuple[int, ...]:
+    sizes = [] if text == "none" else text.replace(" ", "").split(",")
+    if len(sizes) > MAX_LAYERS or not set(sizes) <= set(known := list(map(str, LAYER_SIZES))):
+        raise argparse.ArgumentTypeError(f"give none, or up to {MAX_LAYERS} of {','.join(known)}")
+    return tuple(map(int, sizes))
+
+
+def number_from(least: float, most: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not least <= float(text) <= most:
+            raise argparse.ArgumentTypeError(f"{text} is not from {least} to {most}")
+        return float(text)
+
+    return number
+
+
+def recipe_from(options: argparse.Namespace) -> Recipe:
+    teacher = [options.teacher] if options.teacher else [sys.executable, "-P", "-m", "coachwhip"]
+    limit = f"nodes {options.nodes}" if options.nodes else f"depth {options.depth or 3}"
+    if is_network_file(teacher):
+        if options.nodes or options.depth:
+            raise SettingError("a network file does not search: leave --depth and --nodes out")
+        limit = "static"
+    return Recipe(
+        teacher,
+        limit,
+        options.lines,
+        options.seed,
+        options.games_per_shard or min(USUAL_GAMES, most_games(options.lines)),
+        dict(options.option or []),
+        options.student,
+        tuple(options.starts or ()),
+        options.tables,
+    )
 
 
 def make_data(options: argparse.Namespace) -> None:
-    limit = f"nodes {options.nodes}" if options.nodes else f"depth {options.depth}"
-    games = options.games_per_shard or min(USUAL_GAMES, most_games(options.lines))
-    settings = dict(options.option or [])
-    teacher = [options.teacher] if options.teacher else [sys.executable, "-P", "-m", "coachwhip"]
-    recipe = Recipe(teacher, limit, options.lines, options.seed, games, settings, options.student)
-    with progress_bar("Labelling", options.positions) as advance:
-        labeller = Labeller(options.folder, recipe, advance, warn)
-        labeller.run(options.positions, options.jobs)
-    print(f"{labeller.positions} positions in {options.folder}")
+    with (
+        Labeller(options.folder, recipe_from(options), options.jobs, warn) as labeller,
+        progress_bar("Labelling", options.positions) as advance,
+    ):
+        positions = labeller.fill(options.positions, advance)
+    print(f"{positions} positions in {options.folder}")
+
+
+def check_outputs(network: Path, inputs: list[Path], force: bool) -> None:
+    """A network is the command's own if its checkpoint lies beside it."""
+    check_output(network, lambda _: network.with_suffix(checkpoints.SUFFIX).exists(), inputs, force)
+    check_output(network.with_suffix(".svg"), is_our_picture, inputs, force)
+
+
+def plot_losses(network: Path, axis: str, rows: Sequence[tuple[float, float, float]]) -> None:
+    losses = {
+        "training": [(place, loss) for place, loss, _ in rows],
+        "held out": [(place, loss) for place, _, loss in rows],
+    }
+    with replacing(network.with_suffix(".svg")) as plot:
+        plot.write(draw_charts(Chart("Loss", axis, "mean squared error", losses)).encode())
+
+
+def run_long(options: argparse.Namespace) -> None:
+    def report(history: list[Report]) -> None:
+        last = history[-1]
+        earlier = history[-2] if len(history) > 1 else Report(0, 0, 0, 0, 0)
+        speed = (last.samples - earlier.samples) / (last.seconds - earlier.seconds)
+        left = timedelta(seconds=round(max(options.samples - last.samples, 0) / speed))
+        print(
+            f"{last.samples:,} samples of {last.positions:,} positions, "
+            f"loss {last.training_loss:.6f}, held out {last.held_out_loss:.6f}, "
+            f"{speed:,.0f} samples/s, {left} left",
+            flush=True,
+        )
+        rows = [(each.samples / 1e6, each.training_loss, each.held_out_loss) for each in history]
+        plot_losses(network, "millions of samples", rows)
+
+    recipe, network = recipe_from(options), options.folder / long_run.NETWORK
+    course = Course(
+        Shape(options.width, king_buckets(options.buckets), options.relations, options.layers),
+        options.samples,
+        options.samples // 5 if options.cooling is None else options.cooling,
+        options.batch_size,
+        options.rate,
+        options.uses,
+        options.stored_shards,
+        options.start,
+    )
+    if options.folder.is_dir():
+        check_outputs(network, list(filter(None, [options.start, options.student])), options.force)
+    run = LongRun(options.folder, course, recipe, options.jobs, warn)
+    with progress_bar("Training", options.samples) as advance:
+        run.run(advance, report)
+    print(f"{network} has had {run.standing.samples:,} samples")
 
 
 def fit_network(options: argparse.Namespace) -> None:
@@ -105,13 +243,10 @@ def fit_network(options: argparse.Namespace) -> None:
             f"held out {last.validation_loss:.6f}",
             flush=True,
         )
-        losses = {
-            "training": [(epoch.number, epoch.training_loss) for epoch in history],
-            "held out": [(epoch.number, epoch.validation_loss) for epoch in history],
-        }
-        with replacing(options.output.with_suffix(".svg")) as plot:
-            plot.write(draw_charts(Chart("Loss", "epoch", "mean squared error", losses)).encode())
+        rows = [(epoch.number, epoch.training_loss, epoch.validation_loss) for epoch in history]
+        plot_losses(options.output, "epoch", rows)
 
+    check_outputs(options.output, options.data, options.force)
     plan = Plan(**{field.name: getattr(options, field.name) for field in fields(Plan)})
     with progress_bar("Fitting", plan.epochs) as advance:
         history = fit(options.data, options.output, plan, options.jobs, advance, report, warn)

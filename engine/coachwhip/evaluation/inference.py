@@ -1,12 +1,30 @@
-"""From the hidden layer to a score. All in integers, so every CPU gives the same."""
+"""From the first layer to a score. All in integers, so every CPU gives the same."""
 
-from coachwhip.board.pieces import BLACK, WHITE
+from typing import Annotated
+
 from coachwhip.board.position import Position, count_men
 from coachwhip.evaluation.accumulator import Accumulators, bring_up_to_date
-from coachwhip.evaluation.network import FULL_ACTIVATION, MAX_EVALUATION, Network, output_for
-from coachwhip.native.intrinsics import divide, part
-from coachwhip.native.kernel import kernel
-from coachwhip.native.layout import I32, Int
+from coachwhip.evaluation.layers import (
+    Neurons,
+    activate,
+    multiply_halves,
+    weigh_dense,
+    weigh_sparse,
+)
+from coachwhip.evaluation.network import (
+    FULL_SUM,
+    MAX_EVALUATION,
+    MAX_LAYERS,
+    MAX_NEURONS,
+    MAX_WIDTH,
+    NEURON_STEP,
+    PRODUCT_SHIFT,
+    Network,
+    stack_for,
+)
+from coachwhip.native.intrinsics import divide, local, part
+from coachwhip.native.kernel import inline_kernel, kernel
+from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
 from coachwhip.native.vectors import (
     I16_LANES,
     broadcast,
@@ -18,22 +36,59 @@ from coachwhip.native.vectors import (
 )
 
 
-@kernel
-def evaluate(accumulators: Accumulators, network: Network, position: Position) -> Int:
-    """For the side to move. The position is the one that the moves pushed so far lead to."""
-    bring_up_to_date(accumulators, network, position, WHITE)
-    bring_up_to_date(accumulators, network, position, BLACK)
-    sums, width = accumulators.stack[accumulators.top].sums, network.width
-    our_sums, their_sums = sums[position.side], sums[position.side ^ 1]
-    output = output_for(count_men(position))
-    weights = part(network.output_weights, 2 * output * width, 2 * width)
+class Activations(Record):
+    first: Annotated[Array[I16], MAX_WIDTH]
+    later: Annotated[Array[I16], 2 * MAX_LAYERS * MAX_NEURONS]
 
+
+@inline_kernel
+def weigh_squares(network: Network, stack: Int, our_sums: Span[I16], their_sums: Span[I16]) -> Int:
+    width = network.width
+    weights = part(network.output_weights, 2 * stack * width, 2 * width)
     total = broadcast(I32, 0)
     for at in range(0, width, I16_LANES):
-        ours = min_lanes(max_lanes(load_vector(our_sums, at), 0), FULL_ACTIVATION)
-        theirs = min_lanes(max_lanes(load_vector(their_sums, at), 0), FULL_ACTIVATION)
+        ours = min_lanes(max_lanes(load_vector(our_sums, at), 0), FULL_SUM)
+        theirs = min_lanes(max_lanes(load_vector(their_sums, at), 0), FULL_SUM)
         # Squaring first would overflow 16 bits; weighting first does not.
         total += multiply_pairs(ours * load_vector(weights, at), ours)
         total += multiply_pairs(theirs * load_vector(weights, width + at), theirs)
-    score = divide(sum_of_lanes(total) + network.output_biases[output], network.output_divisor)
+    output: Int = sum_of_lanes(total)
+    return output
+
+
+@inline_kernel
+def weigh_layers(network: Network, stack: Int, our_sums: Span[I16], their_sums: Span[I16]) -> Int:
+    activations, neurons, half = local(Activations), local(Neurons), network.width // 2
+    multiply_halves(part(activations.first, 0, half), our_sums, PRODUCT_SHIFT)
+    multiply_halves(part(activations.first, half, half), their_sums, PRODUCT_SHIFT)
+    inputs, used = part(activations.first, 0, network.width), 0
+    for index in range(network.layer_count):
+        layer = network.layers[index]
+        if index == 0 and layer.neurons == NEURON_STEP:
+            weigh_sparse(neurons, layer, stack, inputs, NEURON_STEP)
+        elif index == 0 and layer.neurons == 2 * NEURON_STEP:
+            weigh_sparse(neurons, layer, stack, inputs, 2 * NEURON_STEP)
+        else:
+            weigh_dense(neurons, layer, stack, inputs)
+        inputs = part(activations.later, used, 2 * layer.neurons)
+        activate(inputs, neurons)
+        used += len(inputs)
+    total = broadcast(I32, 0)
+    for at in range(0, used, I16_LANES):
+        weights = load_vector(network.output_weights, stack * used + at)
+        total += multiply_pairs(load_vector(activations.later, at), weights)
+    output: Int = sum_of_lanes(total)
+    return output
+
+
+@kernel
+def evaluate(accumulators: Accumulators, network: Network, position: Position) -> Int:
+    """For the side to move. The position is the one that the moves pushed so far lead to."""
+    sums, stack = bring_up_to_date(accumulators, network).sums, stack_for(count_men(position))
+    ours, theirs = sums[position.side], sums[position.side ^ 1]
+    if network.layer_count:
+        output = weigh_layers(network, stack, ours, theirs)
+    else:
+        output = weigh_squares(network, stack, ours, theirs)
+    score = divide(output + network.output_biases[stack], network.output_divisor)
     return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))

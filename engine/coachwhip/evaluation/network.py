@@ -1,70 +1,50 @@
-"""The network: (768 x king buckets -> width) x 2 perspectives -> one of 8 outputs.
-
-Each side sees the board as if it were White with its king on the queen's side. An input is one
-piece on one square, and the king's place chooses among several sets of input weights.
-"""
+"""A network as kernels read it. shape.py says how large each array is, and what it holds."""
 
 from typing import Annotated
 
-from coachwhip.board.bitboards import Square, file_of
-from coachwhip.board.pieces import PIECES, Colour, Piece
 from coachwhip.native.kernel import kernel
-from coachwhip.native.layout import I16, I32, U8, Array, Int, Record, Span
+from coachwhip.native.layout import I8, I16, I32, U8, Array, Int, Record, Span
 
-INPUTS = PIECES * 64
-OUTPUTS = 8
-MAX_KING_BUCKETS = 16
-MAX_WIDTH = 1024
-WIDTH_STEP = 64
+# The number of men chooses one of these stacks: all that follows the first layer.
+STACKS = 8
+MAX_KING_BUCKETS = 32
+MAX_WIDTH, WIDTH_STEP = 1024, 64
+MAX_LAYERS, MAX_NEURONS, NEURON_STEP = 3, 64, 16
 
-# A hidden neuron is clipped to 0..FULL_ACTIVATION and then squared.
-FULL_ACTIVATION = 255
-# So that an activation times a weight still fits 16 bits.
-MAX_OUTPUT_WEIGHT = 127
+# The first layer's sums are clipped to 0..FULL_SUM.
+FULL_SUM = 255
+# In the later layers, weights and activations have this many bits after the point.
+FRACTION_BITS = 12
+ONE = 1 << FRACTION_BITS
+# Brings the product of two clipped sums to nearly ONE.
+PRODUCT_SHIFT = 4
 
 # Scores are finer than centipawns: this many are shown as +1.00.
 PAWN_SCORE = 200
 MAX_EVALUATION = 20_000
 
 
+class Layer(Record):
+    neurons: Int
+    biases: Span[I32]
+    weights: Span[I16]
+
+
 class Network(Record):
     width: Int
-    # The output, divided by this, is a score.
-    output_divisor: Int
     # By the king's square, as its own side sees it.
     king_buckets: Annotated[Array[U8], 64]
-    output_biases: Annotated[Array[I32], OUTPUTS]
-    hidden_biases: Span[I16]
-    # By bucket, input and neuron.
-    input_weights: Span[I16]
-    # By output, perspective (the side to move first) and neuron.
+    first_biases: Span[I16]
+    man_weights: Span[I16]
+    relation_weights: Span[I8]  # Empty if the network knows no relations.
+    layer_count: Int
+    layers: Annotated[Array[Layer], MAX_LAYERS]
+    output_biases: Span[I32]
     output_weights: Span[I16]
+    # The output, divided by this, is a score.
+    output_divisor: Int
 
 
 @kernel
-def input_of(piece: Piece, square: Square) -> Int:
-    return piece * 64 + square
-
-
-@kernel
-def orientation(colour: Colour, king: Square) -> Int:
-    """The bits of an input to flip: colour and rank for Black, and file for a king's-side king."""
-    return colour * (64 | 56) | (7 if file_of(king) >= 4 else 0)
-
-
-@kernel
-def view_of(king_buckets: Span[U8], colour: Colour, king: Square) -> Int:
-    """A bucket and an orientation in one number. While it holds, updates are incremental."""
-    flips = orientation(colour, king)
-    return king_buckets[king ^ flips & 63] << 7 | flips
-
-
-@kernel
-def row_of(view: Int, board_input: Int) -> Int:
-    """Which row of input weights a piece on a square has, in one side's view."""
-    return (view >> 7) * INPUTS + (board_input ^ view & 127)
-
-
-@kernel
-def output_for(men: Int) -> Int:
+def stack_for(men: Int) -> Int:
     return (men - 1) >> 2

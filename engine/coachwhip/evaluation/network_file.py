@@ -2,94 +2,82 @@
 
 import struct
 import zlib
-from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from coachwhip.errors import FileError
-from coachwhip.evaluation.network import (
-    INPUTS,
-    MAX_KING_BUCKETS,
-    MAX_WIDTH,
-    OUTPUTS,
-    WIDTH_STEP,
-    Network,
-)
+from coachwhip.evaluation.network import MAX_LAYERS, Network
+from coachwhip.evaluation.shape import Shape, Weights
 from coachwhip.files import replacing
-from coachwhip.native.memory import reserve, span_of
+from coachwhip.native.memory import reserve
+from coachwhip.native.vectors import VECTOR_BYTES
 
 BUILT_IN = Path(__file__).with_name("default.cwn")
 SUFFIX = ".cwn"
 MAGIC = b"CWHPNNUE"
-VERSION = 1
+VERSION = 2
 
 # Magic, version, and the CRC-32 of all that follows.
 _SEAL = struct.Struct("<8sII")
-# Width, output divisor, king buckets and output biases. Three arrays of int16 come after.
-_SHAPE = struct.Struct(f"<II64s{OUTPUTS}i")
-
-
-@dataclass(frozen=True)
-class Weights:
-    """A quantised network. The arrays are little-endian int16, laid out as in `Network`."""
-
-    output_divisor: int
-    king_buckets: bytes
-    output_biases: list[int]
-    hidden_biases: bytes
-    input_weights: bytes
-    output_weights: bytes
+# By version: width, output divisor, king buckets, whether it has relations, and each small layer.
+_SHAPES = {1: struct.Struct("<II64s"), 2: struct.Struct(f"<II64s?{MAX_LAYERS}B")}
 
 
 def save_network(path: Path, weights: Weights) -> None:
-    width = len(weights.hidden_biases) // 2
-    body = _SHAPE.pack(width, weights.output_divisor, weights.king_buckets, *weights.output_biases)
-    body += weights.hidden_biases + weights.input_weights + weights.output_weights
+    shape = weights.shape
+    layers = bytes(shape.layers).ljust(MAX_LAYERS, b"\0")
+    body = _SHAPES[VERSION].pack(
+        shape.width, weights.output_divisor, shape.king_buckets, shape.has_relations, *layers
+    )
+    body += b"".join(weights.arrays[part.name] for part in shape.parts)
     with replacing(path) as stream:
         stream.write(_SEAL.pack(MAGIC, VERSION, zlib.crc32(body)) + body)
 
 
 def load_network(path: Path) -> Network:
+    return read_weights(path).for_kernels()
+
+
+def read_weights(path: Path) -> Weights:
     try:
         with path.open("rb") as stream:
-            header = stream.read(_SEAL.size + _SHAPE.size)
-            network, sizes, checksum = _read_header(path, header)
-            arrays = reserve(sum(sizes))
-            if stream.readinto(arrays) < len(arrays):
-                raise FileError(f"the network {path} is truncated")
+            return _read(path, stream)
     except OSError as error:
         raise FileError(f"cannot read the network {path}: {error.strerror}") from error
     except ValueError as error:  # A name that the system cannot hold.
         raise FileError(f"cannot read the network {path}: {error}") from error
-    if zlib.crc32(arrays, zlib.crc32(header[_SEAL.size :])) != checksum:
-        raise FileError(f"the network {path} is damaged: its checksum is wrong")
-    network.hidden_biases = span_of(arrays[: sizes[0]])
-    network.input_weights = span_of(arrays[sizes[0] : -sizes[2]])
-    network.output_weights = span_of(arrays[-sizes[2] :])
-    return network
 
 
-def _read_header(path: Path, header: bytes) -> tuple[Network, list[int], int]:
-    """A network without its arrays, their sizes in bytes, and the checksum."""
-    if not header:
+def _read(path: Path, stream: BinaryIO) -> Weights:
+    truncated = FileError(f"the network {path} is truncated")
+    seal = stream.read(_SEAL.size)
+    if not seal:
         raise FileError(f"the network {path} is empty")
-    if not MAGIC.startswith(header[: len(MAGIC)]):
+    if not MAGIC.startswith(seal[: len(MAGIC)]):
         raise FileError(f"{path} is not a Coachwhip network")
-    if len(header) < _SEAL.size + _SHAPE.size:
-        raise FileError(f"the network {path} is truncated")
-    _, version, checksum = _SEAL.unpack_from(header)
-    if version != VERSION:
-        raise FileError(f"the network {path} has format {version}; this release reads {VERSION}")
-    width, divisor, king_buckets, *output_biases = _SHAPE.unpack_from(header, _SEAL.size)
-    buckets = max(king_buckets) + 1
-    if (
-        not (0 < width <= MAX_WIDTH and divisor and buckets <= MAX_KING_BUCKETS)
-        or width % WIDTH_STEP
-    ):
+    if len(seal) < _SEAL.size:
+        raise truncated
+    _, version, checksum = _SEAL.unpack(seal)
+    if version not in _SHAPES:
+        raise FileError(
+            f"the network {path} has format {version}; this release reads up to {VERSION}"
+        )
+    if len(header := stream.read(_SHAPES[version].size)) < _SHAPES[version].size:
+        raise truncated
+    width, divisor, king_buckets, *later = _SHAPES[version].unpack(header)
+    shape = Shape(width, king_buckets, any(later[:1]), tuple(filter(None, later[1:])))
+    if not (shape.is_possible and divisor):
         raise FileError(f"the network {path} is damaged: no network has its shape")
-    network = Network(
-        width=width,
-        output_divisor=divisor,
-        king_buckets=tuple(king_buckets),
-        output_biases=tuple(output_biases),
-    )
-    return network, [2 * width * rows for rows in (1, buckets * INPUTS, 2 * OUTPUTS)], checksum
+
+    # One block, so that huge pages can hold it, with each array starting on a cache line.
+    memory = reserve(sum(part.size + VECTOR_BYTES for part in shape.parts))
+    arrays, found = {}, zlib.crc32(header)
+    for part in shape.parts:
+        arrays[part.name] = array = memory[: part.size]
+        if stream.readinto(array) < part.size:  # type: ignore[attr-defined]
+            raise truncated
+        found = zlib.crc32(array, found)
+        memory = memory[part.size + -part.size % VECTOR_BYTES :]
+    if found != checksum:
+        raise FileError(f"the network {path} is damaged: its checksum is wrong")
+    return Weights(shape, divisor, arrays)

@@ -58,7 +58,7 @@ def descend(worker: Worker, shared: Shared, node: Node, move: Move) -> Node:
     child = worker.line[node.ply + 1]
     node.move, node.is_move_quiet = move, not is_noisy(node.position, move)
     make_move(node.position, move, child.position)
-    push_move(worker.accumulators, shared.network, node.position, move, child.position)
+    push_move(worker.accumulators, child.position)
     link_child(worker, node, child, arrival_of(node.position, move))
     child.reversible_plies = min(node.reversible_plies + 1, child.position.halfmove_clock)
     return child

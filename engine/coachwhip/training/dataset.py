@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coachwhip.errors import FileError
-from coachwhip.training.gradient import CHAIN
+from coachwhip.training.chains import CHAIN
 from coachwhip.training.samples import IN_CHECK, MAX_LABEL, NOISY_BEST_MOVE, Sample
 from coachwhip.training.shards import SUFFIX, Shard, open_shard, read_samples
 

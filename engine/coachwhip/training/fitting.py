@@ -1,9 +1,6 @@
-"""The training loop, with a checkpoint, a network and a plot after each epoch."""
+"""Fitting a network to a fixed set of shards, with a checkpoint and a network after each epoch."""
 
 import functools
-import json
-import tempfile
-import zipfile
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,13 +9,15 @@ import numpy as np
 
 from coachwhip.errors import FileError, SettingError
 from coachwhip.evaluation.network_file import SUFFIX, save_network
-from coachwhip.files import replacing
-from coachwhip.training import dataset
+from coachwhip.evaluation.shape import Shape
+from coachwhip.training import checkpoints, dataset
+from coachwhip.training.checkpoints import load_checkpoint, save_checkpoint
 from coachwhip.training.model import Model
-from coachwhip.training.shards import Shard
+from coachwhip.training.parameters import Parameters, king_buckets
 
-CHECKPOINT_VERSION = 1
 FINAL_RATE = 1e-5
+# Strong, since every epoch shows the same games again.
+OWN_DECAY = 0.15
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,8 @@ class Plan:
     rate: float
     result_share: float
     seed: int
+    relations: bool = False
+    layers: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,12 @@ def fit(
     if output.suffix != SUFFIX:
         raise SettingError(f"the network's name must end in {SUFFIX}, which {output} does not")
     shards = dataset.find_shards(places, warn)
-    model = Model(plan.width, plan.buckets, plan.seed, jobs, plan.result_share)
-    checkpoint = output.with_suffix(".checkpoint")
-    history, checksums = _resume(checkpoint, model, plan, warn) if checkpoint.exists() else ([], [])
+    parameters = Parameters(
+        Shape(plan.width, king_buckets(plan.buckets), plan.relations, plan.layers)
+    )
+    checkpoint = output.with_suffix(checkpoints.SUFFIX)
+    history, checksums = _resume(checkpoint, parameters, plan, warn)
+    model = Model(parameters, jobs, OWN_DECAY, plan.result_share)
     training, held_out = dataset.hold_out(shards, checksums)
     validation = dataset.whole(dataset.quiet_samples(held_out, warn))
     if not len(validation):
@@ -66,67 +70,43 @@ def fit(
     on_progress(len(history))
 
     steps = history[-1].steps if history else 0
-    tempfile.TemporaryFile(dir=output.parent).close()  # Fails now, rather than after an epoch.
     if history:  # A kill may have come between the checkpoint and the network.
-        save_network(output, model.quantise())
+        save_network(output, parameters.quantise())
     for number in range(len(history), plan.epochs):
         random = np.random.default_rng([plan.seed, number])
         done, loss, positions = float(number), 0.0, 0
         for batch, share in dataset.epoch(training, plan.batch_size, random, warn):
-            loss += model.loss(batch.samples, batch.starts, learns=True)
+            loss += model.loss(batch)
             steps += 1
             model.step(FINAL_RATE + (plan.rate - FINAL_RATE) * (1 - done / plan.epochs), steps)
             done, positions = done + share, positions + len(batch)
             on_progress(share)
         if not positions:
             raise FileError("the shards hold no position to train on")
-        held_out_loss = model.loss(validation.samples, validation.starts, learns=False)
-        losses = loss / positions, held_out_loss / len(validation)
+        losses = loss / positions, model.mean_loss(validation)
         history.append(Epoch(number + 1, steps, positions, *losses))
-        _save_checkpoint(checkpoint, model, plan, history, held_out)
-        save_network(output, model.quantise())
+        note = {
+            "plan": asdict(plan),
+            "history": [asdict(epoch) for epoch in history],
+            "held_out": [shard.checksum for shard in held_out],
+        }
+        save_checkpoint(checkpoint, parameters, "fit", note)
+        save_network(output, parameters.quantise())
         on_epoch(history)
     return history
 
 
-def _save_checkpoint(
-    path: Path, model: Model, plan: Plan, history: list[Epoch], held_out: list[Shard]
-) -> None:
-    epochs = [asdict(epoch) for epoch in history]
-    note = json.dumps(
-        {
-            "version": CHECKPOINT_VERSION,
-            "plan": asdict(plan),
-            "history": epochs,
-            "held_out": [shard.checksum for shard in held_out],
-        }
-    )
-    with replacing(path) as stream:
-        np.savez(stream, allow_pickle=False, note=note, **model.state)
-
-
 def _resume(
-    path: Path, model: Model, plan: Plan, warn: dataset.Warn
+    path: Path, parameters: Parameters, plan: Plan, warn: dataset.Warn
 ) -> tuple[list[Epoch], list[int]]:
     """The epochs so far, and the checksums of the shards that were held out.
 
     The plan may change, to train for longer or on more data, but the shape may not.
     """
-    try:
-        with np.load(path) as stored:
-            note = json.loads(str(stored["note"]))
-            if note["version"] != CHECKPOINT_VERSION:
-                raise FileError(f"{path} has format {note['version']}, which this release lacks")
-            width, buckets = note["plan"]["width"], note["plan"]["buckets"]
-            if (width, buckets) != (plan.width, plan.buckets):
-                raise FileError(f"{path} is for --width {width} --buckets {buckets}")
-            if (rate := note["plan"]["rate"]) != plan.rate:
-                warn(f"{path} was made with --rate {rate}; going on with {plan.rate}")
-            for name, array in model.state.items():
-                array[:] = stored[name]
-    except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
-        raise FileError(
-            f"{path} is damaged or not a checkpoint; remove it to start afresh"
-        ) from error
-    model.use_parameters()
+    if not path.exists():
+        parameters.randomise(plan.seed)
+        return [], []
+    note = load_checkpoint(path, parameters, "fit")
+    if (rate := note["plan"]["rate"]) != plan.rate:
+        warn(f"{path} was made with --rate {rate}; going on with {plan.rate}")
     return [Epoch(**epoch) for epoch in note["history"]], note["held_out"]

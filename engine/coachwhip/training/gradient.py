@@ -1,68 +1,60 @@
-"""The network in floating point: its loss, and the loss's gradient.
-
-Samples that were stored together are nearly the same position. So they are taken in short chains,
-and each one's hidden layer is updated from the one before, as in the engine. That touches a third
-as many rows of weights as summing each afresh.
-"""
+"""One stack of later layers in floating point: the loss of its samples, and the loss's gradient."""
 
 from typing import Annotated
 
-from coachwhip.board.bitboards import Bitboard, bit, without_lowest
-from coachwhip.board.pieces import KING, PIECES, piece_of
-from coachwhip.evaluation.network import MAX_WIDTH, input_of, output_for, row_of, view_of
-from coachwhip.native.intrinsics import clear, local, lowest_bit, part, popcount
+from coachwhip.evaluation.network import FULL_SUM, MAX_LAYERS, MAX_NEURONS, MAX_WIDTH
+from coachwhip.native.intrinsics import clear, part, prefetch
 from coachwhip.native.kernel import inline_kernel, kernel
-from coachwhip.native.layout import F32, I32, U8, Array, Bool, Float, Int, Record, Span
+from coachwhip.native.layout import F32, I16, I32, Array, Bool, Float, Int, Record, Span
 from coachwhip.native.vectors import (
     F32_LANES,
     broadcast,
     keep_where_less,
+    load_as,
     load_vector,
     max_lanes,
     min_lanes,
+    store_short_floats,
     store_vector,
     sum_of_lanes,
 )
-from coachwhip.training.samples import BLACK_TO_MOVE, SIDE_LINE, Sample, piece_of_man
+from coachwhip.training.chains import CHAIN, Chains
+from coachwhip.training.first_layer import CHAIN_SUMS, SLICE, FirstLayer
+from coachwhip.training.matrices import multiply
+from coachwhip.training.optimiser import descend
+from coachwhip.training.samples import BLACK_TO_MOVE, SIDE_LINE, Sample
 
-CHAIN = 8
 # The output is the log-odds of the game's points, and one unit of it is this many centipawns.
 CENTIPAWNS_PER_LOGIT = 160
+# Samples that go through the layers together.
+BLOCK = 16
+# One sample's activations, layer after layer. The spare lanes spread cache sets.
+ACTIVATIONS = 2 * MAX_WIDTH + F32_LANES
+WEIGHT_DECAY, MAX_WEIGHT = 0.01, 1.97
 
 
-class Layers(Record):
-    """Weights, or their gradients, laid out as in `Network`."""
+class Dense(Record):
+    """Where a layer's inputs lie among the activations, and its parameters in a stack."""
 
-    hidden_biases: Span[F32]
-    input_weights: Span[F32]
-    output_weights: Span[F32]
-    output_biases: Span[F32]
-
-
-class Link(Record):
-    """One side's view of one sample, and how it differs from that of the sample before."""
-
-    sums: Annotated[Array[F32], MAX_WIDTH + F32_LANES]  # The spare lanes spread cache sets.
-    rows: Annotated[Array[I32], 64]
-    signs: Annotated[Array[F32], 64]
-    count: Int
-    view: Int
-    padding: Annotated[Array[U8], 48]
+    first_input: Int
+    inputs: Int
+    neurons: Int
+    biases: Int
+    weights: Int
 
 
-class Men(Record):
-    by_piece: Annotated[Array[Bitboard], PIECES]
-
-
-class Learner(Record):
-    """One thread's state."""
-
-    links: Annotated[Array[Array[Link]], CHAIN, 2]
-    # By side: the slope of the loss against the sums, totalled from the chain's end.
-    slopes: Annotated[Array[Array[F32]], 2, MAX_WIDTH]
-    king_buckets: Annotated[Array[U8], 64]
-    weights: Layers
-    gradients: Layers
+class Stack(Record):
+    activations: Annotated[Array[F32], BLOCK * ACTIVATIONS]
+    slopes: Annotated[Array[F32], BLOCK * ACTIVATIONS]
+    # By layer, sample and neuron. On the way back, each is replaced with its slope.
+    sums: Annotated[Array[Array[F32]], MAX_LAYERS, BLOCK * MAX_NEURONS]
+    width: Int
+    layer_count: Int
+    layers: Annotated[Array[Dense], MAX_LAYERS]
+    output: Dense
+    state: Span[F32]  # The parameters come first.
+    gradients: Span[F32]
+    transposed: Span[F32]
     result_share: Float
 
 
@@ -85,111 +77,140 @@ def target_of(sample: Sample, result_share: Float) -> Float:
 
 
 @inline_kernel
-def add_scaled(target: Span[F32], base: Span[F32], row: Span[F32], scale: Float) -> None:
-    for at in range(0, len(row), F32_LANES):
-        store_vector(target, at, load_vector(base, at) + load_vector(row, at) * scale)
+def onwards(floats: Span[F32], start: Int) -> Span[F32]:
+    return part(floats, start, len(floats) - start)
 
 
 @inline_kernel
-def note_rows(link: Link, view: Int, piece: Int, squares: Bitboard, sign: Float) -> None:
-    while squares:
-        link.rows[link.count] = row_of(view, input_of(piece, lowest_bit(squares)))
-        link.signs[link.count] = sign
-        link.count += 1
-        squares = without_lowest(squares)
-
-
-@kernel
-def sum_inputs(learner: Learner, chain: Span[Sample]) -> None:
-    width = len(learner.weights.hidden_biases)
-    men, earlier = local(Men), local(Men)
-    clear(men)
-    for step in range(len(chain)):
-        earlier.by_piece = men.by_piece
-        clear(men)
-        squares = chain[step].occupied
-        for index in range(popcount(squares)):
-            men.by_piece[piece_of_man(chain[step], index)] |= bit(lowest_bit(squares))
-            squares = without_lowest(squares)
-        for side in range(2):
-            link, last = learner.links[step][side], learner.links[max(step - 1, 0)][side]
-            king = lowest_bit(men.by_piece[piece_of(side, KING)])
-            link.view = view_of(learner.king_buckets, side, king)
-            link.count = 0
-            for piece in range(PIECES):
-                now, before = men.by_piece[piece], earlier.by_piece[piece]
-                kept = now & before if link.view == last.view else 0
-                note_rows(link, link.view, piece, now ^ kept, 1.0)
-                note_rows(link, last.view, piece, before ^ kept, -1.0)
-            base = part(last.sums, 0, width) if step else learner.weights.hidden_biases
-            for index in range(link.count):
-                row = part(learner.weights.input_weights, link.rows[index] * width, width)
-                add_scaled(link.sums, base, row, link.signs[index])
-                base = part(link.sums, 0, width)
-            if not link.count:  # The same men again.
-                add_scaled(link.sums, base, base, 0.0)
+def sums_at(first: FirstLayer, place: Int, side: Int, neuron: Int) -> Span[I16]:
+    start = (place >> 3) * CHAIN_SUMS + (side * CHAIN + (place & CHAIN - 1)) * SLICE
+    start += (neuron >> 5) * first.sums_per_slice + (neuron & SLICE - 1)
+    return part(first.sums, start, F32_LANES)
 
 
 @inline_kernel
-def output_start(sample: Sample, side: Int, width: Int) -> Int:
-    return (
-        2 * output_for(popcount(sample.occupied)) + (side ^ sample.flags & BLACK_TO_MOVE)
-    ) * width
+def pass_first(
+    stack: Stack, first: FirstLayer, place: Int, mover: Int, start: Int, is_back: Bool
+) -> None:
+    """Multiply each clipped sum by its partner: itself, if there are no small layers."""
+    count = stack.width // 2 if stack.layer_count else stack.width
+    for turn in range(2):
+        for neuron in range(0, count, F32_LANES):
+            sums = sums_at(first, place, mover ^ turn, neuron)
+            partners = sums_at(first, place, mover ^ turn, neuron + stack.width - count)
+            left = min_lanes(max_lanes(load_as(F32, sums, 0), 0), FULL_SUM)
+            right = min_lanes(max_lanes(load_as(F32, partners, 0), 0), FULL_SUM)
+            at = start + turn * count + neuron
+            if not is_back:
+                store_vector(stack.activations, at, left * right * (1 / FULL_SUM / FULL_SUM))
+                continue
+            slope = load_vector(stack.slopes, at) * ((1 if stack.layer_count else 2) / FULL_SUM)
+            slope = keep_where_less(slope, broadcast(F32, 0), left * right)
+            store_short_floats(sums, 0, keep_where_less(slope * right, left, FULL_SUM))
+            store_short_floats(partners, 0, keep_where_less(slope * left, right, FULL_SUM))
 
 
-@kernel
-def output_logit(learner: Learner, sample: Sample, step: Int) -> Float:
-    width = len(learner.weights.hidden_biases)
+@inline_kernel
+def forward(stack: Stack, layer: Dense, sums: Span[F32]) -> None:
+    size, inputs = layer.neurons, onwards(stack.activations, layer.first_input)
+    weights = onwards(stack.state, layer.weights)
+    multiply(sums, size, inputs, ACTIVATIONS, 1, weights, size, BLOCK, layer.inputs, size, False)
+    for sample in range(BLOCK):
+        outputs = onwards(inputs, sample * ACTIVATIONS + layer.inputs)
+        for at in range(0, size, F32_LANES):
+            value = load_vector(sums, sample * size + at) + load_vector(
+                stack.state, layer.biases + at
+            )
+            store_vector(sums, sample * size + at, value)
+            store_vector(outputs, at, min_lanes(max_lanes(value, 0), 1))
+            store_vector(outputs, size + at, min_lanes(value * value, 1))
+
+
+@inline_kernel
+def backward(stack: Stack, layer: Dense, sums: Span[F32], adds: Bool) -> None:
+    size, inputs, gradients = layer.neurons, layer.inputs, stack.gradients
+    slopes = onwards(stack.slopes, layer.first_input)
+    for sample in range(BLOCK):
+        later = onwards(slopes, sample * ACTIVATIONS + inputs)
+        for at in range(0, size, F32_LANES):
+            value = load_vector(sums, sample * size + at)
+            slope = keep_where_less(load_vector(later, at), broadcast(F32, 0), value)
+            slope += load_vector(later, size + at) * value * 2
+            slope = keep_where_less(slope, value * value, 1)
+            store_vector(sums, sample * size + at, slope)
+            bias = layer.biases + at
+            store_vector(gradients, bias, load_vector(gradients, bias) + slope)
+    activations = onwards(stack.activations, layer.first_input)
+    weights, transposed = (
+        onwards(gradients, layer.weights),
+        onwards(stack.transposed, layer.weights),
+    )
+    multiply(weights, size, activations, 1, ACTIVATIONS, sums, size, inputs, BLOCK, size, True)
+    multiply(slopes, ACTIVATIONS, sums, size, 1, transposed, inputs, BLOCK, size, inputs, adds)
+
+
+@inline_kernel
+def judge(stack: Stack, sample: Sample, start: Int) -> Float:
+    """The squared error. Its slope is passed back through the output."""
+    output, gradients = stack.output, stack.gradients
+    inputs = onwards(stack.activations, start + output.first_input)
     total = broadcast(F32, 0)
-    for side in range(2):
-        sums = learner.links[step][side].sums
-        weights = part(learner.weights.output_weights, output_start(sample, side, width), width)
-        subtotal = broadcast(F32, 0)
-        for at in range(0, width, F32_LANES):
-            active = min_lanes(max_lanes(load_vector(sums, at), 0), 1)
-            subtotal += active * active * load_vector(weights, at)
-        total += subtotal
-    logit: Float = sum_of_lanes(total)
-    return logit + learner.weights.output_biases[output_for(popcount(sample.occupied))]
+    for at in range(0, output.inputs, F32_LANES):
+        total += load_vector(inputs, at) * load_vector(stack.state, output.weights + at)
+    points = logistic(sum_of_lanes(total) + stack.state[output.biases])
+    error = points - target_of(sample, stack.result_share)
+    slope = 2 * error * points * (1 - points)
+    gradients[output.biases] += slope
+    for at in range(0, output.inputs, F32_LANES):
+        weight = output.weights + at
+        store_vector(
+            gradients, weight, load_vector(gradients, weight) + load_vector(inputs, at) * slope
+        )
+        store_vector(
+            stack.slopes, start + output.first_input + at, load_vector(stack.state, weight) * slope
+        )
+    return error * error
 
 
 @kernel
-def propagate_back(learner: Learner, sample: Sample, step: Int, slope: Float) -> None:
-    """A row that a link adds stays in every later sample, so its gradient is the running total."""
-    width, gradients = len(learner.weights.hidden_biases), learner.gradients
-    gradients.output_biases[output_for(popcount(sample.occupied))] += slope
-    for side in range(2):
-        link, slopes = learner.links[step][side], part(learner.slopes[side], 0, width)
-        weights = part(learner.weights.output_weights, output_start(sample, side, width), width)
-        outputs = part(gradients.output_weights, output_start(sample, side, width), width)
-        for at in range(0, width, F32_LANES):
-            active = min_lanes(max_lanes(load_vector(link.sums, at), 0), 1)
-            store_vector(outputs, at, load_vector(outputs, at) + active * active * slope)
-            through = keep_where_less(active * load_vector(weights, at) * (2 * slope), active, 1)
-            store_vector(slopes, at, load_vector(slopes, at) + through)
-        for index in range(link.count):
-            row = part(gradients.input_weights, link.rows[index] * width, width)
-            add_scaled(row, row, slopes, link.signs[index])
-        if step == 0:
-            add_scaled(gradients.hidden_biases, gradients.hidden_biases, slopes, 1.0)
+def transpose_weights(stack: Stack) -> None:
+    for index in range(stack.layer_count):
+        layer = stack.layers[index]
+        for row in range(layer.inputs):
+            for neuron in range(layer.neurons):
+                weight = stack.state[layer.weights + row * layer.neurons + neuron]
+                stack.transposed[layer.weights + neuron * layer.inputs + row] = weight
 
 
 @kernel
-def total_loss(learner: Learner, samples: Span[Sample], starts: Span[I32], learns: Bool) -> Float:
-    """The sum of squared errors over the chains that begin at `starts`.
-
-    With `learns`, its gradient is added to the learner's.
-    """
+def total_loss(stack: Stack, first: FirstLayer, chains: Chains, places: Span[I32]) -> Float:
+    """The sum of squared errors. Leaves the gradients, and the first layer's slopes."""
+    transpose_weights(stack)
+    clear(stack.gradients)
     loss = 0.0
-    for number in range(len(starts)):
-        chain = part(samples, starts[number], min(CHAIN, len(samples) - starts[number]))
-        sum_inputs(learner, chain)
-        for side in range(2):
-            clear(part(learner.slopes[side], 0, len(learner.weights.hidden_biases)))
-        for step in range(len(chain) - 1, -1, -1):
-            points = logistic(output_logit(learner, chain[step], step))
-            error = points - target_of(chain[step], learner.result_share)
-            loss += error * error
-            if learns:
-                propagate_back(learner, chain[step], step, 2 * error * points * (1 - points))
+    for done in range(0, len(places), BLOCK):
+        block = part(places, done, min(BLOCK, len(places) - done))
+        for index in range(len(block)):
+            coming = places[min(done + index + BLOCK // 2, len(places) - 1)]
+            for neuron in range(0, stack.width, SLICE):
+                prefetch(sums_at(first, coming, 0, neuron))
+                prefetch(sums_at(first, coming, 1, neuron))
+            mover = chains.samples[block[index]].flags & BLACK_TO_MOVE
+            pass_first(stack, first, block[index], mover, index * ACTIVATIONS, False)
+        for index in range(stack.layer_count):
+            forward(stack, stack.layers[index], stack.sums[index])
+        for index in range(len(block)):
+            loss += judge(stack, chains.samples[block[index]], index * ACTIVATIONS)
+        clear(onwards(stack.slopes, len(block) * ACTIVATIONS))
+        for index in range(stack.layer_count - 1, -1, -1):
+            # The output reads every small layer, so all but the first have some slope already.
+            backward(stack, stack.layers[index], stack.sums[index], index > 0)
+        for index in range(len(block)):
+            mover = chains.samples[block[index]].flags & BLACK_TO_MOVE
+            pass_first(stack, first, block[index], mover, index * ACTIVATIONS, True)
     return loss
+
+
+@kernel
+def learn_stack(stack: Stack, rate: Float) -> None:
+    descend(stack.state, stack.gradients, rate, WEIGHT_DECAY, MAX_WEIGHT)

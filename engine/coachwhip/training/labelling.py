@@ -1,44 +1,40 @@
 """Fills a folder with shards, on several cores. A shard depends only on its seed and number."""
 
-import hashlib
 import itertools
 import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from collections.abc import Callable, Generator, Iterable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Self
 
-from coachwhip.board.chance import Dice
 from coachwhip.errors import FileError, SettingError
-from coachwhip.evaluation.accumulator import forget_snapshots
-from coachwhip.evaluation.network import Network
-from coachwhip.evaluation.network_file import load_network
-from coachwhip.native.layout import U8, Span
-from coachwhip.native.memory import allocate, reserve, span_of
-from coachwhip.training.games import (
-    LABELLING,
-    MAX_GAME_PLIES,
-    MAX_OPEN_GAMES,
-    Round,
-    start_game,
-    take_answers,
-)
-from coachwhip.training.lessons import LESSONS, start_lesson, take_scores
+from coachwhip.evaluation.network_file import BUILT_IN, load_network
+from coachwhip.pool import in_order
+from coachwhip.tablebase.distances import shelve
+from coachwhip.tablebase.folders import shipped_tables, tables_in
+from coachwhip.training import dataset
+from coachwhip.training.distilling import Distiller
+from coachwhip.training.games import MAX_GAME_PLIES
+from coachwhip.training.questioning import label_games
 from coachwhip.training.shards import (
     MAX_SAMPLES,
     SAMPLE_BYTES,
     SUFFIX,
     Origin,
+    digest,
     read_samples,
     write_shard,
 )
-from coachwhip.training.student import Student
-from coachwhip.training.teacher import Teacher, TeacherError
-from coachwhip.training.teacher_text import NO_LABEL
+from coachwhip.training.stockfish import reading
+from coachwhip.training.teacher import Teacher
 
-MAX_QUESTION_BYTES = 160
+MAX_STARTS = 1 << 24
+
+
+def is_network_file(teacher: list[str]) -> bool:
+    return teacher[0].lower().endswith(reading.SUFFIX)
 
 
 def most_games(lines: int) -> int:
@@ -58,136 +54,114 @@ class Recipe:
     options: dict[str, str] = field(default_factory=dict)
     student: Path | None = None
     """A network that plays the games in the teacher's place."""
+    starts: tuple[Path, ...] = ()
+    """Shards of real games, from whose positions some of the games start."""
+    tables: str = ""
+    """Folders of our own tablebases, which correct the labels."""
 
     def __post_init__(self) -> None:
         if self.games_per_shard > (most := most_games(self.lines)):
             raise SettingError(f"with {self.lines} lines a shard holds {most} games at most")
         if self.student and self.lines > 1:
             raise SettingError("a student's games have no further lines: leave --lines out")
+        if is_network_file(self.teacher) and (self.lines > 1 or self.options):
+            raise SettingError("a network file does not search: leave --lines and --option out")
+        if (self.starts or self.tables) and not is_network_file(self.teacher):
+            raise SettingError(f"--starts and --tables need a {reading.SUFFIX} file as --teacher")
 
 
-def _digest(*parts: object) -> bytes:
-    return hashlib.sha256(repr(parts).encode()).digest()
+@dataclass(frozen=True)
+class _Job:
+    label_games: Callable[[Origin, threading.Event], bytes | None]
+    stopping: threading.Event = field(default_factory=threading.Event)
 
-
-class _Players(NamedTuple):
-    """The kernels that play a round's games."""
-
-    start: Callable[[int], None]
-    take: Callable[[Span[U8]], bool]
-    complaint: str
-
-
-def _players(games: Round, network: Network | None) -> _Players:
-    if network is None:
-        start, take = LABELLING[start_game], LABELLING[take_answers]
-        return _Players(partial(start, games), partial(take, games), "gave an illegal move")
-    student = allocate(Student)
-    student.network = network
-    LESSONS[forget_snapshots](student.accumulators, network)
-    return _Players(
-        partial(LESSONS[start_lesson], games, student),
-        partial(LESSONS[take_scores], games, student),
-        "ignored `searchmoves`, which --student needs, or gave an illegal move",
-    )
-
-
-def label_games(
-    teacher: Teacher, origin: Origin, stopping: threading.Event, student: Network | None = None
-) -> bytes | None:
-    """A shard's samples, or None if told to stop first."""
-    samples = reserve(origin.games * MAX_GAME_PLIES * origin.lines * SAMPLE_BYTES)
-    questions = bytearray(MAX_OPEN_GAMES * MAX_QUESTION_BYTES)
-    games = allocate(Round)
-    games.dice = Dice(state=int.from_bytes(_digest(origin.seed, origin.number)[:8], "little"))
-    games.is_chess960 = teacher.plays_chess960
-    games.go_command = span_of(f"go {origin.limit}".encode())
-    games.games_to_start = origin.games
-    games.lines = origin.lines
-    games.answer.scores[0] = NO_LABEL
-    games.questions.letters = span_of(questions)
-    games.samples = span_of(samples)
-
-    players = _players(games, student)
-    teacher.new_game()  # So that a shard depends on its seed alone.
-    for number in range(MAX_OPEN_GAMES if teacher.queues_searches else 1):
-        players.start(number)
-    while games.answered < games.asked:
-        if stopping.is_set():
-            return None
-        teacher.write(bytes(questions[: games.questions.cursor]))
-        games.questions.cursor = 0
-        if not players.take(span_of(teacher.receive())):
-            raise TeacherError(f"the teacher, {teacher.name}, {players.complaint} or no score")
-    return bytes(samples[: games.sample_count * SAMPLE_BYTES])
+    def stop(self) -> None:
+        self.stopping.set()
 
 
 class Labeller:
-    """Makes shards until the recipe's shards in the folder hold enough positions."""
+    """Its teachers are at work while it is entered."""
 
-    def __init__(
-        self,
-        folder: Path,
-        recipe: Recipe,
-        on_positions: Callable[[int], None],
-        warn: Callable[[str], None],
-    ) -> None:
-        self.positions = 0
-        self._folder = folder
-        self._recipe = recipe
-        self._on_positions = on_positions
-        self._warn = warn
-        self._numbers: Iterator[int] = itertools.count()
-        self._counting = threading.Lock()
-        self._stopping = threading.Event()
-        self._student: Network | None = None
-        self._student_credit = ""
-        if recipe.student:  # Named now, as `train fit` may replace the file at any time.
-            self._student = load_network(recipe.student)
-            self._student_credit = f", for student {_digest(recipe.student.read_bytes()).hex()[:8]}"
+    def __init__(self, folder: Path, recipe: Recipe, jobs: int, warn: dataset.Warn) -> None:
+        self._folder, self._recipe, self._job_count, self._warn = folder, recipe, jobs, warn
 
-    def run(self, wanted: int, jobs: int) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        (LESSONS if self._student else LABELLING).load()
-        with ThreadPoolExecutor(jobs) as pool:
-            try:
-                workers = [pool.submit(self._work, wanted) for _ in range(jobs)]
-                for finished in wait(workers, return_when=FIRST_EXCEPTION).done:
-                    finished.result()
-            finally:
-                self._stopping.set()
-
-    def _work(self, wanted: int) -> None:
+    def __enter__(self) -> Self:
         recipe = self._recipe
         options = recipe.options | ({"MultiPV": str(recipe.lines)} if recipe.lines > 1 else {})
-        with Teacher(recipe.teacher, options) as teacher:
-            name = teacher.name + self._student_credit
-            # Other recipes get other names, so that folders merge by copying.
-            tag = _digest(name, recipe.limit, recipe.games_per_shard, options).hex()
-            while self.positions < wanted and not self._stopping.is_set():
-                number = next(self._numbers)
-                path = self._folder / f"{tag[:8]}-{recipe.seed}-{number:06}{SUFFIX}"
-                origin = Origin(
-                    name,
-                    recipe.limit,
-                    recipe.lines,
-                    recipe.seed,
-                    number,
-                    recipe.games_per_shard,
-                )
-                samples = self._made_earlier(path)
-                if samples is None:
-                    samples = label_games(teacher, origin, self._stopping, self._student)
-                    if samples:
-                        write_shard(path, origin, samples)
-                count = len(samples or b"") // SAMPLE_BYTES
-                with self._counting:
-                    self.positions += count
-                    self._on_positions(count)
+        with ExitStack() as stack:
+            if is_network_file(recipe.teacher):
+                self._name, self._jobs = self._distillers()
+            else:
+                self._name, self._jobs = self._questioners(stack, options)
+            self._folder.mkdir(parents=True, exist_ok=True)
+            self._teachers = stack.pop_all()
+        # Other recipes get other names, so that folders merge by copying.
+        self._tag = digest(self._name, recipe.limit, recipe.games_per_shard, options).hex()[:8]
+        return self
 
-    def _made_earlier(self, path: Path) -> bytes | None:
+    def __exit__(self, *_: object) -> None:
+        self._teachers.close()
+
+    def path_of(self, number: int) -> Path:
+        return self._folder / f"{self._tag}-{self._recipe.seed}-{number:06}{SUFFIX}"
+
+    def shards(self, numbers: Iterable[int]) -> Generator[bytes, None, None]:
+        """Each one's samples. Those that are not in the folder already are made."""
+        return in_order(self._jobs, numbers, self._shard)
+
+    def fill(self, wanted: int, on_positions: Callable[[int], None]) -> int:
+        """Until the recipe's shards in the folder hold so many positions. Returns how many."""
+        positions = 0
+        with closing(self.shards(itertools.count())) as shards:
+            while positions < wanted:
+                count = len(next(shards)) // SAMPLE_BYTES
+                positions += count
+                on_positions(count)
+        return positions
+
+    def _shard(self, job: _Job, number: int) -> bytes:
+        path, recipe = self.path_of(number), self._recipe
         try:
-            return read_samples(path) if path.exists() else None
+            if path.exists():
+                return read_samples(path)
         except FileError as error:
             self._warn(f"{error}; making it again")
-            return None
+        origin = Origin(
+            self._name, recipe.limit, recipe.lines, recipe.seed, number, recipe.games_per_shard
+        )
+        if samples := job.label_games(origin, job.stopping):
+            write_shard(path, origin, samples)
+        return samples or b""
+
+    def _questioners(self, stack: ExitStack, options: dict[str, str]) -> tuple[str, list[_Job]]:
+        path = self._recipe.student
+        student, credit = (
+            (load_network(path), _credit("student", path.read_bytes())) if path else (None, "")
+        )
+        teachers = [
+            stack.enter_context(Teacher(self._recipe.teacher, options))
+            for _ in range(self._job_count)
+        ]
+        jobs = [_Job(partial(label_games, teacher, student=student)) for teacher in teachers]
+        return teachers[0].name + credit, jobs
+
+    def _distillers(self) -> tuple[str, list[_Job]]:
+        recipe, warn = self._recipe, self._warn
+        teacher, name = reading.load_teacher(Path(recipe.teacher[0]))
+        path = recipe.student or BUILT_IN
+        student, credit = load_network(path), _credit("student", path.read_bytes())
+        shards = dataset.find_shards(list(recipe.starts), warn)
+        if sum(shard.count for shard in shards) > MAX_STARTS:
+            raise SettingError(f"--starts may hold {MAX_STARTS} positions at most")
+        starts = dataset.quiet_samples(shards, warn).tobytes()
+        if recipe.starts and not starts:
+            raise FileError(f"there are no positions to start from in {recipe.starts[0]}")
+        tables = tables_in(recipe.tables, warn) | shipped_tables(warn)
+        credit += _credit("starts and tables", starts, sorted(map(str, tables)))
+        distiller = Distiller(teacher, student, starts, shelve(tables))
+        jobs = [_Job(distiller.label_games) for _ in range(self._job_count)]
+        return f"Stockfish's network {name}{credit}", jobs
+
+
+def _credit(role: str, *contents: object) -> str:
+    return f", for {role} {digest(*contents).hex()[:8]}"

@@ -32,6 +32,7 @@ from coachwhip.training.teacher_text import (
 
 # A student has no plans, so it would fill the shard with one position and its shuffles.
 MOST_IDLE_PLIES = 12
+QUIET_MOVES_WEIGHED = 10
 
 
 @kernel
@@ -39,7 +40,7 @@ def play_to_question(games: Round, student: Student, game: Game) -> Bool:
     """Play until the next move leads to a settled position. False if the game ends first."""
     child = local(Position)
     while game.position.halfmove_clock < MOST_IDLE_PLIES:
-        game.next_move = choose_move(student, game.position, games.dice)
+        game.next_move, _ = choose_move(student, game.position, games.dice, QUIET_MOVES_WEIGHED)
         make_move(game.position, game.next_move, child)
         if is_settled(child) and has_legal_move(child):
             return True

@@ -120,6 +120,15 @@ def play_random_move(position: Position, dice: Dice) -> None:
 
 
 @kernel
+def natural_opening(position: Position, dice: Dice) -> None:
+    """For a player whose own choices vary."""
+    clear_board(position)
+    set_up_armies(position, dice, False, 0)
+    for _ in range(roll(dice, 3)):
+        play_random_move(position, dice)
+
+
+@kernel
 def random_opening(position: Position, dice: Dice, allows_chess960: Bool) -> None:
     while True:
         clear_board(position)

@@ -1,5 +1,6 @@
 """Shard files: whole games of samples, with a note of what labelled them. See docs/training.md."""
 
+import hashlib
 import json
 import struct
 import zlib
@@ -25,6 +26,10 @@ MAX_NOTE_BYTES = 1 << 16
 _HEADER = struct.Struct("<8s5I")
 
 
+def digest(*parts: object) -> bytes:
+    return hashlib.sha256(repr(parts).encode()).digest()
+
+
 @dataclass(frozen=True)
 class Origin:
     teacher: str
@@ -33,6 +38,11 @@ class Origin:
     seed: int
     number: int
     games: int
+
+    @property
+    def first_roll(self) -> int:
+        """The state of the dice that decide its games."""
+        return int.from_bytes(digest(self.seed, self.number)[:8], "little")
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 It looks one ply ahead, so it walks into the very positions that it misjudges.
 """
 
-from coachwhip.board.bitboards import contains
+from coachwhip.board.bitboards import Bitboard, bit, contains
 from coachwhip.board.chance import Dice, roll
 from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.generation import add_noisy_moves, list_legal_moves
-from coachwhip.board.making import make_move
-from coachwhip.board.moves import NO_MOVE, Move, MoveList, origin_of
-from coachwhip.board.position import Position, attacked_squares, is_noisy, occupancy
+from coachwhip.board.making import make_move, make_null_move
+from coachwhip.board.moves import NO_MOVE, Move, MoveList, origin_of, target_of
+from coachwhip.board.position import Position, is_noisy
 from coachwhip.evaluation.accumulator import Accumulators, pop_move, push_move, start_from
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.evaluation.network import MAX_EVALUATION, Network
@@ -17,8 +17,6 @@ from coachwhip.native.intrinsics import local
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Int, Record
 
-# Weighing only some quiet moves saves time, and lets second-rate ones be seen too.
-QUIET_MOVES_WEIGHED = 10
 CAPTURE_PLIES = 4
 UNBOUNDED = 2 * MAX_EVALUATION
 
@@ -35,7 +33,7 @@ def value_of_move(
     """For the side that plays it, once the captures that win material are over."""
     after, replies = local(Position), local(MoveList)
     make_move(before, move, after)
-    push_move(student.accumulators, student.network, before, move, after)
+    push_move(student.accumulators, after)
     value = -evaluate(student.accumulators, student.network, after)
     replies.count = 0
     if value > alpha and plies:
@@ -50,18 +48,39 @@ def value_of_move(
 
 
 @kernel
-def choose_move(student: Student, position: Position, dice: Dice) -> Move:
+def men_in_danger(position: Position) -> Bitboard:
+    """The squares of those that the opponent could take with profit, if it were its turn."""
+    passed, captures = local(Position), local(MoveList)
+    captures.count = squares = 0
+    if not position.checkers:
+        make_null_move(position, passed)
+        add_noisy_moves(passed, captures)
+    for index in range(captures.count):
+        if exchange_wins(passed, captures.moves[index], 1):
+            squares |= bit(target_of(captures.moves[index]))
+    return squares
+
+
+@kernel
+def choose_move(
+    student: Student, position: Position, dice: Dice, quiet_moves: Int
+) -> tuple[Move, Int]:
+    """And its value. Weighing only some quiet moves saves time, and lets poor ones be seen too."""
     moves = local(MoveList)
     list_legal_moves(position, moves)
     start_from(student.accumulators, student.network, position)
-    attacked = attacked_squares(position, position.side ^ 1, occupancy(position))
+    in_danger, escapes = men_in_danger(position), quiet_moves
     best_move, best_value = NO_MOVE, -UNBOUNDED
-    for index in range(moves.count):
-        move = moves.moves[index]
-        is_sampled = roll(dice, moves.count) < QUIET_MOVES_WEIGHED
-        is_urgent = is_noisy(position, move) or contains(attacked, origin_of(move))
-        if is_sampled or is_urgent or best_move == NO_MOVE:
+    for left in range(moves.count, 0, -1):
+        drawn = roll(dice, left)
+        move = moves.moves[drawn]
+        moves.moves[drawn] = moves.moves[left - 1]
+        is_escape = escapes > 0 and contains(in_danger, origin_of(move))
+        is_wanted = quiet_moves > 0 or is_escape or is_noisy(position, move)
+        is_last_chance = left == 1 and best_move == NO_MOVE
+        if (is_wanted and exchange_wins(position, move, 0)) or is_last_chance:
+            quiet_moves, escapes = quiet_moves - 1, escapes - is_escape
             value = value_of_move(student, position, move, best_value, UNBOUNDED, CAPTURE_PLIES)
             if value > best_value:
                 best_move, best_value = move, value
-    return best_move
+    return best_move, best_value

@@ -1,0 +1,142 @@
+"""The one description of a network, which its file, the engine and the trainer all follow.
+
+    men and relations -> first layer, once for each side -> small layers -> output
+
+With small layers, each half of a side's clipped sums is multiplied by the other half. A neuron of
+a small layer gives two activations, its clipped sum and its clipped square, and the output reads
+them all. With no small layers, the output reads the squares of the first layer's clipped sums.
+"""
+
+import ctypes
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from coachwhip.evaluation.network import (
+    FULL_SUM,
+    MAX_KING_BUCKETS,
+    MAX_LAYERS,
+    MAX_NEURONS,
+    MAX_WIDTH,
+    NEURON_STEP,
+    ONE,
+    PRODUCT_SHIFT,
+    STACKS,
+    WIDTH_STEP,
+    Layer,
+    Network,
+)
+from coachwhip.evaluation.relations import RELATION_ROWS
+from coachwhip.evaluation.views import MEN
+from coachwhip.native.memory import span_of
+
+WIDTHS = range(WIDTH_STEP, MAX_WIDTH + 1, WIDTH_STEP)
+LAYER_SIZES = range(NEURON_STEP, MAX_NEURONS + 1, NEURON_STEP)
+
+
+@dataclass(frozen=True)
+class Part:
+    """An array of weights. Each is stored as a whole number: its true value times `scale`."""
+
+    name: str
+    element: Any
+    dimensions: tuple[int, ...]
+    scale: float
+    is_paired: bool = False
+    """Stored by stack, pair of inputs, neuron and then input, as one instruction multiplies."""
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.dimensions) * ctypes.sizeof(self.element)
+
+
+@dataclass(frozen=True)
+class Shape:
+    width: int
+    king_buckets: bytes
+    has_relations: bool = False
+    layers: tuple[int, ...] = ()
+    """The neurons of each small layer."""
+
+    @property
+    def buckets(self) -> int:
+        return max(self.king_buckets) + 1
+
+    @property
+    def is_possible(self) -> bool:
+        return (
+            self.width in WIDTHS
+            and self.buckets <= MAX_KING_BUCKETS
+            and len(self.layers) <= MAX_LAYERS
+            and all(neurons in LAYER_SIZES for neurons in self.layers)
+        )
+
+    @property
+    def activations(self) -> list[int]:
+        """How many each layer gives, the first included."""
+        return [self.width if self.layers else 2 * self.width, *(2 * n for n in self.layers)]
+
+    @property
+    def output_inputs(self) -> int:
+        return sum(self.activations[1:]) or self.activations[0]
+
+    @property
+    def first_parts(self) -> list[Part]:
+        relations = RELATION_ROWS if self.has_relations else 0
+        return [
+            Part("first_biases", ctypes.c_int16, (1, self.width), FULL_SUM),
+            Part("man_weights", ctypes.c_int16, (self.buckets * MEN, self.width), FULL_SUM),
+            Part("relation_weights", ctypes.c_int8, (relations, self.width), FULL_SUM),
+        ]
+
+    @property
+    def layer_parts(self) -> list[Part]:
+        parts, full_input = [], FULL_SUM**2 / 2**PRODUCT_SHIFT
+        for index, neurons in enumerate(self.layers):
+            weights = (STACKS, self.activations[index], neurons)
+            parts += [
+                Part(f"biases_{index}", ctypes.c_int32, (STACKS, neurons), ONE**2),
+                Part(f"weights_{index}", ctypes.c_int16, weights, ONE**2 / full_input, True),
+            ]
+            full_input = ONE
+        return parts
+
+    @property
+    def output_parts(self) -> list[Part]:
+        """Without small layers, a weight times a clipped sum must fit 16 bits."""
+        full_input, scale = (ONE, ONE) if self.layers else (FULL_SUM**2, 64)
+        return [
+            Part("output_biases", ctypes.c_int32, (STACKS, 1), full_input * scale),
+            Part("output_weights", ctypes.c_int16, (STACKS, self.output_inputs), scale),
+        ]
+
+    @property
+    def parts(self) -> list[Part]:
+        """In the order of the file."""
+        output_biases, output_weights = self.output_parts
+        return [output_biases, *self.first_parts, *self.layer_parts, output_weights]
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A network in whole numbers: a buffer for each part of its shape."""
+
+    shape: Shape
+    output_divisor: int
+    arrays: Mapping[str, Any]
+
+    def for_kernels(self) -> Network:
+        spans = {name: span_of(array) for name, array in self.arrays.items()}
+        layers = [
+            Layer(neurons=size, biases=spans.pop(f"biases_{i}"), weights=spans.pop(f"weights_{i}"))
+            for i, size in enumerate(self.shape.layers)
+        ]
+        return Network(
+            width=self.shape.width,
+            king_buckets=tuple(self.shape.king_buckets),
+            layer_count=len(layers),
+            layers=tuple(layers),
+            output_divisor=self.output_divisor,
+            **spans,
+        )

@@ -1,0 +1,90 @@
+"""Adding and subtracting rows of the first layer's weights, which is most of the network's work."""
+
+from typing import Annotated
+
+from coachwhip.board.bitboards import without_lowest
+from coachwhip.board.position import Position
+from coachwhip.evaluation.changes import Inputs
+from coachwhip.evaluation.network import WIDTH_STEP, Network
+from coachwhip.evaluation.relations import MAX_RELATIONS, row_of_relation
+from coachwhip.evaluation.views import View, man_of, row_of_man
+from coachwhip.native.intrinsics import local, lowest_bit, part, prefetch
+from coachwhip.native.kernel import inline_kernel, kernel
+from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
+from coachwhip.native.vectors import I16_LANES, load_as, load_vector, store_vector
+
+# So many sums stay in registers while every row is added to them.
+LARGE_TILE, SMALL_TILE = 256, 192
+
+
+class Rows(Record):
+    """Where some inputs' weights start."""
+
+    man_count: Int
+    relation_count: Int
+    men: Annotated[Array[I32], 32]
+    relations: Annotated[Array[I32], MAX_RELATIONS]
+
+
+class Tile(Record):
+    sums: Annotated[Array[I16], LARGE_TILE]
+
+
+@inline_kernel
+def find_rows(rows: Rows, network: Network, view: View, position: Position, inputs: Inputs) -> None:
+    squares, count, width = inputs.squares, 0, network.width
+    while squares:
+        square = lowest_bit(squares)
+        rows.men[count] = row_of_man(view, man_of(position.piece_on[square], square)) * width
+        squares, count = without_lowest(squares), count + 1
+    rows.man_count, rows.relation_count = count, inputs.relations.count
+    for index in range(inputs.relations.count):
+        rows.relations[index] = start = row_of_relation(view, inputs.relations, index) * width
+        prefetch(part(network.relation_weights, start, 1))
+
+
+@inline_kernel
+def add_to_tile(tile: Tile, network: Network, rows: Rows, sign: Int, first: Int, size: Int) -> None:
+    for index in range(rows.man_count):
+        men = part(network.man_weights, rows.men[index] + first, size)
+        for at in range(0, size, I16_LANES):
+            store_vector(tile.sums, at, load_vector(tile.sums, at) + load_vector(men, at) * sign)
+    for index in range(rows.relation_count):
+        row = part(network.relation_weights, rows.relations[index] + first, size)
+        for at in range(0, size, I16_LANES):
+            store_vector(tile.sums, at, load_vector(tile.sums, at) + load_as(I16, row, at) * sign)
+
+
+@inline_kernel
+def change_tile(
+    after: Span[I16],
+    before: Span[I16],
+    network: Network,
+    lost: Rows,
+    gained: Rows,
+    first: Int,
+    size: Int,
+) -> Int:
+    tile = local(Tile)
+    for at in range(0, size, I16_LANES):
+        store_vector(tile.sums, at, load_vector(before, first + at))
+    add_to_tile(tile, network, lost, -1, first, size)
+    add_to_tile(tile, network, gained, 1, first, size)
+    for at in range(0, size, I16_LANES):
+        store_vector(after, first + at, load_vector(tile.sums, at))
+    return first + size
+
+
+@kernel
+def change_sums(
+    after: Span[I16], before: Span[I16], network: Network, lost: Rows, gained: Rows
+) -> None:
+    """`after` may be `before`."""
+    first = 0
+    while first < network.width:
+        if (network.width - first) % LARGE_TILE == 0:
+            first = change_tile(after, before, network, lost, gained, first, LARGE_TILE)
+        elif network.width - first >= SMALL_TILE:
+            first = change_tile(after, before, network, lost, gained, first, SMALL_TILE)
+        else:
+            first = change_tile(after, before, network, lost, gained, first, WIDTH_STEP)

@@ -1,0 +1,51 @@
+"""How each side sees the men: as if it were White, with its king on the queen's side.
+
+A man is one piece on one square. The king's place chooses a bucket, which has a row of weights for
+each man that there could be.
+"""
+
+from typing import TypeAlias
+
+from coachwhip.board.bitboards import Square, file_of
+from coachwhip.board.pieces import PIECES, Colour, Piece
+from coachwhip.native.kernel import kernel
+from coachwhip.native.layout import U8, Int, Span
+
+Man: TypeAlias = Int
+# A bucket and an orientation in one number. While it holds, a move changes few rows.
+View: TypeAlias = Int
+
+MEN = PIECES * 64
+NO_VIEW = -1
+
+
+@kernel
+def man_of(piece: Piece, square: Square) -> Man:
+    return piece * 64 + square
+
+
+@kernel
+def orientation(colour: Colour, king: Square) -> Int:
+    """The bits of a man to flip: colour and rank for Black, and file for a king's-side king."""
+    return colour * (64 | 56) | (7 if file_of(king) >= 4 else 0)
+
+
+@kernel
+def view_of(king_buckets: Span[U8], colour: Colour, king: Square) -> View:
+    flips = orientation(colour, king)
+    return king_buckets[king ^ flips & 63] << 7 | flips
+
+
+@kernel
+def bucket_of(view: View) -> Int:
+    return view >> 7
+
+
+@kernel
+def seen_in(view: View, man: Man) -> Man:
+    return man ^ view & 127
+
+
+@kernel
+def row_of_man(view: View, man: Man) -> Int:
+    return bucket_of(view) * MEN + seen_in(view, man)

@@ -1,0 +1,79 @@
+"""Labelled positions with no other process: a student plays, and Stockfish's network scores."""
+
+import threading
+from dataclasses import dataclass
+
+from coachwhip.board.chance import Dice
+from coachwhip.board.position import Position
+from coachwhip.evaluation.accumulator import Accumulators, forget_snapshots
+from coachwhip.evaluation.network import Network
+from coachwhip.native.intrinsics import divide, local
+from coachwhip.native.kernel import kernel
+from coachwhip.native.layout import Int, Span
+from coachwhip.native.memory import allocate, reserve, span_of
+from coachwhip.native.program import Program
+from coachwhip.tablebase.distances import DistanceTable, value_of
+from coachwhip.tablebase.values import DRAW, NO_VALUE, is_win, plies_to_mate
+from coachwhip.training.rollouts import Rollouts, play_games
+from coachwhip.training.samples import Sample, unpack
+from coachwhip.training.shards import MAX_SAMPLES, SAMPLE_BYTES, Origin
+from coachwhip.training.stockfish.scoring import final_value, network_value
+
+# The teacher's units in one pawn of a shard.
+UNITS_PER_PAWN = 435
+# What an ending that the tables call won scores at least, less a centipawn for each ply to mate.
+WON_ENDING = 500
+# Under a second's work, so that Ctrl-C is soon obeyed.
+GAMES_AT_ONCE = 250
+
+
+@kernel
+def corrected(score: Int, shelf: Span[DistanceTable], position: Position) -> Int:
+    exact = NO_VALUE if position.castling_rooks else value_of(shelf, position)
+    if exact == NO_VALUE:
+        return score
+    if exact == DRAW:
+        return 0
+    least = WON_ENDING - plies_to_mate(exact)
+    return max(score, least) if is_win(exact) else min(score, -least)
+
+
+@kernel
+def label(
+    accumulators: Accumulators, teacher: Network, shelf: Span[DistanceTable], samples: Span[Sample]
+) -> None:
+    """Apart from the playing, so that each network has the processor's cache to itself."""
+    forget_snapshots(accumulators, teacher)
+    position = local(Position)
+    for index in range(len(samples)):
+        unpack(samples[index], position)
+        score = divide(100 * final_value(accumulators, teacher, position), UNITS_PER_PAWN)
+        samples[index].score = corrected(score, shelf, position)
+
+
+DISTILLING = Program("distilling", play_games, label, forget_snapshots, network_value, final_value)
+
+
+@dataclass(frozen=True)
+class Distiller:
+    """Threads may share one."""
+
+    teacher: Network
+    student: Network
+    starts: bytes
+    shelf: Span[DistanceTable]
+
+    def label_games(self, origin: Origin, stopping: threading.Event) -> bytes | None:
+        """A shard's samples, or None if told to stop first."""
+        games, accumulators = allocate(Rollouts), allocate(Accumulators)
+        memory = reserve(MAX_SAMPLES * SAMPLE_BYTES)
+        games.student.network, games.dice = self.student, Dice(state=origin.first_roll)
+        games.starts, games.samples = span_of(self.starts), span_of(memory)
+        for played in range(0, origin.games, GAMES_AT_ONCE):
+            if stopping.is_set():
+                return None
+            first = games.count
+            DISTILLING[play_games](games, min(GAMES_AT_ONCE, origin.games - played))
+            new = memory[first * SAMPLE_BYTES : games.count * SAMPLE_BYTES]
+            DISTILLING[label](accumulators, self.teacher, self.shelf, span_of(new))
+        return bytes(memory[: games.count * SAMPLE_BYTES])

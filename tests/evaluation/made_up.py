@@ -1,0 +1,37 @@
+"""Networks of any shape, with random weights that keep most neurons between their limits."""
+
+import struct
+import zlib
+
+import numpy as np
+
+from coachwhip.evaluation.network_file import save_network
+from coachwhip.evaluation.shape import Shape, Weights
+
+KING_BUCKETS = bytes([0, 1, 2, 2, 2, 2, 1, 0] * 2 + [3] * 48)
+SHAPES = {
+    "plain": Shape(64, KING_BUCKETS),
+    "relations": Shape(64, KING_BUCKETS, True),
+    "one layer": Shape(448, KING_BUCKETS, False, (48,)),
+    "two layers": Shape(128, KING_BUCKETS, True, (16, 32)),
+    "three layers": Shape(192, KING_BUCKETS, False, (32, 16, 64)),
+}
+
+
+def write_network(path, shape):
+    random, arrays = np.random.default_rng(1), {}
+    for part in shape.parts:
+        spread = 0.08 if part in shape.first_parts else min(part.dimensions[1] ** -0.5 * 2, 0.4)
+        values = random.normal(0.3 * (part.name == "first_biases"), spread, part.dimensions)
+        arrays[part.name] = (values * part.scale).astype(part.element).tobytes()
+    save_network(path, Weights(shape, round(shape.output_parts[0].scale / 320), arrays))
+    return path
+
+
+def write_version_1(path):
+    """With no help from the package, which now writes version 2."""
+    rows = np.arange(64 * (1 + 4 * 768 + 16)) ** 2 % 251 % 61 - 27
+    body = struct.pack("<II64s8i", 64, 900, KING_BUCKETS, *range(-40_000, 40_000, 10_000))
+    body += rows.astype("<i2").tobytes()
+    path.write_bytes(b"CWHPNNUE" + struct.pack("<II", 1, zlib.crc32(body)) + body)
+    return path

@@ -1,0 +1,125 @@
+import shutil
+import subprocess
+import sys
+
+import chess
+import chess.syzygy
+import numpy as np
+import pytest
+
+from coachwhip import Engine
+from coachwhip.cli.commands import run_command
+from coachwhip.files import lock
+from coachwhip.training import long_run
+from coachwhip.training.shards import open_shard, read_samples
+from coachwhip.training.stockfish.scoring import final_value
+from coachwhip.training.window import WINDOW_SHARDS
+from tests.reference import reference_path
+from tests.training.decoding import board_of, samples_in
+from tests.training.test_stockfish import scorer
+
+SMALL = "--width 64 --buckets 1 --no-relations --games-per-shard 10 --batch-size 256"
+# Saves after every round, and is killed by its parent.
+EAGER = """
+import sys
+from coachwhip.cli.commands import run_command
+from coachwhip.training import long_run
+long_run.SECONDS_BETWEEN_SAVES = 0
+run_command(sys.argv[1:])
+"""
+
+
+@pytest.fixture
+def command(small_teacher):
+    def words(folder, more):
+        return [
+            "train",
+            "run",
+            str(folder),
+            "--teacher",
+            str(small_teacher),
+            *f"{SMALL} {more}".split(),
+        ]
+
+    return words
+
+
+def test_a_killed_run_resumes_to_the_same_network_on_other_jobs(command, tmp_path, capsys):
+    settings = "--samples 700000 --games-per-shard 50 --uses 2 --stored-shards 5"
+    arguments = [sys.executable, "-c", EAGER, *command(tmp_path / "killed", f"{settings} --jobs 2")]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
+        lines = [process.stdout.readline() for _ in range(WINDOW_SHARDS + 3)]
+        process.kill()
+    assert "held out" in lines[-1]
+    assert not lines[-1].endswith(" 0:00:00 left\n")
+    for name in "killed", "whole":
+        assert run_command(command(tmp_path / name, f"{settings} --jobs 1")) == 0
+        assert len(list((tmp_path / name).rglob("*.cwd"))) <= WINDOW_SHARDS // 2 + 5 + 3
+    assert "0:00:00 left" in capsys.readouterr().out
+    killed, whole = (tmp_path / name / "network.cwn" for name in ("killed", "whole"))
+    assert killed.read_bytes() == whole.read_bytes()
+
+    taught = samples_in(read_samples(tmp_path / "whole" / "held-out.cwd"))
+    with Engine(eval_file=whole) as engine:
+        scores = [engine.evaluate(board_of(sample)).centipawns for sample in taught]
+    assert np.corrcoef(scores, [sample.score for sample in taught])[0, 1] > 0.8
+
+
+def test_given_shards_are_used_once_and_never_deleted(command, shard_paths, tmp_path, capsys):
+    given = tmp_path / long_run.GIVEN_SHARDS
+    shutil.copytree(shard_paths[0].parent, given)
+    for samples, has_made in (500, False), (20_000, True):
+        assert (
+            run_command(command(tmp_path, f"--samples {samples} --uses 1 --stored-shards 1")) == 0
+        )
+        assert any((tmp_path / long_run.OWN_SHARDS).iterdir()) == has_made
+    assert len(list(given.iterdir())) == len(shard_paths)
+
+
+def test_a_run_starts_from_a_network_of_its_own_shape_only(command, tmp_path, capsys):
+    assert run_command(command(tmp_path / "a", "--samples 3000")) == 0
+    first = tmp_path / "a" / "network.cwn"
+    assert run_command([*command(tmp_path / "b", "--samples 1 --rate 0 --start"), str(first)]) == 0
+    assert (tmp_path / "b" / "network.cwn").read_bytes() == first.read_bytes()
+    assert run_command([*command(tmp_path / "c", "--layers none --start"), str(first)]) == 2
+    assert run_command(command(tmp_path / "a", "--width 128")) == 1
+    assert capsys.readouterr().err.count("--width 64 --buckets 1 --layers 16,32") == 2
+
+
+def test_a_foreign_network_and_a_busy_folder_are_left_alone(command, tmp_path, capsys):
+    (tmp_path / "network.cwn").write_bytes(b"precious")
+    assert run_command(command(tmp_path, "--samples 1")) == 1
+    assert "--force" in capsys.readouterr().err
+    with (tmp_path / long_run.LOCK).open("wb") as guard:
+        lock(guard)
+        assert run_command(command(tmp_path, "--samples 1 --force")) == 1
+    assert "another run" in capsys.readouterr().err
+    assert (tmp_path / "network.cwn").read_bytes() == b"precious"
+
+
+def test_labels_are_the_teachers_but_for_endings_in_the_tables(
+    small_teacher, shard_paths, tmp_path
+):
+    options = ["--teacher", str(small_teacher), "--starts", str(shard_paths[0].parent)]
+    options += ["--games-per-shard", "300", "--positions", "1", "--jobs", "1"]
+    assert run_command(["train", "data", str(tmp_path), *options]) == 0
+    (path,) = tmp_path.glob("*.cwd")
+    assert open_shard(path).origin.teacher.startswith("Stockfish's network nn-")
+    samples, score = samples_in(read_samples(path)), scorer(small_teacher)
+    for sample in samples[::40]:
+        board = board_of(sample)
+        assert board.is_valid()
+        assert not board.is_check()
+        if len(board.piece_map()) > 4:
+            assert sample.score == int(score(final_value, board) * 100 / 435)
+    endings = [sample for sample in samples if sample.occupied.bit_count() == 3]
+    with chess.syzygy.open_tablebase(reference_path("syzygy")) as tables:
+        results = [tables.probe_wdl(board_of(sample)) for sample in endings]
+    assert [2 * np.sign(sample.score) for sample in endings] == results
+    assert len(set(results)) == 3
+
+
+@pytest.mark.parametrize("flags", ["--depth 2", "--lines 2", "--option Hash=1"])
+def test_a_network_file_takes_no_flags_of_a_search(command, tmp_path, capsys, flags):
+    assert run_command(command(tmp_path, flags)) == 2
+    assert "does not search" in capsys.readouterr().err
