@@ -1,5 +1,6 @@
 """Finds the engines that the benchmarks compare, and talks to them."""
 
+import argparse
 import io
 import os
 import subprocess
@@ -75,3 +76,23 @@ def start_engine(engine: Engine, environment: Mapping[str, str] | None = None) -
     client.greet()
     client.name = engine.name
     return client
+
+
+def setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    return name, value
+
+
+def settings_for(engine: Engine, chosen: Mapping[str, str]) -> dict[str, str]:
+    """The options for its games, spelt as it spells them."""
+    with start_engine(engine) as talk:
+        talk.new_game()  # A first start may compile, which must not happen on the clock.
+    if unknown := {name.lower() for name in chosen} - talk.options.keys():
+        sys.exit(f"{engine.name} has no option {min(unknown)!r}")
+    return {
+        option.name: option.checked(value)
+        for name, value in {"Hash": "16", "OwnBook": "false", **chosen}.items()
+        if (option := talk.options.get(name.lower()))
+    }

@@ -1,7 +1,7 @@
-"""Plays a match through cutechess-cli or fastchess. Each opening is played with both colours.
+"""Plays a match, by itself or through cutechess-cli or fastchess. Openings are played both ways.
 
 The status is 1 if the first engine crashed, stalled, moved illegally or ran out of time.
-Arguments after `--` go to the runner as they are.
+Arguments after `--` go to cutechess-cli or fastchess as they are.
 
 examples:
   python bench/match.py stockfish --games 100 --tc 2+0.02
@@ -9,41 +9,41 @@ examples:
 """
 
 import argparse
-import os
+import math
 import re
 import shlex
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
-import chess
-
+import games
+from clocks import TIME_CONTROL_HELP, TimeControl
+from coachwhip.errors import CoachwhipError
 from coachwhip.resources import find_program
 from engines import (
     ENGINE_HELP,
     ROOT,
     Engine,
-    checkout_command,
     find_engine,
-    start_engine,
+    setting,
+    settings_for,
     with_distinct_names,
 )
+from openings import Openings, default_openings
+from pairs import Pair, play_pairs
 from results import Tally
 
-RUNNERS = ["cutechess-cli", "fastchess"]
-REFERENCE_DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or ROOT.parent / "shared" / "data")
+BUILT_IN = "built-in"
+RUNNERS = ["cutechess-cli", "fastchess", BUILT_IN]
 ADJUDICATION = (
-    "-draw movenumber=40 movecount=8 score=10 -resign movecount=4 score=700 twosided=true"
+    f"-draw movenumber={games.DRAW_FROM_MOVE} movecount={games.DRAW_MOVES} "
+    f"score={games.DRAW_SCORE} "
+    f"-resign movecount={games.RESIGN_MOVES} score={games.RESIGN_SCORE} twosided=true"
 )
-
-
-def setting(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=VALUE")
-    return name, value
+SPRT_ERROR = 0.05
+REPORT_PAIRS = 10
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -54,7 +54,7 @@ def parse_arguments() -> argparse.Namespace:
     add("opponent", help=ENGINE_HELP)
     add("--engine", default=str(ROOT), help="likewise (default: this checkout)")
     add("--games", type=int, default=100, help="rounded up to whole pairs (default: 100)")
-    add("--tc", default="2+0.02", help="[MOVES/]SECONDS[+INCREMENT] or nodes=N (default: 2+0.02)")
+    add("--tc", default="2+0.02", help=f"{TIME_CONTROL_HELP} (default: 2+0.02)")
     add("--opponent-tc", help="if it differs")
     for flag, whom in [("", "the engine"), ("opponent-", "the opponent"), ("each-", "both")]:
         add(f"--{flag}option", type=setting, action="append", default=[], help=f"A=B for {whom}")
@@ -73,10 +73,18 @@ def parse_arguments() -> argparse.Namespace:
     split = arguments.index("--")
     options = parser.parse_args(arguments[:split])
     options.passed_on = arguments[split + 1 : -1]
-    installed = [name for name in RUNNERS if options.runner in (None, name) and find_program(name)]
-    if not installed:
-        parser.error(f"{options.runner or ' or '.join(RUNNERS)} must be on the PATH")
-    options.runner = installed[0]
+    installed = [name for name in RUNNERS if name == BUILT_IN or find_program(name)]
+    options.runner = options.runner or installed[0]
+    if options.runner not in installed:
+        parser.error(f"{options.runner} must be on the PATH")
+    if options.runner == BUILT_IN:
+        if options.passed_on:
+            parser.error("arguments after -- need cutechess-cli or fastchess")
+        try:
+            for limit in filter(None, (options.tc, options.opponent_tc)):
+                TimeControl.parse(limit)
+        except ValueError as error:
+            parser.error(str(error))
     if options.ponder and options.runner != "cutechess-cli":
         parser.error("--ponder needs cutechess-cli")
     if options.openings and not options.openings.is_file():
@@ -86,33 +94,9 @@ def parse_arguments() -> argparse.Namespace:
     return options
 
 
-def default_openings(pairs: int, chess960: bool) -> Path:
-    balanced = REFERENCE_DATA / "openings" / "balanced_5000.epd"
-    if chess960:
-        fens = [chess.Board.from_chess960_pos(number).shredder_fen() for number in range(960)]
-    elif balanced.is_file():
-        return balanced
-    else:
-        request = [*checkout_command(ROOT), f"genfens {pairs} seed 1 book None", "quit"]
-        fens = re.findall(r"info string genfens (.*)", subprocess.check_output(request, text=True))
-    path = ROOT / "build" / "openings" / ("chess960.epd" if chess960 else f"random-{pairs}.epd")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(f"{fen}\n" for fen in fens))
-    return path
-
-
-def engine_arguments(engine: Engine, limit: str, chosen: dict[str, str], runner: str) -> list[str]:
-    with start_engine(engine) as talk:
-        talk.new_game()  # A first start may compile, which must not happen on the clock.
-    if unknown := {name.lower() for name in chosen} - talk.options.keys():
-        sys.exit(f"{engine.name} has no option {min(unknown)!r}")
-    defaults = {"Hash": "16", "OwnBook": "false"}
-    spelling = {key: option.name for key, option in talk.options.items()}
-    settings = {
-        spelling[name.lower()]: value
-        for name, value in (defaults | chosen).items()
-        if name.lower() in spelling
-    }
+def engine_arguments(
+    engine: Engine, limit: str, settings: dict[str, str], runner: str
+) -> list[str]:
     program, *rest = engine.command
     words = ["-engine", f"name={engine.name}", "proto=uci"]
     if runner == "cutechess-cli":
@@ -126,12 +110,10 @@ def engine_arguments(engine: Engine, limit: str, chosen: dict[str, str], runner:
 
 def match_arguments(options: argparse.Namespace) -> list[str]:
     is_fastchess = options.runner == "fastchess"
-    pairs = (options.games + 1) // 2
-    openings = options.openings or default_openings(pairs, options.chess960)
-    kind = "pgn" if openings.suffix.lower() == ".pgn" else "epd"
-    words = ["-rounds", pairs, "-games", 2, "-repeat", "-recover", "-ratinginterval", 20]
+    kind = "pgn" if options.openings.suffix.lower() == ".pgn" else "epd"
+    words = ["-rounds", options.pairs, "-games", 2, "-repeat", "-recover", "-ratinginterval", 20]
     words += ["-concurrency", options.concurrency, "-srand", options.seed]
-    words += ["-openings", f"file={openings}", f"format={kind}", "order=random"]
+    words += ["-openings", f"file={options.openings}", f"format={kind}", "order=random"]
     words += ["-pgnout", f"file={options.pgn}" if is_fastchess else options.pgn]
     words += ["-each", f"restart={'on' if options.restart else 'off'}"]
     if options.ponder:
@@ -144,11 +126,12 @@ def match_arguments(options: argparse.Namespace) -> list[str]:
         words += ADJUDICATION.split()
     if options.sprt:
         words += ["-sprt", f"elo0={options.sprt[0]}", f"elo1={options.sprt[1]}"]
-        words += ["alpha=0.05", "beta=0.05", *(["model=logistic"] if is_fastchess else [])]
+        words += [f"alpha={SPRT_ERROR}", f"beta={SPRT_ERROR}"]
+        words += ["model=logistic"] if is_fastchess else []
     return [*map(str, words), *options.passed_on]
 
 
-def play(command: list[str], tally: Tally, quiet: bool) -> int:
+def play_through_runner(command: list[str], tally: Tally, quiet: bool) -> int:
     """Returns the runner's status. Ctrl-C reaches it too, and the games so far still count."""
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, errors="replace") as runner:
         assert runner.stdout
@@ -160,6 +143,36 @@ def play(command: list[str], tally: Tally, quiet: bool) -> int:
     return runner.returncode
 
 
+def play_by_itself(players: list[games.Player], options: argparse.Namespace, tally: Tally) -> None:
+    openings = Openings(options.openings, options.seed, options.chess960)
+    pairs = (Pair(number, openings[number], *players) for number in range(options.pairs))
+    played = play_pairs(pairs, options.concurrency, options.adjudicate, options.restart)
+    with (
+        options.pgn.open("a", encoding="utf-8") as pgn,
+        closing(played),
+        suppress(KeyboardInterrupt),
+    ):
+        for count, (pair, *both) in enumerate(played, start=1):
+            for number, game in enumerate(both, start=2 * pair.number + 1):
+                print(game.pgn(str(pair.number + 1)), end="", file=pgn, flush=True)
+                tally.read(line := game.announcement(number))
+                if game.is_forfeit or not options.quiet:
+                    print(line, flush=True)
+            if count % REPORT_PAIRS == 0:
+                if not options.quiet:
+                    print(str(tally).splitlines()[0], flush=True)
+                if options.sprt and is_decided(tally, options):
+                    return
+
+
+def is_decided(tally: Tally, options: argparse.Namespace) -> bool:
+    ratio, bound = tally.log_likelihood_ratio(*options.sprt), math.log(1 / SPRT_ERROR - 1)
+    verdict = f": H{int(ratio > 0)} was accepted" if abs(ratio) >= bound else ""
+    if verdict or not options.quiet:
+        print(f"SPRT: ratio {ratio:+.2f} of +/- {bound:.2f}{verdict}", flush=True)
+    return bool(verdict)
+
+
 def main() -> int:
     options = parse_arguments()
     engine, opponent = with_distinct_names(
@@ -169,23 +182,36 @@ def main() -> int:
     options.pgn = options.pgn or ROOT / "matches" / f"{stamp}-{engine.name}-{opponent.name}.pgn"
     options.pgn.parent.mkdir(parents=True, exist_ok=True)
 
-    command = [find_program(options.runner) or options.runner]
-    for player, limit, own in [
-        (engine, options.tc, options.option),
-        (opponent, options.opponent_tc or options.tc, options.opponent_option),
-    ]:
-        command += engine_arguments(player, limit, dict(options.each_option + own), options.runner)
-    command += match_arguments(options)
-    if not options.quiet:
-        print(shlex.join(command), flush=True)
+    options.pairs = (options.games + 1) // 2
+    options.openings = options.openings or default_openings(options.pairs, options.chess960)
+    sides = [
+        (player, limit, settings_for(player, dict(options.each_option + own)))
+        for player, limit, own in [
+            (engine, options.tc, options.option),
+            (opponent, options.opponent_tc or options.tc, options.opponent_option),
+        ]
+    ]
 
-    tally = Tally(engine.name, opponent.name)
-    status = play(command, tally, options.quiet)
+    tally, status = Tally(engine.name, opponent.name), 0
+    if options.runner == BUILT_IN:
+        players = [games.Player(who, TimeControl.parse(limit), own) for who, limit, own in sides]
+        play_by_itself(players, options, tally)
+    else:
+        command = [find_program(options.runner) or options.runner]
+        for side in sides:
+            command += engine_arguments(*side, options.runner)
+        command += match_arguments(options)
+        if not options.quiet:
+            print(shlex.join(command), flush=True)
+        status = play_through_runner(command, tally, options.quiet)
     if not tally.points:
-        sys.exit(f"{options.runner} finished no game")
+        sys.exit("no game was finished")
     print(f"{tally}\nGames: {options.pgn}")
     return 1 if status or not tally.is_faultless else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except CoachwhipError as error:
+        sys.exit(str(error))

@@ -1,4 +1,4 @@
-"""Reads a match's result from the lines that cutechess-cli and fastchess both print."""
+"""A match's result, from the line that every runner prints for a finished game."""
 
 import math
 import re
@@ -21,6 +21,10 @@ def elo_of(score: float) -> float:
     if not 0 < score < 1:
         return math.copysign(math.inf, score - 0.5)
     return 400 * math.log10(score / (1 - score))
+
+
+def score_of(elo: float) -> float:
+    return 1 / (1 + 10 ** (-elo / 400))
 
 
 class Tally:
@@ -48,15 +52,27 @@ class Tally:
 
     def elo(self) -> tuple[float, float]:
         """With its 95% margin, from pairs of games: two on one opening are not independent."""
-        pairs = defaultdict(list)
-        for number, points in self.points.items():
-            pairs[(number - 1) // 2].append(points)
-        scores = [statistics.mean(pair) for pair in pairs.values()]
+        scores = self._scores_of_pairs()
         score = statistics.mean(self.points.values())
         if len(set(scores)) < 2:
             return elo_of(score), math.inf
         margin = 1.96 * statistics.stdev(scores) / math.sqrt(len(scores))
         return elo_of(score), (elo_of(score + margin) - elo_of(score - margin)) / 2
+
+    def log_likelihood_ratio(self, elo0: float, elo1: float) -> float:
+        """Of `elo1` against `elo0`, taking the mean score of the pairs to be normal."""
+        # A won and a lost pair are added, so that a few like results do not pass for no variance.
+        scores = self._scores_of_pairs()
+        mean, padded = statistics.fmean(scores), [*scores, 0, 1]
+        variance = statistics.fmean((score - mean) ** 2 for score in padded)
+        low, high = score_of(elo0), score_of(elo1)
+        return len(scores) * (high - low) * (2 * mean - low - high) / (2 * variance)
+
+    def _scores_of_pairs(self) -> list[float]:
+        pairs = defaultdict(list)
+        for number, points in self.points.items():
+            pairs[(number - 1) // 2].append(points)
+        return [statistics.fmean(pair) for pair in pairs.values()]
 
     def __str__(self) -> str:
         counts = Counter(self.points.values())

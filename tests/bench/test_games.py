@@ -1,0 +1,105 @@
+import io
+import sys
+from pathlib import Path
+
+import chess
+import chess.pgn
+import pytest
+
+from clocks import Clock, TimeControl, go_command
+from engines import Engine
+from games import Player, Seat, play_game
+from openings import Openings
+from pairs import Pair, play_pairs
+from results import Tally
+
+PUPPET = [sys.executable, str(Path(__file__).with_name("puppet.py"))]
+
+
+def puppet(name, limit="nodes=1", **options):
+    settings = {"Vice": "none", "Score": "0", **options}
+    return Player(Engine(name, PUPPET), TimeControl.parse(limit), settings)
+
+
+@pytest.fixture(scope="module")
+def play():
+    seats = Seat(), Seat()
+    yield lambda fen, white, black, adjudicate=False: play_game(
+        (seats[0], white), (seats[1], black), chess.Board(fen), adjudicate
+    )
+    for seat in seats:
+        seat.vacate()
+
+
+@pytest.mark.parametrize(
+    ("fen", "result", "reason"),
+    [
+        ("7k/8/5KQ1/8/8/8/8/8 b - - 0 1", "1/2-1/2", "stalemate"),
+        ("7k/6Q1/5K2/8/8/8/8/8 b - - 100 80", "1-0", "White mates"),
+        ("7k/8/8/8/8/8/r7/K7 w - - 0 1", "1/2-1/2", "insufficient"),
+        ("7k/8/8/8/8/8/8/R6K w - - 98 80", "1/2-1/2", "fifty"),
+        ("7k/8/8/8/8/p7/P7/K7 w - - 0 1", "1/2-1/2", "repetition"),
+    ],
+)
+def test_the_rules_end_a_game_and_its_pgn_replays(play, fen, result, reason):
+    game = play(fen, puppet('a "b"'), puppet("c"))
+    assert game.result == result and reason in game.reason
+    read = chess.pgn.read_game(io.StringIO(game.pgn("1")))
+    assert read.end().board().result(claim_draw=True) == read.headers["Result"] == result
+
+
+@pytest.mark.parametrize(
+    ("vice", "kind"),
+    [
+        ("crash", "crashes"),
+        ("illegal", "illegal moves"),
+        ("slow", "time losses"),
+        ("hang", "stalls"),
+    ],
+)
+def test_a_fault_loses_and_is_counted(play, monkeypatch, vice, kind):
+    monkeypatch.setattr("games.STALL_SECONDS", 0.2 if vice == "hang" else 5)
+    limit = "0.1" if vice in ("slow", "hang") else "depth=1"
+    game = play(chess.STARTING_FEN, puppet("us"), puppet("them", limit, Vice=vice))
+    tally = Tally("us", "them")
+    tally.read(game.announcement(1))
+    assert tally.points == {1: 1} and tally.faults == {"us": {}, "them": {kind: 1}}
+
+
+def test_a_bare_king_does_not_win_on_time(play):
+    game = play("7k/8/8/8/8/8/8/R6K w - - 0 1", puppet("a", "0.1", Vice="slow"), puppet("b"))
+    assert game.result == "1/2-1/2" and game.is_forfeit
+
+
+@pytest.mark.parametrize(
+    ("white", "black", "result"), [(700, -700, "1-0"), (-900, 900, "0-1"), (900, 900, None)]
+)
+def test_adjudication_needs_both_to_agree(play, white, black, result):
+    sides = puppet("a", Score=str(white)), puppet("b", Score=str(black))
+    game = play(chess.STARTING_FEN, *sides, adjudicate=True)
+    assert (game.result if "wins by adjudication" in game.reason else None) == result
+    assert (len(game.turns) == 8) == bool(result)
+
+
+def test_a_period_of_the_clock_starts_afresh():
+    white, black = Clock(TimeControl.parse("2/1:00+0.5")), Clock(TimeControl.parse("nodes=9"))
+    white.charge(10)
+    assert go_command(white, white, black) == "go wtime 50500 winc 500 movestogo 1"
+    white.charge(1)
+    assert go_command(white, white, black) == "go wtime 110000 winc 500 movestogo 2"
+    assert go_command(black, white, black) == "go nodes 9"
+
+
+@pytest.mark.parametrize("text", ["", "0", "nodes=0", "fast", "1+", "-1", "0/1", "st=0"])
+def test_a_bad_time_control_is_refused(text):
+    with pytest.raises(ValueError, match="SECONDS"):
+        TimeControl.parse(text)
+
+
+def test_each_opening_is_played_with_both_colours(tmp_path):
+    (path := tmp_path / "two.pgn").write_text("\ufeff1. e4 e5 *\r\n\r\n1. d4 *\r\n", "utf-8")
+    openings = Openings(path, seed=1)
+    pairs = [Pair(number, openings[number], puppet("a"), puppet("b")) for number in range(2)]
+    played = [game for _, *both in play_pairs(pairs, 2, False) for game in both]
+    starts = sorted((game.opening.peek().uci(), game.white) for game in played)
+    assert starts == [("d2d4", "a"), ("d2d4", "b"), ("e7e5", "a"), ("e7e5", "b")]
