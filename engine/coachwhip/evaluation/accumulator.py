@@ -6,13 +6,13 @@ evaluated, which many never are.
 
 from typing import Annotated
 
-from coachwhip.board.pieces import BLACK, KING, WHITE, Colour
+from coachwhip.board.pieces import KING, Colour
 from coachwhip.board.position import Position, count_men, king_square, occupancy
-from coachwhip.evaluation.changes import Changes, changed_squares, list_changes, list_inputs
+from coachwhip.evaluation.changes import Changes, Inputs, changed_squares, list_changes, list_inputs
 from coachwhip.evaluation.network import MAX_KING_BUCKETS, MAX_WIDTH, WIDTH_STEP, Network
-from coachwhip.evaluation.summing import Rows, change_sums, find_rows
-from coachwhip.evaluation.views import NO_VIEW, View, bucket_of, view_of
-from coachwhip.native.intrinsics import clear, local, popcount
+from coachwhip.evaluation.summing import Update, change_sums, find_rows
+from coachwhip.evaluation.views import View, bucket_of, view_of
+from coachwhip.native.intrinsics import clear, local, part, popcount
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I16, U8, Array, Bool, Int, Record, Span, size_of
 from coachwhip.native.vectors import I16_LANES, VECTOR_BYTES, load_vector, store_vector
@@ -48,8 +48,8 @@ class Accumulators(Record):
 @kernel
 def forget_snapshots(accumulators: Accumulators, network: Network) -> None:
     """Needed once for each network."""
+    accumulators.stack[0].is_ready = False
     for side in range(2):
-        accumulators.stack[0].views[side] = NO_VIEW
         for index in range(2 * MAX_KING_BUCKETS):
             clear(accumulators.snapshots[side][index >> 1][index & 1].position.by_kind)
 
@@ -75,17 +75,17 @@ def refresh(
     sums: Span[I16],
 ) -> None:
     snapshot = accumulators.snapshots[side][bucket_of(view)][view & 1]
-    changes, lost, gained = local(Changes), local(Rows), local(Rows)
+    changes, update = local(Changes), local(Update)
+    update.views[0], known = view, part(snapshot.sums, 0, network.width)
     if not snapshot.position.by_kind[KING] or is_far(snapshot.position, position):
+        changes.lost.squares = changes.lost.relations.count = 0
         list_inputs(changes.gained, position, occupancy(position), has_relations(network))
-        lost.man_count = lost.relation_count = 0
-        find_rows(gained, network, view, position, changes.gained)
-        change_sums(snapshot.sums, network.first_biases, network, lost, gained)
+        known = network.first_biases
     else:
         list_changes(changes, snapshot.position, position, has_relations(network))
-        find_rows(lost, network, view, snapshot.position, changes.lost)
-        find_rows(gained, network, view, position, changes.gained)
-        change_sums(snapshot.sums, snapshot.sums, network, lost, gained)
+    find_rows(update.lost, network, part(update.views, 0, 1), snapshot.position, changes.lost)
+    find_rows(update.gained, network, part(update.views, 0, 1), position, changes.gained)
+    change_sums(snapshot.sums, known, network, update.lost[0], update.gained[0])
     snapshot.position = position
     for at in range(0, network.width, I16_LANES):
         store_vector(sums, at, load_vector(snapshot.sums, at))
@@ -100,17 +100,35 @@ def follow(
     wanted: Accumulator,
 ) -> None:
     """Sum a position that is near a known one. `wanted` may be `known`."""
-    changes, lost, gained = local(Changes), local(Rows), local(Rows)
+    changes, update = local(Changes), local(Update)
     list_changes(changes, known.position, position, has_relations(network))
+    update.views = known.views
+    find_rows(update.lost, network, update.views, known.position, changes.lost)
+    find_rows(update.gained, network, update.views, position, changes.gained)
     for side in range(2):
-        view = view_of(network.king_buckets, side, king_square(position, side))
-        if view == known.views[side]:
-            find_rows(lost, network, view, known.position, changes.lost)
-            find_rows(gained, network, view, position, changes.gained)
-            change_sums(wanted.sums[side], known.sums[side], network, lost, gained)
+        sums, view = (
+            wanted.sums[side],
+            view_of(network.king_buckets, side, king_square(position, side)),
+        )
+        if view == update.views[side]:
+            change_sums(sums, known.sums[side], network, update.lost[side], update.gained[side])
         else:
-            refresh(accumulators, network, position, side, view, wanted.sums[side])
+            refresh(accumulators, network, position, side, view, sums)
         wanted.views[side] = view
+    wanted.is_ready = True
+
+
+@kernel
+def sum_afresh(network: Network, position: Position, wanted: Accumulator) -> None:
+    inputs, update = local(Inputs), local(Update)
+    list_inputs(inputs, position, occupancy(position), has_relations(network))
+    for side in range(2):
+        wanted.views[side] = view_of(network.king_buckets, side, king_square(position, side))
+        update.lost[side].man_count = update.lost[side].relation_count = 0
+    find_rows(update.gained, network, wanted.views, position, inputs)
+    for side in range(2):
+        sums = wanted.sums[side]
+        change_sums(sums, network.first_biases, network, update.lost[side], update.gained[side])
     wanted.is_ready = True
 
 
@@ -130,10 +148,10 @@ def start_from(accumulators: Accumulators, network: Network, position: Position)
     """Quickest if the last start was from a position like this one."""
     accumulators.top = 0
     root = accumulators.stack[0]
-    if root.views[WHITE] == NO_VIEW or is_far(root.position, position):
-        root.position = position
-        root.views[WHITE] = root.views[BLACK] = NO_VIEW
-    follow(accumulators, network, root, position, root)
+    if not root.is_ready or is_far(root.position, position):
+        sum_afresh(network, position, root)
+    else:
+        follow(accumulators, network, root, position, root)
     root.position = position
 
 

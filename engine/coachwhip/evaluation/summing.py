@@ -26,21 +26,37 @@ class Rows(Record):
     relations: Annotated[Array[I32], MAX_RELATIONS]
 
 
+class Update(Record):
+    """By view."""
+
+    views: Annotated[Array[View], 2]
+    lost: Annotated[Array[Rows], 2]
+    gained: Annotated[Array[Rows], 2]
+
+
 class Tile(Record):
     sums: Annotated[Array[I16], LARGE_TILE]
 
 
 @inline_kernel
-def find_rows(rows: Rows, network: Network, view: View, position: Position, inputs: Inputs) -> None:
+def find_rows(
+    rows: Span[Rows], network: Network, views: Span[View], position: Position, inputs: Inputs
+) -> None:
+    """For several views at once, since the end of each loop is a branch that is hard to foresee."""
     squares, count, width = inputs.squares, 0, network.width
     while squares:
-        square = lowest_bit(squares)
-        rows.men[count] = row_of_man(view, man_of(position.piece_on[square], square)) * width
+        man = man_of(position.piece_on[lowest_bit(squares)], lowest_bit(squares))
+        for side in range(len(views)):
+            rows[side].men[count] = start = row_of_man(views[side], man) * width
+            prefetch(part(network.man_weights, start, 1))
         squares, count = without_lowest(squares), count + 1
-    rows.man_count, rows.relation_count = count, inputs.relations.count
     for index in range(inputs.relations.count):
-        rows.relations[index] = start = row_of_relation(view, inputs.relations, index) * width
-        prefetch(part(network.relation_weights, start, 1))
+        for side in range(len(views)):
+            start = row_of_relation(views[side], inputs.relations, index) * width
+            rows[side].relations[index] = start
+            prefetch(part(network.relation_weights, start, 1))
+    for side in range(len(views)):
+        rows[side].man_count, rows[side].relation_count = count, inputs.relations.count
 
 
 @inline_kernel
