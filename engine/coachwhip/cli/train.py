@@ -120,7 +120,7 @@ def add_labelling(parser: argparse.ArgumentParser) -> None:
         type=Path,
         action="append",
         metavar="SHARDS",
-        help="with a .nnue teacher, a third of the games start from these positions",
+        help="with a .nnue teacher, many games start from these positions",
     )
     add("--tables", default="", metavar="FOLDER", help="our tablebases, to correct a .nnue teacher")
     add("--seed", type=whole_number(0), default=1, help="one for each machine")

@@ -30,7 +30,7 @@ OWN_SHARDS, GIVEN_SHARDS = "made", "given"
 HELD_OUT, MAX_HELD_OUT = "held-out.cwd", 1 << 18
 SECONDS_BETWEEN_SAVES = 150
 # Weak, since a position is seen only a few times.
-OWN_DECAY = 0.02
+OWN_DECAY = 0.05
 
 
 @dataclass(frozen=True)

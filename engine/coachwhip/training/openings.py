@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from coachwhip.board.bitboards import NO_SQUARE, seen_by
+from coachwhip.board.bitboards import BACK_RANKS, NO_SQUARE, Square, contains, seen_by
 from coachwhip.board.chance import Dice, roll
 from coachwhip.board.draws import lacks_mating_material
 from coachwhip.board.exchange import exchange_wins
@@ -35,6 +35,7 @@ ENDING_SHARE, CHESS960_SHARE, LOPSIDED_SHARE = 26, 10, 16
 
 STANDARD_RANK = listed(U8, [ROOK, KNIGHT, BISHOP, QUEEN, KING, BISHOP, KNIGHT, ROOK])
 ENDING_PIECES = listed(U8, [KNIGHT, KNIGHT, BISHOP, BISHOP, ROOK, ROOK, ROOK, QUEEN])
+BESIEGERS = listed(U8, [PAWN, KNIGHT, BISHOP, BISHOP, BISHOP, ROOK, QUEEN, QUEEN])
 
 
 class BackRank(Record):
@@ -107,6 +108,47 @@ def set_up_ending(position: Position, dice: Dice) -> None:
 
 
 @kernel
+def put_if_free(position: Position, colour: Colour, kind: Kind, square: Square) -> None:
+    if position.piece_on[square] == NO_PIECE and not (
+        kind == PAWN and contains(BACK_RANKS, square)
+    ):
+        put(position, piece_of(colour, kind), square)
+
+
+@kernel
+def set_up_siege(position: Position, dice: Dice) -> None:
+    """A king and a few men in a corner, against more. Games seldom reach such a fortress."""
+    besieged = roll(dice, 2)
+    corner, besieger = seen_by(besieged, 7 * roll(dice, 2)), besieged ^ 1
+    reach = 2 + roll(dice, 4)
+    put_if_free(position, besieged, KING, corner ^ 8 * roll(dice, reach) ^ roll(dice, reach))
+    for _ in range(roll(dice, 4)):
+        kind = PAWN if roll(dice, 2) else KNIGHT + roll(dice, 3)
+        put_if_free(position, besieged, kind, corner ^ 8 * roll(dice, 3) ^ roll(dice, 4))
+    scatter(position, dice, besieger, KING)
+    scatter(position, dice, besieger, BESIEGERS[roll(dice, len(BESIEGERS))])
+    files = 1 if roll(dice, 2) else 8  # Pawns on the corner's own file often cannot win.
+    for _ in range(roll(dice, 3)):
+        put_if_free(position, besieger, PAWN, corner ^ 8 * roll(dice, 7) ^ roll(dice, files))
+    finish_setup(position, roll(dice, 2), 0, NO_SQUARE)
+
+
+@kernel
+def is_playable(position: Position) -> Bool:
+    waiting_king = king_square(position, position.side ^ 1)
+    return not is_attacked(position, waiting_king, position.side, occupancy(position))
+
+
+@kernel
+def random_siege(position: Position, dice: Dice) -> None:
+    while True:
+        clear_board(position)
+        set_up_siege(position, dice)
+        if is_playable(position):
+            return
+
+
+@kernel
 def play_random_move(position: Position, dice: Dice) -> None:
     """One that gives no material away is preferred, so that most games start as a contest."""
     moves, parent = local(MoveList), local(Position)
@@ -145,8 +187,7 @@ def random_opening(position: Position, dice: Dice, allows_chess960: Bool) -> Non
         else:
             set_up_armies(position, dice, False, 0)
             plies = 4 + roll(dice, 5)
-        waiting_king = king_square(position, position.side ^ 1)
-        if not is_attacked(position, waiting_king, position.side, occupancy(position)):
+        if is_playable(position):
             for _ in range(plies):
                 play_random_move(position, dice)
             if has_legal_move(position) and not lacks_mating_material(position):

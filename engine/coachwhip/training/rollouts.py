@@ -12,12 +12,17 @@ from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Int, Record, Span
 from coachwhip.training.games import is_settled
 from coachwhip.training.lessons import MOST_IDLE_PLIES
-from coachwhip.training.openings import natural_opening, play_random_move, random_opening
+from coachwhip.training.openings import (
+    natural_opening,
+    play_random_move,
+    random_opening,
+    random_siege,
+)
 from coachwhip.training.samples import SIDE_LINE, Sample, pack, unpack
 from coachwhip.training.student import Student, choose_move
 
 # Shares of all games, in percent. The rest have a random opening.
-REAL_SHARE, NATURAL_SHARE = 33, 17
+REAL_SHARE, NATURAL_SHARE, SIEGE_SHARE = 30, 15, 15
 GAME_PLIES, GAME_QUIET_MOVES = 200, 9
 # Branches leave a game as the lines of a search do: they are short, and loosely played.
 BRANCH_PLIES, BRANCH_QUIET_MOVES, SAMPLES_PER_BRANCH = 20, 3, 8
@@ -75,6 +80,8 @@ def play_game(games: Rollouts) -> None:
         leave_from(position, dice, games.starts)
     elif share >= 100 - NATURAL_SHARE:
         natural_opening(position, dice)
+    elif share >= 100 - NATURAL_SHARE - SIEGE_SHARE:
+        random_siege(position, dice)
     else:
         random_opening(position, dice, True)
     roll_out(games, position, GAME_PLIES, GAME_QUIET_MOVES)
