@@ -6,6 +6,7 @@ examples:
   python bench/tablebases.py syzygy            # compiled probes, against python-chess's
   python bench/tablebases.py mates             # KRvK1000.epd, and games against Stockfish
   python bench/tablebases.py endings           # won endings with Syzygy, against Stockfish
+  python bench/tablebases.py unaided tables    # long wins of four men, with no option set
   python bench/tablebases.py cost              # the speed of `bench`, with probing and without
 """
 
@@ -264,6 +265,33 @@ def check_endings(options: argparse.Namespace) -> int:
     return report("games", options.count, unwon)
 
 
+def longest_win(name: str, winner: chess.Color, judge: Engine, count: int) -> chess.Board | None:
+    """Of so many random positions, with the winner to move."""
+    wins = []
+    with chess.syzygy.open_tablebase(str(DATA / "syzygy")) as oracle:
+        for board in itertools.islice(random_boards(name), count):
+            if board.turn == winner and board.is_valid() and oracle.probe_wdl(board) == 2:
+                wins.append((judge.search(board, Limits(depth=1)).score.mate or 0, board))
+    return max(wins, key=lambda win: win[0])[1] if wins else None
+
+
+def check_unaided(options: argparse.Namespace) -> int:
+    """A long win of each ending and side, with no option set, against perfect defence."""
+    names = [str(ending) for ending in all_endings() if ending.men == 4]
+    games, unwon = 0, []
+    with Engine() as engine, Engine(tablebase_path=options.folder) as defender:
+        for name, winner in itertools.product(names, chess.COLORS):
+            if board := longest_win(name, winner, defender, options.count):
+                games, fen = games + 1, board.fen()
+                while not (board.is_game_over() or board.is_repetition() or board.is_fifty_moves()):
+                    player = engine if board.turn == winner else defender
+                    nodes = options.nodes if board.turn == winner else 1
+                    board.push(player.search(board, Limits(nodes=nodes)).move or chess.Move.null())
+                if not board.is_checkmate() or board.turn == winner:
+                    unwon.append(f"{name}: {fen}")
+    return report("games", games, unwon)
+
+
 def measure_cost(options: argparse.Namespace) -> int:
     """The two take turns on each position, so that a busy machine slows both alike."""
     nodes, seconds = {True: 0, False: 0}, {True: 0.0, False: 0.0}
@@ -296,6 +324,9 @@ def main() -> int:
 
     add_check("generate", time_generator).add_argument("folder", type=Path)
     add_check("gaviota", check_gaviota, 20_000).add_argument("folder", type=Path)
+    unaided = add_check("unaided", check_unaided, 400)
+    unaided.add_argument("folder", type=Path, help="all the tables, for the defender")
+    unaided.add_argument("--nodes", type=whole_number(1), default=300_000, help="(300000)")
     syzygy = add_check("syzygy", check_syzygy, 20_000)
     syzygy.add_argument("folders", nargs="?", default=str(DATA / "syzygy"))
     syzygy.add_argument("--least-men", type=whole_number(3, 7), default=3)

@@ -78,10 +78,11 @@ def test_the_same_folder_is_read_again_only_if_it_has_changed(generated_folder, 
     assert probed(endgames.tables, QUEEN_AGAINST_ROOK)[0] == MATING
 
 
-def test_four_men_are_not_covered_by_the_shipped_tables():
+def test_a_shipped_table_of_four_men_serves_only_a_root_of_its_own_ending():
     endgames = endgames_with()
-    assert endgames.tables.most_men == 3 and verdict_of(endgames, QUEEN_AGAINST_ROOK) is None
+    assert probed(verdict_of(endgames, QUEEN_AGAINST_ROOK).tables, QUEEN_AGAINST_ROOK)[0] == MATING
     assert probed(endgames.tables, QUEEN_AGAINST_ROOK) == (UNKNOWN, 0)
+    assert verdict_of(endgames, next(random_boards("KRKP"))) is None
 
 
 def test_noise_under_a_right_checksum_gives_no_false_line(generated, tmp_path):

@@ -13,7 +13,7 @@ from coachwhip.errors import SettingError
 from coachwhip.native.memory import span_of
 from coachwhip.tablebase.distances import shelve, value_of
 from coachwhip.tablebase.endings import all_endings, ending_named
-from coachwhip.tablebase.folders import shipped_tables
+from coachwhip.tablebase.folders import ON_DEMAND, shipped_tables
 from coachwhip.tablebase.generator import solve
 from coachwhip.tablebase.indexing import lineup_of
 from coachwhip.tablebase.packing import pack, packed_size_range
@@ -27,6 +27,9 @@ from tests.reference import reference_path
 def test_the_generator_reproduces_the_shipped_tables(generated):
     shipped = shipped_tables(pytest.fail)
     assert sorted(map(str, shipped)) == ["KPK", "KQK", "KRK"]
+    for name in ON_DEMAND:
+        (ending, packed), *_ = shipped_tables(pytest.fail, [name]).items()
+        assert solve(ending, generated) == packed
     assert all(generated[ending] == packed for ending, packed in shipped.items())
 
 

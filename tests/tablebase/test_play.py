@@ -3,6 +3,7 @@
 import itertools
 
 import chess
+import chess.gaviota
 import pytest
 
 from bench.host import Host
@@ -51,11 +52,20 @@ def test_both_sides_keep_to_the_schedule(host):
     assert board.is_checkmate()
 
 
+@pytest.mark.parametrize(
+    ("fen", "moves"), [(QUEEN_AGAINST_ROOK, 35), ("8/8/8/4k3/8/8/8/KBN5 w - - 0 1", 30)]
+)
+def test_the_hard_endings_of_four_men_need_no_option(host, fen, moves):
+    with chess.gaviota.open_tablebase(reference_path("gaviota")) as oracle:
+        assert oracle.probe_dtm(chess.Board(fen)) == 2 * moves - 1
+    assert search(host, chess.Board(fen), "depth 1").best.mate == moves
+
+
 def test_a_path_adds_tables_and_clearing_it_takes_them_away(host, generated_folder):
-    board = chess.Board(QUEEN_AGAINST_ROOK)
+    board = chess.Board("8/8/2k5/3r4/8/8/1n6/2K3Q1 w - - 0 1")  # Once the knight is taken.
     assert "found 4 Coachwhip tables" in host.ask(setting("TablebasePath", generated_folder))[-1]
-    assert search(host, board, "depth 1").best.mate == 35
-    host.ask(setting("TablebasePath", "<empty>"))
+    assert search(host, board, "depth 1").best.mate > 15
+    host.ask(setting("TablebasePath", "<empty>"), "ucinewgame")
     assert search(host, board, "depth 1").best.mate is None
 
 
@@ -123,7 +133,7 @@ def test_several_lines_mix_wins_and_draws_in_order(host):
 
 def test_syzygy_is_probed_at_the_root_and_in_the_tree(host):
     host.ask(setting("SyzygyPath", reference_path("syzygy")))
-    root = search(host, chess.Board("8/2K5/4B3/3N4/8/8/4k3/8 b - - 0 1"), "depth 2").best
+    root = search(host, chess.Board("8/2K5/4P3/3N4/8/8/4k3/8 b - - 0 1"), "depth 2").best
     assert root.number("cp") < -10_000 and root.number("tbhits") > 0
     tree = search(host, chess.Board("8/2K5/4B3/3N4/8/4r3/7k/8 w - - 0 1"), "depth 3").best
     assert tree.moves[0] == "d5e3" and tree.number("cp") > 10_000

@@ -26,6 +26,11 @@ from tests.tablebase.support import (
 BISHOP_AND_KNIGHT = "8/2K5/4B3/3N4/8/8/4k3/8 b - - {} 1"  # Mated in 54 plies.
 
 
+@pytest.fixture(autouse=True)
+def without_our_tables_of_four_men(monkeypatch):
+    monkeypatch.setattr("coachwhip.tablebase.endgames.ON_DEMAND", ())
+
+
 @pytest.fixture(scope="module")
 def folder():
     return reference_path("syzygy")

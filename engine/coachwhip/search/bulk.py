@@ -27,6 +27,7 @@ from coachwhip.search.root import (
 )
 from coachwhip.search.state import Found, Shared, Worker
 from coachwhip.search.table import begin_search, undo_writes
+from coachwhip.tablebase.endings import MOST_MEN
 
 EVASION, PIECE_MOVE, CASTLE, PAWN_CAPTURE, PAWN_STEP, PAWN_LEAP, PASSING_CAPTURE = range(6, -1, -1)
 
@@ -132,7 +133,7 @@ def search_all(
     for index in range(len(setups)):
         setup, answer = setups[index], answers[index]
         position = setup.position
-        is_ending = count_men(position) <= shared.tablebases.most_men
+        is_ending = count_men(position) <= max(shared.tablebases.most_men, MOST_MEN)
         if shared.stop or is_ending or not setup.is_playable:
             continue
         answer.is_searched, answer.is_chess960 = True, setup.is_chess960

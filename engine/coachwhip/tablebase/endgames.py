@@ -10,7 +10,8 @@ from coachwhip.board.conversion import castling_rooks
 from coachwhip.native.program import Program
 from coachwhip.settings import Settings
 from coachwhip.tablebase.distances import shelve
-from coachwhip.tablebase.folders import Notice, shipped_tables, stamps_in, tables_in
+from coachwhip.tablebase.endings import MOST_MEN, Ending, ending_on
+from coachwhip.tablebase.folders import ON_DEMAND, Notice, shipped_tables, stamps_in, tables_in
 from coachwhip.tablebase.history import repeated_positions
 from coachwhip.tablebase.mates import MATE_ENTRIES, MateJudge
 from coachwhip.tablebase.outcomes import DRAWN, UNKNOWN
@@ -33,6 +34,7 @@ class Endgames:
         self._notice = notice
         self._settings = Settings()
         self._shipped = shipped_tables(notice)
+        self._demanded: dict[Ending, dict[Ending, bytes]] = {}
         self._load_own("")
         self._syzygy: SyzygyJudge | None = None
         self.tables = self._table_set()
@@ -56,27 +58,39 @@ class Endgames:
     ) -> RootVerdict | None:
         """Judge these legal moves. None if the tables do not cover them all."""
         men = board.occupied.bit_count()
-        if men > self.tables.most_men or not moves or castling_rooks(board):
+        if men > max(self.tables.most_men, MOST_MEN) or not moves or castling_rooks(board):
+            return None
+        if men > (tables := self._tables_for(board)).most_men:
             return None
         repeated = repeated_positions(board)
-        verdict = MateJudge(self._program, self.tables, board, repeated).judge(moves, line_count)
+        verdict = MateJudge(self._program, tables, board, repeated).judge(moves, line_count)
         is_open = not verdict or verdict.outcome == UNKNOWN
         if is_open and self._syzygy and men <= self.tables.syzygy_men:
-            tables = verdict.tables if verdict else self.tables
+            tables = verdict.tables if verdict else tables
             verdict = self._syzygy.judge(tables, board, moves, repeated, should_stop) or verdict
         if verdict and verdict.outcome == DRAWN:
             # To a search that probed, giving a piece away would look as good as keeping it.
             return replace(verdict, tables=verdict.tables.changed(most_men=0))
         return verdict
 
+    def _tables_for(self, board: chess.Board) -> TableSet:
+        """Only this root gains the table, so that no search depends on which came before it."""
+        ending = ending_on(board)
+        if str(ending) not in ON_DEMAND or ending in self._own:
+            return self.tables
+        if ending not in self._demanded:
+            self._demanded[ending] = shipped_tables(self._notice, [str(ending)])
+        shelf = shelve(self._own | self._demanded[ending])
+        return self.tables.changed(shelf=shelf, most_men=max(self.tables.most_men, MOST_MEN))
+
     def _load_own(self, folders: str) -> None:
         self._stamps = stamps_in(folders)
         found = tables_in(folders, self._notice)
         if folders:
             self._notice(f"found {len(found)} Coachwhip tables")
-        own = found | self._shipped
-        self._shelf = shelve(own)
-        self._own_men = max((ending.men for ending in own), default=0)
+        self._own = found | self._shipped
+        self._shelf = shelve(self._own)
+        self._own_men = max((ending.men for ending in self._own), default=0)
 
     def _load_syzygy(self, folders: str) -> None:
         self._syzygy = None

@@ -1,7 +1,7 @@
 """Finding table files, and loading our own."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from coachwhip.tablebase.storage import SUFFIX, ending_in, path_of, read_table
 Notice = Callable[[str], None]
 
 SHIPPED = ("KQK", "KRK", "KPK")
+# Endings whose wins can be too long for the search. Each is read when a game reaches it.
+ON_DEMAND = ("KBBK", "KBNK", "KQKR", "KRKB", "KRKN")
 
 
 def files_in(folders: str, suffixes: tuple[str, ...], notice: Notice) -> Iterator[Path]:
@@ -53,8 +55,8 @@ def _try_reading(path: Path) -> bytes | FileError:
         return error
 
 
-def shipped_tables(notice: Notice) -> dict[Ending, bytes]:
-    paths = [path_of(shipped_folder("tablebases"), ending_named(name)) for name in SHIPPED]
+def shipped_tables(notice: Notice, names: Iterable[str] = SHIPPED) -> dict[Ending, bytes]:
+    paths = [path_of(shipped_folder("tablebases"), ending_named(name)) for name in names]
     return _gather(paths, map(_try_reading, paths), notice)
 
 
