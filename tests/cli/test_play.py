@@ -88,6 +88,8 @@ def test_a_game_is_added_after_those_in_the_file(tmp_path):
         (["--elo", "99"], "from 400"),
         (["-o", "nowhere/game.pgn"], "cannot write"),
         (["-o", "."], "cannot add"),
+        (["--clock", "300+3"], "up to 180 minutes"),
+        (["--resume", "--clock", "5"], "only for a new game"),
     ],
 )
 def test_bad_input_gets_one_line(tmp_path, arguments, cause):

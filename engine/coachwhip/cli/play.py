@@ -1,33 +1,63 @@
 """`coachwhip play`: a game against the engine in the terminal."""
 
 import argparse
+import datetime
 import json
 import random
+import shlex
 import sys
+from contextlib import redirect_stdout
+from dataclasses import asdict, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import chess
+from rich.console import Console
 
 from coachwhip.board.notation import read_position
+from coachwhip.cli import analyse
 from coachwhip.cli.arguments import whole_number
 from coachwhip.cli.boards import plain_console
 from coachwhip.cli.play_dialogue import Dialogue
 from coachwhip.cli.progress import warn
-from coachwhip.cli.searching import add_search_arguments, limits_from, printable, settings_from
+from coachwhip.cli.searching import add_search_arguments, printable, settings_from
+from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
-from coachwhip.errors import FileError
-from coachwhip.play.playing import Sitting
+from coachwhip.errors import FileError, SettingError
+from coachwhip.play.clocks import TimeControl
+from coachwhip.play.playing import DEFAULT_SECONDS, Sitting
+from coachwhip.play.record import Record
+from coachwhip.play.resuming import find_adjourned
 from coachwhip.play.scoresheet import Scoresheet
-from coachwhip.settings import RANGES
+from coachwhip.play.terms import Terms
+from coachwhip.quoting import quoted
+from coachwhip.review.paths import OUTPUT_ENDING
+from coachwhip.settings import RANGES, Settings
 
-DEFAULT_SECONDS = 1.0
+DEFAULT_FILE = Path("coachwhip-games.pgn")
 MAX_NAME_LENGTH = 100
+MOST_MINUTES, MOST_INCREMENT = 180, 180
 WEAKENED_BOOK_PLIES = 6
+NEW_GAME_FLAGS = ["colour", "fen", "chess960", "name", "clock"]
+
+
+def time_control(text: str) -> TimeControl:
+    """An argparse type."""
+    clock = TimeControl.read(text, unit=60)
+    if not clock or clock.start > 60 * MOST_MINUTES or clock.increment > MOST_INCREMENT:
+        raise argparse.ArgumentTypeError(
+            f"{quoted(text)} is not up to {MOST_MINUTES} minutes"
+            f" and up to {MOST_INCREMENT} seconds a move, as in 5+3"
+        )
+    return clock
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "example:\n  coachwhip play --colour black --elo 1400 -o my-games.pgn"
+    parser.epilog = (
+        "examples:\n  coachwhip play --colour black --elo 1400 --clock 10+5 --tutor\n"
+        "  coachwhip play --resume"
+    )
     parser.add_argument(
         "--colour",
         "--color",
@@ -44,20 +74,48 @@ def configure(parser: argparse.ArgumentParser) -> None:
             metavar="N",
             help=f"the engine's {meaning}, from {least} to {most} (default: full strength)",
         )
-    parser.add_argument("--fen", default="startpos", help="default: the start position")
+    parser.add_argument("--fen", help="default: the start position")
     parser.add_argument(
         "--chess960", action="store_true", default=None, help="from a random start, or the FEN"
     )
-    parser.add_argument("--name", default="Player", help="yours, for the PGN")
+    parser.add_argument("--name", help="yours, for the PGN")
+    parser.add_argument(
+        "--clock",
+        type=time_control,
+        metavar="MIN+SEC",
+        help="minutes for each side, and seconds added a move, as in 5+3 (default: no clock)",
+    )
+    parser.add_argument(
+        "--tutor", action="store_true", help="warn of a blunder, and offer to take it back"
+    )
+    parser.add_argument(
+        "--resigns",
+        choices=["yes", "no"],
+        help="whether the engine gives up a lost game (default: yes, unless the moves are piped)",
+    )
+    parser.add_argument(
+        "--review", action="store_true", help="review the game when it ends, without asking"
+    )
+    parser.add_argument(
+        "--resume",
+        nargs="?",
+        const="",
+        metavar="PGN",
+        help="go on with the last unfinished game in this file (default: that of -o)",
+    )
+    parser.add_argument(
+        "--game", type=whole_number(1), metavar="N", help="with --resume, the file's Nth game"
+    )
     parser.add_argument(
         "-o",
         "--output",
         type=Path,
         metavar="PGN",
-        help="the file to add the game to (default: coachwhip-games.pgn)",
-        default=Path("coachwhip-games.pgn"),
+        help=f"the file to add the game to (default: {DEFAULT_FILE})",
     )
-    add_search_arguments(parser, f"for each move and hint (default: {DEFAULT_SECONDS:g})")
+    add_search_arguments(
+        parser, f"for each move and hint (default: {DEFAULT_SECONDS:g}, or by --clock)"
+    )
     parser.add_argument(
         "--json", action="store_true", help="talk on standard error, then print the game as JSON"
     )
@@ -65,35 +123,114 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def play(options: argparse.Namespace) -> None:
-    board = read_position(options.fen, options.chess960)
-    if options.chess960 and options.fen == "startpos":
-        board.set_chess960_pos(random.randrange(960))
-    colours = {"white": chess.WHITE, "black": chess.BLACK, "random": random.choice(chess.COLORS)}
-    scoresheet, console = Scoresheet(options.output), plain_console(stderr=options.json)
-    with Engine(on_notice=warn, **opponent_settings(options)) as engine:
-        name, colour = (
-            printable(options.name, MAX_NAME_LENGTH),
-            colours.get(options.colour, board.turn),
+    if options.resume and options.output and Path(options.resume) != options.output:
+        raise SettingError(
+            "a game is resumed in its own file: give --resume or -o a name, not both"
         )
-        sitting = Sitting(engine, limits_from(options, DEFAULT_SECONDS), board, colour, name)
+    scoresheet = Scoresheet(Path(options.resume or options.output or DEFAULT_FILE))
+    console = plain_console(stderr=options.json)
+    is_new = options.resume is None
+    record, terms = new_game(options) if is_new else resumed_game(options, scoresheet, console)
+    terms = as_asked(terms, options)
+    may_resign = options.resigns == "yes" if options.resigns else sys.stdin.isatty()
+    with Engine(on_notice=warn, **opponent_settings(terms, options)) as engine:
+        sitting = Sitting(engine, record, terms, may_resign)
+        dialogue, page = Dialogue(sitting, scoresheet, console), None
         try:
-            Dialogue(sitting, scoresheet, console).run()
-        except FileError:
-            print(sitting.pgn(), file=sys.stderr)
-            raise
+            converse(dialogue, sitting)
+            if sitting.ending() and record.game.plies and (options.review or dialogue.wants_review):
+                with redirect_stdout(console.file):
+                    page = review(sitting.pgn(), scoresheet.path)
+            elif not sitting.ending() and scoresheet.is_saved:
+                path = "" if scoresheet.path == DEFAULT_FILE else shlex.quote(str(scoresheet.path))
+                console.print(f"To go on: coachwhip play --resume {path}".strip(), soft_wrap=True)
         finally:
             if options.json:
-                moves = [move.uci() for move in board.move_stack]
-                saved = str(scoresheet.path) if scoresheet.is_saved else None
-                report = {"result": sitting.result, "moves": moves, "fen": board.fen()}
-                print(json.dumps({**report, "output": saved}))
+                print(json.dumps(report_on(sitting, scoresheet, page)))
 
 
-def opponent_settings(options: argparse.Namespace) -> dict[str, Any]:
+def new_game(options: argparse.Namespace) -> tuple[Record, Terms]:
+    analyse.refuse(options, ["game"], "--resume")
+    fen = "startpos" if options.fen is None else options.fen
+    board = read_position(fen, options.chess960)
+    if options.chess960 and fen == "startpos":
+        board.set_chess960_pos(random.randrange(960))
+    colours = {"white": chess.WHITE, "black": chess.BLACK, "random": random.choice(chess.COLORS)}
+    name = "Player" if options.name is None else options.name
+    terms = Terms(colours.get(options.colour, board.turn), name, clock=options.clock)
+    return Record.starting_from(board), terms
+
+
+def resumed_game(
+    options: argparse.Namespace, scoresheet: Scoresheet, console: Console
+) -> tuple[Record, Terms]:
+    analyse.refuse(options, NEW_GAME_FLAGS, "a new game")
+    adjourned = find_adjourned(scoresheet.path, options.game)
+    scoresheet.take_over(adjourned.text)
+    others = ", ".join(map(str, adjourned.others))
+    choice = f" Also unfinished, for --game: {others}." if others else ""
+    console.print(f"Resuming game {adjourned.number} of {scoresheet.path}.{choice}", soft_wrap=True)
+    return Record(adjourned.game), adjourned.terms
+
+
+def as_asked(terms: Terms, options: argparse.Namespace) -> Terms:
+    """The flags that apply to any game. They outrank what a resumed game had."""
+    if options.elo is not None or options.skill is not None:
+        terms = replace(terms, elo=options.elo, skill=options.skill)
+    limits = Limits(movetime=options.movetime, depth=options.depth, nodes=options.nodes)
+    return replace(
+        terms,
+        name=printable(terms.name, MAX_NAME_LENGTH),
+        limits=terms.limits if limits.is_unbounded else limits,
+        has_tutor=terms.has_tutor or options.tutor,
+    )
+
+
+def opponent_settings(terms: Terms, options: argparse.Namespace) -> dict[str, Any]:
     """The book gives variety. A weak opponent leaves it early, as a weak player would."""
     settings: dict[str, Any] = {"own_book": True}
-    if options.elo is not None:
-        settings |= {"limit_strength": True, "elo": options.elo, "book_depth": WEAKENED_BOOK_PLIES}
-    if options.skill is not None and options.skill < RANGES["skill_level"][1]:
-        settings |= {"skill_level": options.skill, "book_depth": WEAKENED_BOOK_PLIES}
-    return settings | settings_from(options)
+    if terms.elo is not None:
+        settings |= {"limit_strength": True, "elo": terms.elo, "book_depth": WEAKENED_BOOK_PLIES}
+    if terms.skill is not None and terms.skill < RANGES["skill_level"][1]:
+        settings |= {"skill_level": terms.skill, "book_depth": WEAKENED_BOOK_PLIES}
+    settings |= settings_from(options)
+    if terms.clock:  # With no margin at all, it could lose on time.
+        settings["move_overhead_ms"] = settings["move_overhead_ms"] or Settings.move_overhead_ms
+    return settings
+
+
+def converse(dialogue: Dialogue, sitting: Sitting) -> None:
+    """A game that can no longer be saved is printed, so that it is not lost."""
+    try:
+        dialogue.run()
+    except FileError:
+        print(sitting.pgn(), file=sys.stderr)
+        raise
+
+
+def review(pgn: str, games: Path) -> Path:
+    """Runs `analyse` on this game alone. Gives the page, which is put beside the file of games."""
+    name = f"{games.stem}-{datetime.datetime.now():%Y%m%d-%H%M%S}"
+    output = games.with_name(name + OUTPUT_ENDING)
+    parser = argparse.ArgumentParser()
+    analyse.configure(parser)
+    with TemporaryDirectory(prefix="coachwhip-") as folder:
+        source = Path(folder, "game.pgn")
+        source.write_text(pgn, encoding="utf-8")
+        analyse.analyse(parser.parse_args([str(source), f"--output={output}", "--html"]))
+    return output.with_suffix(".html")
+
+
+def report_on(sitting: Sitting, scoresheet: Scoresheet, page: Path | None) -> dict[str, object]:
+    ending, opening = sitting.ending(), sitting.record.opening()
+    clocks = {chess.COLOR_NAMES[side]: sitting.seconds_left(side) for side in chess.COLORS}
+    return {
+        "result": sitting.result,
+        "moves": [move.uci() for move in sitting.board.move_stack],
+        "fen": sitting.board.fen(),
+        "output": str(scoresheet.path) if scoresheet.is_saved else None,
+        "reason": ending and ending.reason,
+        "opening": opening and asdict(opening),
+        "clocks": None if None in clocks.values() else clocks,
+        "review": page and str(page),
+    }

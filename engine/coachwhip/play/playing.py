@@ -1,126 +1,156 @@
 """A game between a person and the engine."""
 
-import datetime
-import re
-from contextlib import suppress
+from dataclasses import replace
+from time import monotonic
 
 import chess
-import chess.pgn
 
-from coachwhip.board.notation import read_move
 from coachwhip.driver.limits import Limits
-from coachwhip.driver.reports import Line
 from coachwhip.engine import Engine
-from coachwhip.errors import PositionError
-from coachwhip.quoting import quoted
-from coachwhip.settings import Settings
+from coachwhip.play import endings, manners
+from coachwhip.play.adviser import Adviser
+from coachwhip.play.endings import Ending
+from coachwhip.play.record import Record
+from coachwhip.play.terms import SIDE_TAGS, Terms
+from coachwhip.review.findings import Finding
 
-# In lower case these would be read as moves of the b-pawn.
-BISHOP_MOVE = re.compile(r"Bx?[a-hA-H]|bx?b")
+DEFAULT_SECONDS = 1.0
+# With less than this on the person's clock, even a lost game is worth playing on.
+SCRAMBLE_SECONDS = 30
 
 
 class Sitting:
-    def __init__(
-        self, engine: Engine, limits: Limits, board: chess.Board, colour: chess.Color, name: str
-    ) -> None:
-        self.board = board
-        self.colour = colour
-        """The person's."""
-        self.names = {colour: name, not colour: _name_of(engine.settings)}
-        self.has_resigned = False
-        self._engine = engine
-        self._limits = limits
-        self._date = datetime.date.today()
+    """A clock stands at its reading after its side's last move, less the time of this turn. So
+    taking a move back, or resuming the game, restores both clocks."""
 
-    def ending(self) -> tuple[str, str] | None:
-        """The result and its reason. A draw that could be claimed is taken as claimed."""
-        board = self.board
-        if self.has_resigned or board.is_checkmate():
-            loser = self.colour if self.has_resigned else board.turn
-            fate = "resigns" if self.has_resigned else "is checkmated"
-            result = "0-1" if loser == chess.WHITE else "1-0"
-            return result, f"{chess.COLOR_NAMES[loser].capitalize()} {fate}"
-        draws = {
-            "stalemate": board.is_stalemate,
-            "insufficient material": board.is_insufficient_material,
-            "the fifty-move rule": board.is_fifty_moves,
-            "threefold repetition": board.is_repetition,
-        }
-        return next(
-            (("1/2-1/2", f"Draw by {why}") for why, holds in draws.items() if holds()), None
-        )
+    def __init__(self, engine: Engine, record: Record, terms: Terms, may_resign: bool) -> None:
+        record.set_tags(terms.tags(engine.settings))
+        self.record, self.board = record, record.board
+        self.colour = terms.colour
+        """The person's."""
+        self.names = {side: record.game.tags[tag] for side, tag in SIDE_TAGS.items()}
+        self.is_draw_offered = False
+        """By the engine, until the person moves."""
+        self.adviser = Adviser(engine)
+        self._engine, self._terms, self._may_resign = engine, terms, may_resign
+        self._declared: Ending | None = None
+        """An ending that the board does not show."""
+        self._turn_began: float | None = None
+
+    @property
+    def has_tutor(self) -> bool:
+        return self._terms.has_tutor
+
+    def switch_tutor(self) -> None:
+        self._terms = replace(self._terms, has_tutor=not self.has_tutor)
+        self.record.set_tags(self._terms.tags(self._engine.settings))
+
+    def ending(self) -> Ending | None:
+        return self._declared or endings.on_the_board(self.board)
 
     @property
     def result(self) -> str:
-        return (self.ending() or ("*",))[0]
+        return ending.result if (ending := self.ending()) else "*"
 
-    def understand(self, text: str) -> chess.Move:
-        """Forgives a wrong case, and takes a promotion with no piece named as one to a queen."""
-        spellings = [text, text.lower(), text.capitalize(), text.upper()]
-        if BISHOP_MOVE.match(text):
-            spellings = [text.capitalize()]
-        for spelling in spellings:
-            for promotion in ("", "=Q"):
-                with suppress(PositionError):
-                    return read_move(self.board, spelling + promotion)
-        ending = text.rstrip("+#!?").lower()
-        meant = [
-            san
-            for san in map(self.board.san, self.board.legal_moves)
-            if san[0].lower() == ending[:1] and san.rstrip("+#")[-2:] == ending[-2:]
-        ]
-        if len(meant) > 1:
-            raise PositionError(f"{quoted(text)} could be {' or '.join(sorted(meant))}")
-        check = ": you are in check" if self.board.is_check() else ""
-        raise PositionError(f"{quoted(text)} is not a legal move{check}")
+    def start_clock(self) -> None:
+        """That of the side to move, unless it is running."""
+        if self._turn_began is None and not self.ending():
+            self._turn_began = monotonic()
 
-    def engine_move(self) -> chess.Move:
-        return self._engine.search(self.board, self._limits).lines[0].moves[0]
+    def seconds_left(self, side: chess.Color) -> float | None:
+        """None in a game without clocks."""
+        if not (clock := self._terms.clock):
+            return None
+        if self._declared and self._declared.termination != "normal" and side == self.board.turn:
+            return 0
+        reading = self.record.last_reading(side)
+        seconds = clock.start if reading is None else reading
+        if side == self.board.turn and self._turn_began is not None:
+            seconds -= monotonic() - self._turn_began
+        return max(seconds, 0)
 
-    def advice(self) -> Line:
-        """At full strength, however weakly the engine is playing."""
-        usual = self._engine.settings
-        self._engine.configure(
-            skill_level=Settings.skill_level, limit_strength=False, own_book=False
-        )
-        try:
-            return self._engine.search(self.board, self._limits).lines[0]
-        finally:
-            self._engine.configure(
-                skill_level=usual.skill_level,
-                limit_strength=usual.limit_strength,
-                own_book=usual.own_book,
-            )
-            if usual.limit_strength or usual.skill_level != Settings.skill_level:
-                self._engine.new_game()  # Or the table would make the next moves too good.
+    def call_flag(self) -> bool:
+        """Ends the game if the side to move has just run out of time."""
+        has_fallen = not self.ending() and self.seconds_left(self.board.turn) == 0
+        if has_fallen:
+            self._declare(endings.flag_fall(self.board))
+        return has_fallen
+
+    def play(self, move: chess.Move) -> None:
+        """Both clocks are then stopped, so that nobody pays for the tutor or for the disk."""
+        clock, left = self._terms.clock, self.seconds_left(self.board.turn)
+        self.record.push(move, left + clock.increment if clock and left is not None else None)
+        self._turn_began, self.is_draw_offered = None, False
+
+    def take_engines_turn(self) -> chess.Move | None:
+        """The move that it has played. None if it has resigned or run out of time."""
+        theirs = self.seconds_left(self.colour)
+        is_scramble = theirs is not None and theirs < SCRAMBLE_SECONDS
+        if self._may_resign and not is_scramble and manners.should_resign(self.adviser, self.board):
+            self._declare(endings.resignation(not self.colour))
+            self._may_resign = False  # Whoever takes this back wants to play it out.
+            return None
+        self.start_clock()
+        move = self._engine.search(self.board, self._engines_limits()).lines[0].moves[0]
+        if self.call_flag():
+            return None
+        self.play(move)
+        if not self.ending():
+            self.is_draw_offered = manners.should_offer_draw(self.adviser, self.board)
+        return move
+
+    def hint(self) -> Finding:
+        return self.adviser.finding(self.board, self._limits_without_clock())
+
+    def offer_draw(self) -> str | None:
+        """Or accept the engine's offer. Gives the engine's reason if it declines."""
+        if not self.is_draw_offered and (
+            reason := manners.reason_to_play_on(self.adviser, self.board, not self.colour)
+        ):
+            return reason
+        self._declare(endings.AGREEMENT)
+        return None
+
+    def resign(self) -> None:
+        self._declare(endings.resignation(self.colour))
 
     def undo(self) -> bool:
-        """Take back a resignation, or else the person's last move and any reply to it."""
-        if self.has_resigned:
-            self.has_resigned = False
-            return True
-        plies = 2 if self.board.turn == self.colour else 1
+        """Take back a declared ending, or else the person's last move and any reply to it."""
+        plies = 0 if self._declared else 2 if self.board.turn == self.colour else 1
         if len(self.board.move_stack) < plies:
             return False
         for _ in range(plies):
-            self.board.pop()
+            self.record.pop()
+        self._declare(None)
         return True
 
     def pgn(self) -> str:
-        game = chess.pgn.Game.from_board(self.board)
-        game.headers.update(Event="Casual game", Date=f"{self._date:%Y.%m.%d}", Round="-")
-        game.headers.update(White="", Black="", Result=self.result)
-        text = game.accept(chess.pgn.StringExporter())
-        # python-chess 1 writes a tag's value unescaped, so the names are put in here.
-        for colour, tag in [(chess.WHITE, "White"), (chess.BLACK, "Black")]:
-            name = self.names[colour].replace("\\", "\\\\").replace('"', '\\"')
-            text = text.replace(f'\n[{tag} ""]', f'\n[{tag} "{name}"]', 1)
-        return text
+        record, ending, opening = self.record, self.ending(), self.record.opening()
+        record.game.result = self.result
+        record.set_tags(
+            {
+                "Result": self.result,
+                "ECO": opening.eco if opening else None,
+                "Opening": opening.name if opening else None,
+                "Termination": ending.termination if ending else None,
+            }
+        )
+        return record.game.text()
 
+    def _declare(self, ending: Ending | None) -> None:
+        self._declared, self._turn_began, self.is_draw_offered = ending, None, False
 
-def _name_of(settings: Settings) -> str:
-    if settings.limit_strength:
-        return f"Coachwhip (Elo {settings.elo})"
-    if settings.skill_level != Settings.skill_level:
-        return f"Coachwhip (level {settings.skill_level})"
-    return "Coachwhip"
+    def _limits_without_clock(self) -> Limits:
+        limits = self._terms.limits
+        return Limits(movetime=DEFAULT_SECONDS) if limits.is_unbounded else limits
+
+    def _engines_limits(self) -> Limits:
+        if not (clock := self._terms.clock):
+            return self._limits_without_clock()
+        return replace(
+            self._terms.limits,
+            white_clock=self.seconds_left(chess.WHITE),
+            black_clock=self.seconds_left(chess.BLACK),
+            white_increment=clock.increment,
+            black_increment=clock.increment,
+        )

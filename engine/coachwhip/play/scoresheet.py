@@ -1,11 +1,13 @@
-"""Keeps a game that is being played at the end of a PGN file, after the games already there."""
+"""Keeps a game that is being played in a PGN file, among the games already there."""
 
+import re
 from pathlib import Path
 
 from coachwhip.errors import FileError
 from coachwhip.files import check_output, replacing
 
 MAX_FILE_BYTES = 16 << 20  # It is written again after every move.
+NOT_VISIBLE_ASCII = "[^!-~]+"
 
 
 class Scoresheet:
@@ -20,16 +22,27 @@ class Scoresheet:
     def is_saved(self) -> bool:
         return bool(self._saved)
 
+    def take_over(self, passage: str) -> None:
+        """Saving will replace this game of the file's, as the PGN reader gave it."""
+        # The reader has made line ends and letters beyond ASCII regular; the file's may not be.
+        pattern = NOT_VISIBLE_ASCII.join(
+            map(re.escape, re.split(NOT_VISIBLE_ASCII, passage.strip()))
+        )
+        found = re.findall(pattern.encode() + rb"\s*", self._read())
+        if not found:
+            raise FileError(f"cannot resume from {self.path}: it is not plain PGN in UTF-8")
+        self._saved = found[-1]
+
     def save(self, pgn: str) -> None:
         """In place of what was last saved. Games that others have added meanwhile are kept."""
-        others, game = self._read(), pgn.encode() + b"\n\n"
-        if self._saved:
-            before, _, after = others.rpartition(self._saved)
-            others = before + after
-        if others and not others.endswith((b"\n\n", b"\n\r\n")):
-            others += b"\n" if others.endswith(b"\n") else b"\n\n"
+        content, game = self._read(), pgn.encode() + b"\n\n"
+        before, after = content, b""
+        if self._saved and self._saved in content:
+            before, _, after = content.rpartition(self._saved)
+        elif before and not before.endswith((b"\n\n", b"\n\r\n")):
+            before += b"\n" if before.endswith(b"\n") else b"\n\n"
         with replacing(self.path) as stream:
-            stream.write(others + game)
+            stream.write(before + game + after)
         self._saved = game
 
     def _read(self) -> bytes:

@@ -1,0 +1,63 @@
+"""A game in progress: its PGN and its board, kept in step."""
+
+import datetime
+from collections.abc import Mapping
+from itertools import islice
+from typing import Self
+
+import chess
+import chess.pgn
+
+from coachwhip.pgn.games import Game, Ply
+from coachwhip.play.clocks import clock_comment
+from coachwhip.review.clocks import seconds_left
+from coachwhip.review.judging import LONGEST_THEORY_PLIES, positions_of
+from coachwhip.review.openings import Opening, last_opening
+
+
+class Record:
+    def __init__(self, game: Game) -> None:
+        """Whatever tags, comments and variations the game has are kept."""
+        self.game = game
+        self.board = game.start.copy()
+        for ply in game.plies:
+            self.board.push(ply.move)
+
+    @classmethod
+    def starting_from(cls, board: chess.Board) -> Self:
+        record = cls(Game(start=board))
+        record.set_tags(chess.pgn.Game.from_board(board).headers)
+        today = f"{datetime.date.today():%Y.%m.%d}"
+        record.set_tags({"Event": "Casual game", "Date": today, "Round": "-"})
+        return record
+
+    def set_tags(self, tags: Mapping[str, str | None]) -> None:
+        """A tag keeps its place in the header. None removes it."""
+        header = self.game.header
+        for name, value in tags.items():
+            places = (at for at, line in enumerate(header) if line.startswith(f'[{name} "'))
+            at = max(places, default=len(header))
+            if value is None:
+                del header[at : at + 1]
+                self.game.tags.pop(name, None)
+            else:
+                escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+                header[at : at + 1] = [f'[{name} "{escaped}"]']
+                self.game.tags[name] = value
+
+    def push(self, move: chess.Move, clock: float | None) -> None:
+        number, colour = self.board.fullmove_number, self.board.turn
+        notes = [] if clock is None else [[clock_comment(clock)]]
+        self.game.plies.append(Ply(move, number, colour, self.board.san_and_push(move), notes))
+
+    def pop(self) -> None:
+        self.game.plies.pop()
+        self.board.pop()
+
+    def last_reading(self, side: chess.Color) -> float | None:
+        """Of that side's clock, after its last move."""
+        readings = (seconds_left(ply) for ply in reversed(self.game.plies) if ply.colour == side)
+        return next((reading for reading in readings if reading is not None), None)
+
+    def opening(self) -> Opening | None:
+        return last_opening(islice(positions_of(self.game), LONGEST_THEORY_PLIES + 1))

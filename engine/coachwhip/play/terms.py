@@ -1,0 +1,86 @@
+"""What is agreed before a game. Its tags hold all of it, so that the game can be resumed."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import chess
+
+from coachwhip.driver.limits import Limits
+from coachwhip.errors import FileError
+from coachwhip.play.clocks import TimeControl
+from coachwhip.quoting import quoted
+from coachwhip.settings import Settings
+
+TERMS_TAG, VERSION = "CoachwhipTerms", "1"
+SIDE_TAGS = {chess.WHITE: "White", chess.BLACK: "Black"}
+
+_ENGINE_NAME = re.compile(r"Coachwhip(?: \((?:Elo ([0-9]{1,4})|level ([0-9]{1,2}))\))?")
+_TERMS = re.compile(
+    rf"version={VERSION}(?: depth=([0-9]{{1,4}}))?(?: nodes=([0-9]{{1,19}}))?"
+    r"(?: movetime=([0-9]{1,7}\.[0-9]{1,9}))?( tutor)?"
+)
+
+
+@dataclass(frozen=True)
+class Terms:
+    colour: chess.Color
+    """The person's."""
+    name: str
+    elo: int | None = None
+    skill: int | None = None
+    limits: Limits = Limits()  # noqa: RUF009 - It is frozen.
+    """Of the engine's search, apart from the clock. Unbounded if none were asked for."""
+    clock: TimeControl | None = None
+    has_tutor: bool = False
+
+    @classmethod
+    def from_tags(cls, tags: Mapping[str, str]) -> Self:
+        """Of a game that has an `engine_side`. One without the terms' tag has the defaults."""
+        colour, written = not engine_side(tags), tags.get(TERMS_TAG, f"version={VERSION}")
+        engine = _ENGINE_NAME.fullmatch(tags[SIDE_TAGS[not colour]])
+        assert engine
+        if not (found := _TERMS.fullmatch(written)):
+            raise FileError(f"its {TERMS_TAG} tag, {quoted(written)}, is not of version {VERSION}")
+        elo, skill, depth, nodes = (
+            int(number) if number else None for number in (*engine.groups(), found[1], found[2])
+        )
+        limits = Limits(depth=depth, nodes=nodes, movetime=float(found[3]) if found[3] else None)
+        name = tags.get(SIDE_TAGS[colour], "?")
+        clock = TimeControl.read(tags.get("TimeControl", ""))
+        return cls(colour, name, elo, skill, limits, clock, bool(found[4]))
+
+    def tags(self, settings: Settings) -> dict[str, str]:
+        """The engine is named for the strength that it has, which a UCI option may have set."""
+        person, engine, limits = SIDE_TAGS[self.colour], SIDE_TAGS[not self.colour], self.limits
+        words = [
+            f"version={VERSION}",
+            limits.depth and f"depth={limits.depth}",
+            limits.nodes and f"nodes={limits.nodes}",
+            limits.movetime and f"movetime={limits.movetime:.3f}",
+            self.has_tutor and "tutor",
+        ]
+        return {
+            person: self.name,
+            engine: _name_of(settings),
+            f"{engine}Type": "program",
+            **({"TimeControl": self.clock.tag} if self.clock else {}),
+            TERMS_TAG: " ".join(str(word) for word in words if word),
+        }
+
+
+def engine_side(tags: Mapping[str, str]) -> chess.Color | None:
+    """None unless the game is between a person and this engine."""
+    sides = [side for side, tag in SIDE_TAGS.items() if _ENGINE_NAME.fullmatch(tags.get(tag, ""))]
+    if len(sides) > 1:  # The person has taken the engine's name.
+        sides = [side for side in sides if tags.get(f"{SIDE_TAGS[side]}Type") == "program"]
+    return sides[0] if len(sides) == 1 else None
+
+
+def _name_of(settings: Settings) -> str:
+    if settings.limit_strength:
+        return f"Coachwhip (Elo {settings.elo})"
+    if settings.skill_level != Settings.skill_level:
+        return f"Coachwhip (level {settings.skill_level})"
+    return "Coachwhip"
