@@ -17,10 +17,11 @@ from coachwhip.driver.control import Control
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.problem import Problem, earlier_keys
 from coachwhip.driver.program import ENGINE
+from coachwhip.driver.proving import MateProof
 from coachwhip.driver.reporting import Reporter, estimated_line, final_line, mating_line
 from coachwhip.driver.reports import Line, Progress, Result
 from coachwhip.driver.skill import Handicap, handicap_for
-from coachwhip.driver.supervisor import Supervisor, most_nodes
+from coachwhip.driver.supervisor import Supervisor, most_mate_moves, most_nodes
 from coachwhip.driver.team import Team
 from coachwhip.errors import FileError
 from coachwhip.evaluation.network import Network
@@ -104,7 +105,7 @@ class Player:
             value, men = self.static_value(board), board.occupied.bit_count()
             lines, source = (estimated_line((move,), value, men, board.turn, 1, 1),), "book"
         else:
-            lines, source = self._think(supervisor, board, moves, handicap)
+            lines, source = self._think(supervisor, board, moves, handicap, most_mate_moves(limits))
         supervisor.report(lines)
         supervisor.await_release()
         best = lines[0].moves
@@ -151,6 +152,7 @@ class Player:
         board: chess.Board,
         moves: list[chess.Move],
         handicap: Handicap | None,
+        mate_moves: int | None,
     ) -> tuple[tuple[Line, ...], Source]:
         team, endgames = self.team, self.endgames
         count = min(self.settings.multipv, len(moves))
@@ -166,10 +168,23 @@ class Player:
         supervisor.root_hits = verdict.hits if verdict else 0
         if verdict and len(verdict.mates) >= count:
             mates = verdict.mates[:count]
+            if mate_moves and mates[0].plies > 2 * mate_moves:
+                self._deny_mate(board, moves, mate_moves)
             return tuple(mating_line(mate, board.turn, 1, 1) for mate in mates), "tablebase"
         problem = Problem(board, moves, verdict, count)
         reporter = Reporter(board, verdict, endgames)
-        return supervisor.search(problem, reporter, len(team.members), count), "search"
+        if mate_moves:
+            supervisor.proof = MateProof(team.shared, board, moves, mate_moves, count)
+        lines = supervisor.search(problem, reporter, len(team.members), count)
+        if proof := supervisor.proof:
+            lines = proof.merged_with(lines)
+            if proof.is_refuted:
+                self._deny_mate(board, moves, proof.most_moves)
+        return lines, "search"
+
+    def _deny_mate(self, board: chess.Board, moves: list[chess.Move], mate_moves: int) -> None:
+        among = "" if len(moves) == board.legal_moves.count() else " after the moves given"
+        self._on_notice(f"there is no mate in {mate_moves}{among}")
 
     def _likely_reply(self, board: chess.Board, line: tuple[chess.Move, ...]) -> chess.Move | None:
         """For a line of one move, so that there is something to ponder on if the game goes on."""

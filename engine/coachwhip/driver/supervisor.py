@@ -1,7 +1,6 @@
 """Runs one search. The team's threads search; the caller's thread keeps time and reports."""
 
 import math
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -13,12 +12,14 @@ from coachwhip.driver.deepening import Deepening
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.problem import Problem
 from coachwhip.driver.program import ENGINE
+from coachwhip.driver.proving import MateProof
 from coachwhip.driver.reporting import Reporter
 from coachwhip.driver.reports import Line, Progress
 from coachwhip.driver.team import Member, Team
-from coachwhip.search.scores import LEAST_MATE, MATE, MAX_DEPTH, is_decisive, is_loss
+from coachwhip.driver.voting import elect, first_move
+from coachwhip.search.scores import LEAST_MATE, MATE, MAX_DEPTH
 from coachwhip.search.state import Found
-from coachwhip.search.table import EXACT, UPPER_BOUND, begin_search, fullness
+from coachwhip.search.table import UPPER_BOUND, begin_search, fullness
 
 # Bounds and the current move are reported only once a search is long enough for someone to watch.
 WATCHED_AFTER_SECONDS = 1.0
@@ -28,7 +29,12 @@ HEARTBEAT_SECONDS = 2.0
 MATE_CONFIRMED_PLIES = 12
 PREPARATION_SHARE = 0.5
 NO_NODE_LIMIT = 2**62
-LEAST_VOTE = 14
+# Looking for a mate, the prover follows each depth with this many nodes for each of the search's,
+# which cost about ten times as much. Past a short mate it can seldom finish, and gets little.
+SHORT_MATE_MOVES = 5
+PROVER_SHARE_IF_SHORT, PROVER_SHARE_IF_LONG = 16, 1
+# Where there is no mate, the search still goes this deep, to have a sound move to answer with.
+DEPTH_WITHOUT_MATE = 8
 
 News = tuple[list[Found], Progress]
 
@@ -41,8 +47,8 @@ def most_nodes(limits: Limits) -> int:
     return NO_NODE_LIMIT if limits.nodes is None else int(max(0, min(limits.nodes, NO_NODE_LIMIT)))
 
 
-def _move_of(found: Found) -> int:
-    return found.variation.moves[0]
+def most_mate_moves(limits: Limits) -> int | None:
+    return None if limits.mate is None else int(max(1, min(limits.mate, MATE)))
 
 
 class Supervisor:
@@ -55,6 +61,8 @@ class Supervisor:
         on_progress: Callable[[Progress], None],
     ) -> None:
         self.root_hits = 0
+        self.proof: MateProof | None = None
+        """Takes turns with the first thread's search."""
         self._team = team
         self._limits = limits
         self._control = control
@@ -70,7 +78,8 @@ class Supervisor:
 
     @property
     def nodes(self) -> int:
-        return sum(member.worker.nodes for member in self._team.members)
+        searched = sum(member.worker.nodes for member in self._team.members)
+        return searched + (self.proof.nodes if self.proof else 0)
 
     def search(
         self, problem: Problem, reporter: Reporter, threads: int, shown: int
@@ -172,7 +181,11 @@ class Supervisor:
                         self._clock.note_doubt()
                     if self._clock.elapsed() > WATCHED_AFTER_SECONDS:
                         self._news.put(([bound], self._progress()))
-                elif self._is_enough(problem, search) or search.lines[0].depth >= depth:
+                elif (
+                    self._is_enough(problem, search)
+                    or self._is_settled_by_prover(member, search.lines[0].depth)
+                    or search.lines[0].depth >= depth
+                ):
                     break
                 else:
                     self._news.put((search.lines, self._progress()))
@@ -189,26 +202,34 @@ class Supervisor:
     def _is_enough(self, problem: Problem, search: Deepening) -> bool:
         best = search.lines[0]
         mate_plies = MATE - abs(best.value) if abs(best.value) >= LEAST_MATE else math.inf
-        if self._limits.mate is not None and mate_plies <= 2 * max(self._limits.mate, 1):
-            return True
+        if (moves := most_mate_moves(self._limits)) and mate_plies <= 2 * moves:
+            # The prover can supply the line that a short mate's value came without.
+            return best.ends_in_mate or not self.proof or moves > SHORT_MATE_MOVES
         is_obvious = problem.is_forced or best.depth >= mate_plies + MATE_CONFIRMED_PLIES
-        self._clock.note_depth(_move_of(best), best.value, search.best_move_share(), is_obvious)
+        self._clock.note_depth(first_move(best), best.value, search.best_move_share(), is_obvious)
         return self._clock.time_left() <= 0 or self._control.is_stopped
 
+    def _is_settled_by_prover(self, member: Member, depth: int) -> bool:
+        """Gives the prover its turn."""
+        proof, limits, worker = self.proof, self._limits, member.worker
+        if not proof:
+            return False
+        is_short, spent = proof.most_moves <= SHORT_MATE_MOVES, proof.nodes
+        share = PROVER_SHARE_IF_SHORT if is_short else PROVER_SHARE_IF_LONG
+        if limits.nodes is not None:  # Nodes are then the cost, and the search does more with one.
+            share = int(is_short)
+        allowed = NO_NODE_LIMIT if is_short and depth == MAX_DEPTH else share * worker.nodes
+        proof.advance(min(allowed, spent + worker.node_limit - worker.nodes))
+        worker.node_limit -= proof.nodes - spent
+        wants_more = (
+            limits.depth is not None or limits.has_clock or limits.infinite or limits.ponder
+        )
+        return bool(proof.mates) or (
+            proof.is_refuted and depth >= DEPTH_WITHOUT_MATE and not wants_more
+        )
+
     def _elect(self, searches: list[Deepening]) -> list[Found]:
-        """Each thread votes for its move, with more weight for more depth and a higher value."""
         lead = searches[0].lines
-        if len(lead) > 1 or self._limits.depth is not None or is_decisive(lead[0].value):
+        if len(lead) > 1 or self._limits.depth is not None:
             return lead
-        found = [search.lines[0] for search in searches if search.lines]
-        if mates := [line for line in found if line.value >= LEAST_MATE and line.bound == EXACT]:
-            return [max(mates, key=lambda line: line.value)]
-        refuted = {_move_of(line) for line in found if is_loss(line.value)}
-        found = [line for line in found if _move_of(line) not in refuted] or found
-        lowest = min(line.value for line in found)
-        votes: Counter[int] = Counter()
-        for line in found:
-            votes[_move_of(line)] += (line.value - lowest + LEAST_VOTE) * line.depth
-        return [
-            max(found, key=lambda line: (votes[_move_of(line)], line.bound == EXACT, line.depth))
-        ]
+        return [elect([search.lines[0] for search in searches if search.lines])]
