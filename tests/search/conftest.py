@@ -1,0 +1,23 @@
+import pytest
+
+from coachwhip.driver.problem import Problem
+from coachwhip.driver.team import Team
+from coachwhip.evaluation.network_file import BUILT_IN, load_network
+
+
+@pytest.fixture(scope="module")
+def team():
+    return Team(load_network(BUILT_IN), threads=1, hash_mb=1)
+
+
+@pytest.fixture
+def rooted(team):
+    """Gives the worker and the shared state, at a root with these legal moves and no tablebases."""
+    team.forget()
+
+    def root_at(board):
+        worker = team.members[0].worker
+        Problem(board, list(board.legal_moves), None, 1).give_to(worker, team.shared)
+        return worker, team.shared
+
+    return root_at

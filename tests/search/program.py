@@ -1,0 +1,37 @@
+"""Kernels that reach into the search, which Python otherwise drives only from its root."""
+
+from coachwhip.board.moves import NO_MOVE, Move, MoveList, append
+from coachwhip.native.intrinsics import local
+from coachwhip.native.kernel import kernel
+from coachwhip.native.layout import Bool, Int, Span
+from coachwhip.native.program import Program
+from coachwhip.search.cycles import can_repeat
+from coachwhip.search.picker import Picker, next_move, start_picking
+from coachwhip.search.quiescence import quiesce
+from coachwhip.search.state import Shared, Worker
+from coachwhip.search.tree import descend
+
+
+@kernel
+def pick_all(worker: Worker, table_move: Move, wants_quiet: Bool, picked: MoveList) -> None:
+    picker = local(Picker)
+    start_picking(picker, table_move, wants_quiet)
+    move = next_move(picker, worker.histories, worker.line[0])
+    while move != NO_MOVE:
+        append(picked, move)
+        move = next_move(picker, worker.histories, worker.line[0])
+
+
+@kernel
+def can_repeat_after(worker: Worker, shared: Shared, moves: Span[Move]) -> Bool:
+    for ply in range(len(moves)):
+        descend(worker, shared, worker.line[ply], moves[ply])
+    return can_repeat(worker, worker.line[len(moves)])
+
+
+@kernel
+def quiesce_root(worker: Worker, shared: Shared, alpha: Int, beta: Int, plies: Int) -> Int:
+    return quiesce(worker, shared, worker.line[0], alpha, beta, plies)
+
+
+PARTS = Program("search-tests", pick_all, can_repeat_after, quiesce_root)
