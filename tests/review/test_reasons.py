@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coachwhip.driver.reports import Score
-from coachwhip.review.findings import Finding
+from coachwhip.review.findings import Finding, lengthened
 from coachwhip.review.material import haul_of
 from coachwhip.review.motifs import tactics_in
 from coachwhip.review.reasons import explain
 from coachwhip.review.verdicts import Choice
 from tests.reference import reference_path
-from tests.review.support import choice, random_line
+from tests.review.support import choice, finding, random_line
 
 PAWNS = {"p": 1, "n": 3, "b": 3, "r": 5, "q": 9, "k": 0}
 
@@ -43,6 +43,10 @@ CASES = {
         "7k/8/8/8/8/8/5Q2/K7 w", "Qg3", "Qf7", ("#8", 0)),
     "e6 turns a winning position into a drawn pawn ending.|pawnEndgame": (
         "8/4k3/8/3KP3/8/8/8/8 w", "Ke4", "e6 Ke8", (600, 0)),
+    # The pawn on e4 is only lent: this is the Open Ruy Lopez.
+    "Ba4 misses Bxc6 dxc6 Nxe5, winning a pawn.|": (
+        "r1bqkb1r/1ppp1ppp/p1n2n2/1B2p3/4P3/5N2/PPPP1PPP/RNBQ1RK1 w kq",
+        "Bxc6 dxc6 Nxe5 Bc5 d3 Qe7 Nf3 Bg4", "Ba4 Nxe4 d4 b5 Bb3 d5 dxe5 Be6 Be3", (120, 20)),
     "After a3 and the reply e5, White goes from about level to worse.|": (
         chess.STARTING_FEN, "e4", "a3 e5", (20, -120)),
 }  # fmt: skip
@@ -109,3 +113,17 @@ def test_the_tactics_in_lichesss_own_solutions_are_named_as_it_names_them(theme)
             named.append(theme in puzzle["Themes"].split())
     assert len(named) >= 10
     assert sum(named) >= 0.8 * len(named)
+
+
+@pytest.mark.parametrize(("score", "expected"), [(400, "Nc7+ Kd7 Nxa8"), (0, "Nc7+")])
+def test_a_line_that_was_cut_short_is_continued_unless_it_is_a_draw(score, expected):
+    board = chess.Board("r3k3/p7/8/3N4/8/8/P7/4K3 w")
+    short = finding(board, score, "Nc7+")
+    whole = lengthened(short, board, lambda end: finding(end, 1, "Kd7 Nxa8"))
+    assert whole == finding(board, score, expected)
+
+
+def test_a_piece_for_two_pawns_is_not_counted_as_a_pawn():
+    fen = "rn1q1rk1/5pp1/1pp4p/3p1B2/pQ1P1B2/4P3/PP1K1PPP/R6R b"
+    slip = choice(fen, "c5 dxc5 Qf6 cxb6 Qxf5 Rhc1 Na6 Qd4", "Ra5 Qd6 Qh4", (150, 300))
+    assert explain(slip).habit == "not winning material"

@@ -81,9 +81,10 @@ def judged(fen, better, played, scores, others):
         ("6k1/5ppp/8/8/8/8/r4PPP/6K1 w - - 0 1", "h3", {"f3": -400}, True),
         ("6k1/5ppp/8/8/8/8/r4PPP/6K1 w - - 0 1", "h3", {"g3": -10}, False),
         ("6k1/5ppp/8/8/8/8/r4PPP/R5K1 w - - 0 1", "Rxa2", {"h3": -400}, False),
+        ("6k1/5ppp/8/8/8/8/r4PPP/3R2K1 w - - 0 1", "Rd8#", {"h3": -400}, False),
     ],
 )
-def test_an_only_move_has_no_rival_and_is_no_plain_capture(fen, move, runner_up, is_only):
+def test_an_only_move_has_no_rival_and_is_not_obvious(fen, move, runner_up, is_only):
     assert judged(fen, move, move, (0, 0), runner_up).is_only_move == is_only
 
 

@@ -11,7 +11,7 @@ from coachwhip.driver.reports import Score
 from coachwhip.engine import Engine
 from coachwhip.play.endings import DRAW, on_the_board
 from coachwhip.review.examining import DOUBTFUL_SWING, LONG_FACTOR
-from coachwhip.review.findings import Finding, finding_from
+from coachwhip.review.findings import Finding, finding_from, lengthened
 from coachwhip.review.reasons import explain
 from coachwhip.review.reviewing import DEFAULT_LIMITS
 from coachwhip.review.verdicts import Choice, Slip
@@ -39,12 +39,15 @@ class Adviser:
         with self._at_full_strength():
             for limits in (QUICK, LONG):
                 # Backwards, so that the table carries the refutation to the move's position.
-                later = self._search(after, limits)
-                choice = Choice(before, move, self._search(before, limits), later)
+                later = self._with_line(after, limits)
+                choice = Choice(before, move, self._with_line(before, limits), later)
                 was, now = choice.chances
                 if not choice.slip and abs(was - now) < DOUBTFUL_SWING:
                     return None
         return explain(choice).sentence if choice.slip is Slip.BLUNDER else None
+
+    def _with_line(self, board: chess.Board, limits: Limits) -> Finding:
+        return lengthened(self._search(board, limits), board, lambda end: self._search(end, QUICK))
 
     def _search(self, board: chess.Board, limits: Limits) -> Finding:
         if (ending := on_the_board(board)) and ending.result == DRAW:

@@ -16,7 +16,7 @@ from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Progress, Score
 from coachwhip.pgn.games import Game
 from coachwhip.pool import Analyst, in_order
-from coachwhip.review.findings import Finding, finding_from
+from coachwhip.review.findings import Finding, finding_from, lengthened
 from coachwhip.review.judging import ONLY_MOVE_LOSS, Judgement, judge, positions_of
 from coachwhip.review.verdicts import Choice, Slip
 
@@ -99,7 +99,9 @@ class Examiner:
 
     def _confirm(self, analyst: Analyst, case: _Case, index: int) -> Finding:
         case.confirmed.add(index)
-        return _finding_for(analyst, case, index, self._long)
+        finding = _finding_for(analyst, case, index, self._long)
+        board = case.boards[index]
+        return lengthened(finding, board, lambda end: _search(analyst, end, self._quick)[0])
 
     def _add_others(self, analyst: Analyst, case: _Case, index: int) -> Finding:
         before, after = case.findings[index], case.findings[index + 1]

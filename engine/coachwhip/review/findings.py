@@ -1,6 +1,7 @@
 """What the engine makes of a position, from White's side."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import chess
 
@@ -9,6 +10,7 @@ from coachwhip.driver.reports import Line, Score
 from coachwhip.review.chances import capped_centipawns, human_chances
 
 KEPT_PLIES = 16
+LEAST_TELLING_PLIES = 4
 LEAST_WON_CENTIPAWNS = WON_CENTIPAWNS - 1000
 
 
@@ -49,3 +51,16 @@ def finding_from(line: Line, turn: chess.Color, uses_tables: bool = False) -> Fi
     score = line.score if turn == chess.WHITE else -line.score
     moves = line.moves if score.mate else line.moves[:KEPT_PLIES]
     return Finding(score, line.depth, moves, uses_tables)
+
+
+def lengthened(
+    finding: Finding, board: chess.Board, search: Callable[[chess.Board], Finding]
+) -> Finding:
+    """A search that is stopped just as it changes its mind leaves a line too short to show what
+    the move wins, so the line is continued. One that ends in a mate or a draw is whole."""
+    if not finding.score.centipawns or not 0 < len(finding.line) < LEAST_TELLING_PLIES:
+        return finding
+    end = board.copy()
+    for move in finding.line:
+        end.push(move)
+    return replace(finding, line=(*finding.line, *search(end).line)[:KEPT_PLIES])

@@ -57,13 +57,14 @@ class Judgement:
 
     @property
     def could_be_only_move(self) -> bool:
-        """Nobody is praised for theory, for taking back, or for taking what is there to take."""
+        """Nobody is praised for theory, for a mate in one, or for taking what is there to take."""
         choice = self.choice
         if self.is_theory or choice.before.line[:1] != (choice.move,):
             return False
         return (
             min(choice.chances) >= LEAST_SAVED_CHANCES
             and choice.board.legal_moves.count() >= LEAST_LEGAL_MOVES
+            and not choice.board_after.is_checkmate()
             and not is_obvious_capture(choice.board, choice.move)
         )
 

@@ -12,7 +12,8 @@ VALUES = {
 }
 # A gain that takes longer than this is not what a player overlooked, and a pawn must come at once.
 HORIZON_PLIES, PAWN_HORIZON_PLIES = 10, 6
-LASTING_PLIES = 4
+# How long a gain must be kept. A pawn that is only lent, as in a gambit, comes back more slowly.
+LASTING_PLIES, PAWN_LASTING_PLIES = 4, 6
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,8 @@ def haul_of(board: chess.Board, line: Sequence[chess.Move], side: chess.Color) -
             continue
         # The other side may begin a trade, so only the counts after this side's moves matter.
         later = [gains[each] for each in range(ply, settled[0]) if boards[each].turn != side]
-        later += [gains[each] for each in settled if each <= settled[0] + LASTING_PLIES]
+        lasting = LASTING_PLIES if gains[ply] > 1 else PAWN_LASTING_PLIES
+        later += [gains[each] for each in settled if each <= settled[0] + lasting]
         may_return = 1 if gains[ply] >= VALUES[chess.KNIGHT] else 0
         is_afterthought = end and gains[ply] == gains[end] + 1 and any(end < k < ply for k in calm)
         if is_afterthought or min(later) < gains[ply] - may_return:

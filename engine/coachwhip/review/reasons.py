@@ -185,7 +185,7 @@ def _combination(
 
 
 def _gain(haul: Haul) -> str:
-    return "material" if haul.value > VALUES[chess.PAWN] else "a pawn"
+    return "a pawn" if haul.taken == (chess.PAWN,) and not haul.promotes else "material"
 
 
 def _spoils(haul: Haul) -> str:
