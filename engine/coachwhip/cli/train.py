@@ -64,7 +64,7 @@ def configure_run(run: argparse.ArgumentParser) -> None:
     )
     run.add_argument("--uses", type=whole_number(1, 100), default=3, help="of each position")
     run.add_argument("--batch-size", type=whole_number(CHAIN, 1 << 20), default=32_768)
-    run.add_argument("--rate", type=number_from(0, 1), default=0.003)
+    run.add_argument("--rate", type=number_from(0, 1), default=0.001)
     run.add_argument("--stored-shards", type=whole_number(1), default=1000, help="kept on disk")
     add_force(run)
 

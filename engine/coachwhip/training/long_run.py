@@ -72,6 +72,11 @@ class Standing:
     history: list[Report] = field(default_factory=list)
 
 
+def _one_to_repeat(store: list[str], random: np.random.Generator) -> str:
+    """The newer of two, or a run's first shards would be repeated far more than the rest."""
+    return store[random.integers(len(store), size=2).max()]
+
+
 class LongRun:
     def __init__(
         self, folder: Path, course: Course, recipe: Recipe, jobs: int, warn: dataset.Warn
@@ -132,7 +137,7 @@ class LongRun:
         while standing.samples < course.samples:
             random = np.random.default_rng([self._recipe.seed, standing.rounds])
             is_new = standing.rounds % course.uses == 0
-            name = next(new_shards) if is_new else str(random.choice(standing.store))
+            name = next(new_shards) if is_new else _one_to_repeat(standing.store, random)
             self._window.add(name, samples := self._quiet_samples(name))
             standing.rounds += 1
             if is_new:
