@@ -248,3 +248,13 @@ def test_noise_anywhere_is_refused_or_read_within_bounds(folder, tmp_path, name)
         loaded.add(name in files.wdl)
         assert all(-2 <= PROBING[result_of](files.tables, each) <= NO_RESULT for each in positions)
     assert loaded == {True, False}
+
+
+def test_every_line_that_is_shown_has_its_true_result(endgames, oracle):
+    board = chess.Board("8/5P2/8/8/8/7k/4r3/6K1 b - - 2 60")
+    verdict = verdict_of(endgames, board, line_count=board.legal_moves.count())
+    for move, outcome in verdict.outcomes.items():
+        board.push(move)
+        assert outcome == {2: LOSING, 0: DRAWN, -2: WINNING}[oracle.probe_wdl(board)], move
+        board.pop()
+    assert LOSING in verdict.outcomes.values()

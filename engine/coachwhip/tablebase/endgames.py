@@ -67,7 +67,8 @@ class Endgames:
         is_open = not verdict or verdict.outcome == UNKNOWN
         if is_open and self._syzygy and men <= self.tables.syzygy_men:
             tables = verdict.tables if verdict else tables
-            verdict = self._syzygy.judge(tables, board, moves, repeated, should_stop) or verdict
+            judged = self._syzygy.judge(tables, board, moves, repeated, should_stop, line_count)
+            verdict = judged or verdict
         if verdict and verdict.outcome == DRAWN:
             # To a search that probed, giving a piece away would look as good as keeping it.
             return replace(verdict, tables=verdict.tables.changed(most_men=0))

@@ -54,6 +54,7 @@ class SyzygyJudge:
         moves: Sequence[chess.Move],
         repeated: list[chess.Board],
         should_stop: Callable[[], bool],
+        line_count: int = 1,
     ) -> RootVerdict | None:
         """None if a WDL file is missing. Without every distance, results alone rank the moves."""
         drawn_again = {identity_of(each) for each in repeated}
@@ -73,18 +74,32 @@ class SyzygyJudge:
             move: rate_by_result(move, results[move], is_fresh or ends_phase(children[move]))
             for move in moves
         }
-        best = max(results.values())
+        # Distances are slow to read, so only the results that a line will show get them.
+        shown = set(sorted(results.values())[-line_count:]) - {LEVEL}
         is_patient = board.halfmove_clock < PATIENCE and not repeated
         by_distance = {}
-        for move in [move for move in moves if results[move] == best != LEVEL]:
-            if (distance := self._distance(children[move], should_stop)) is None:
+        for result in sorted(shown, reverse=True):
+            alike = {move: children[move] for move in moves if results[move] == result}
+            counts = self._counts(alike, should_stop)
+            if not counts and result == max(results.values()):
                 return verdict_on([*by_result.values()], len(moves), tables)
-            count = children[move].halfmove_clock + distance if distance else 0
-            is_late = tables.obeys_fifty_moves and count > FIFTY_MOVES
-            by_distance[move] = rate_by_count(move, best, count, is_patient, is_late)
+            for move, count in counts.items():
+                is_late = tables.obeys_fifty_moves and count > FIFTY_MOVES
+                by_distance[move] = rate_by_count(move, result, count, is_patient, is_late)
         rated = [*(by_result | by_distance).values()]
         # Every zeroing move would look alike to a search that probed, a sacrifice included.
         return verdict_on(rated, len(moves), tables.changed(syzygy_men=0))
+
+    def _counts(
+        self, children: dict[chess.Move, chess.Board], should_stop: Callable[[], bool]
+    ) -> dict[chess.Move, int]:
+        """What the fifty-move count reaches by the end of the phase, for all moves or none."""
+        counts = {}
+        for move, child in children.items():
+            if (distance := self._distance(child, should_stop)) is None:
+                return {}
+            counts[move] = child.halfmove_clock + distance if distance else 0
+        return counts
 
     def _distance(self, child: chess.Board, should_stop: Callable[[], bool]) -> int | None:
         """The plies from this child to the end of the phase, or None if they cannot be had."""
