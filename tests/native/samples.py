@@ -138,8 +138,14 @@ def bonus() -> Int:
     return BONUS
 
 
+@kernel
+def half_of_even(number: Int) -> Int:
+    op.require(number % 2 == 0)
+    return number // 2
+
+
 SAMPLES = Program(
     "samples",
     *(mix_signs, scaled_by, bit_facts, quotient, is_even, fill, word_at, spin),
-    *(clipped_dot, root_of_small, bonus),
+    *(clipped_dot, root_of_small, bonus, half_of_even),
 )

@@ -93,6 +93,14 @@ def test_the_checked_variant_names_the_kernel_with_a_bad_index(offset):
     assert f"samples.word_at: index {offset} is outside length 5" in result.stderr
 
 
+def test_only_the_checked_variant_tests_a_requirement():
+    code = "[print(SAMPLES[half_of_even](number), flush=True) for number in (4, 7)]"
+    checked = run_in_variant("checked", code)
+    assert (checked.returncode, checked.stdout.split()) == (70, ["2"])
+    assert "samples.half_of_even: a requirement does not hold" in checked.stderr
+    assert run_in_variant("release", code).stdout.split() == ["2", "3"]
+
+
 @pytest.mark.parametrize(("variant", "expected"), [("tune", "3"), ("release", "7")])
 def test_only_the_tune_variant_can_change_a_tunable(variant, expected):
     result = run_in_variant(variant, "SAMPLES.set_tunable(BONUS, 3); print(SAMPLES[bonus]())")

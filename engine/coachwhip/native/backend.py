@@ -7,7 +7,7 @@ from typing import Any, cast
 import llvmlite.binding as llvm
 
 from coachwhip.errors import CompileError
-from coachwhip.native.variants import RANGE_FAILURE
+from coachwhip.native.variants import RANGE_FAILURE, REQUIRE_FAILURE
 
 # The loader reserves writable memory only for an object that has writable data, and then needs a
 # few words of it for the addresses of outside functions such as memcpy.
@@ -52,7 +52,7 @@ def optimise(bitcode: bytes, machine: Any) -> Any:
     passes = llvm.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
     for value in [*module.functions, *module.global_variables]:
-        is_known = value.name.startswith("llvm.") or value.name == RANGE_FAILURE
+        is_known = value.name.startswith("llvm.") or value.name in (RANGE_FAILURE, REQUIRE_FAILURE)
         if value.is_declaration and not is_known:
             raise CompileError(f"a kernel needs {value.name}, which only numba's runtime has")
     return module

@@ -17,6 +17,11 @@ def kernels_only() -> NoReturn:
     raise TypeError("this operation exists only in compiled code: call it through a Program")
 
 
+def require(condition: bool) -> None:
+    """An invariant. The `checked` variant tests it, and the others pay nothing for it."""
+    assert condition
+
+
 def popcount(bits: int) -> int:
     return bits.bit_count()
 

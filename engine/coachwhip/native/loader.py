@@ -17,7 +17,7 @@ from coachwhip.native.bitcode import Order, digest
 from coachwhip.native.cache import cached
 from coachwhip.native.levels import requested_level
 from coachwhip.native.memory import address_of
-from coachwhip.native.variants import RANGE_FAILURE, Variant
+from coachwhip.native.variants import RANGE_FAILURE, REQUIRE_FAILURE, Variant
 
 INTERNAL_ERROR_STATUS = 70
 # What LLVM's code for Windows may call. Every Python there has both libraries.
@@ -31,8 +31,16 @@ _LINKERS: list[Any] = []
 
 @ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_char_p)  # type: ignore[untyped-decorator]
 def _report_bad_index(index: int, length: int, kernel: bytes) -> None:
-    print(f"{kernel.decode()}: index {index} is outside length {length}", file=sys.stderr)
-    sys.stderr.flush()
+    _fail(kernel, f"index {index} is outside length {length}")
+
+
+@ctypes.CFUNCTYPE(None, ctypes.c_char_p)  # type: ignore[untyped-decorator]
+def _report_broken_requirement(kernel: bytes) -> None:
+    _fail(kernel, "a requirement does not hold")
+
+
+def _fail(kernel: bytes, cause: str) -> None:
+    print(f"{kernel.decode()}: {cause}", file=sys.stderr, flush=True)
     os._exit(INTERNAL_ERROR_STATUS)
 
 
@@ -90,7 +98,7 @@ def link_in_memory(code: bytes, machine: Any) -> Callable[[str], int]:
 
 def _outside_functions() -> dict[str, Any]:
     """Other systems have one C library, in which LLVM finds `memcpy` and its like by itself."""
-    functions = {RANGE_FAILURE: _report_bad_index}
+    functions = {RANGE_FAILURE: _report_bad_index, REQUIRE_FAILURE: _report_broken_requirement}
     if sys.platform == "win32":
         for library, names in WINDOWS_IMPORTS.items():
             functions |= {name: ctypes.CDLL(library)[name] for name in names}

@@ -5,15 +5,16 @@ from enum import StrEnum
 
 from coachwhip.errors import SettingError
 
-# Symbols of the `checked` variant: the test of an index, and the loader's report of a bad one.
+# Symbols of the `checked` variant: the test of an index, and the loader's reports of failures.
 RANGE_CHECK = "check_range"
 RANGE_FAILURE = "coachwhip_range_failure"
+REQUIRE_FAILURE = "coachwhip_require_failure"
 
 
 class Variant(StrEnum):
     RELEASE = "release"
     CHECKED = "checked"
-    """Every index is tested. A bad one ends the process with the kernel's name."""
+    """Every index and `require` is tested. A failure ends the process with the kernel's name."""
     TUNE = "tune"
     """Tunables are variables."""
 

@@ -7,7 +7,8 @@ from numba.core import types
 
 from coachwhip.native import intrinsics
 from coachwhip.native.compiler.operations import Operation, call_external, rule_for
-from coachwhip.native.compiler.types import WORD
+from coachwhip.native.compiler.types import ADDRESS, WORD
+from coachwhip.native.variants import REQUIRE_FAILURE
 
 ZERO_IS_UNDEFINED = ir.IntType(1)(1)
 DOUBLE_WORD = ir.IntType(128)
@@ -72,6 +73,17 @@ def _extreme(function: Any, name: str) -> None:
 
 _extreme(min, "min")
 _extreme(max, "max")
+
+
+@rule_for(intrinsics.require)
+def require(_condition: Any) -> Operation:
+    def emit(builder: Any, holds: Any) -> None:
+        if builder.module.checks_ranges:
+            with builder.if_then(builder.not_(holds), likely=False):
+                kernel = builder.module.get_global("kernel_name").bitcast(ADDRESS)
+                call_external(builder, REQUIRE_FAILURE, ir.VoidType(), kernel)
+
+    return Operation(types.none, (types.boolean,), emit)
 
 
 @rule_for(int)
