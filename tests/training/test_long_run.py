@@ -10,6 +10,7 @@ import pytest
 from coachwhip import Engine
 from coachwhip.cli.commands import run_command
 from coachwhip.files import lock
+from coachwhip.pool import QUEUED_PER_WORKER
 from coachwhip.training import long_run
 from coachwhip.training.shards import open_shard, read_samples
 from coachwhip.training.stockfish.scoring import final_value
@@ -52,9 +53,10 @@ def test_a_killed_run_resumes_to_the_same_network_on_other_jobs(command, tmp_pat
         process.kill()
     assert "held out" in lines[-1]
     assert not lines[-1].endswith(" 0:00:00 left\n")
+    ahead = 2 * QUEUED_PER_WORKER
     for name in "killed", "whole":
         assert run_command(command(tmp_path / name, f"{settings} --jobs 1")) == 0
-        assert len(list((tmp_path / name).rglob("*.cwd"))) <= WINDOW_SHARDS // 2 + 5 + 3
+        assert len(list((tmp_path / name).rglob("*.cwd"))) <= WINDOW_SHARDS // 2 + 5 + 3 + ahead
     assert "0:00:00 left" in capsys.readouterr().out
     killed, whole = (tmp_path / name / "network.cwn" for name in ("killed", "whole"))
     assert killed.read_bytes() == whole.read_bytes()

@@ -14,7 +14,7 @@ from coachwhip.native.memory import allocate, reserve, span_of
 from coachwhip.native.program import Program
 from coachwhip.tablebase.distances import DistanceTable, value_of
 from coachwhip.tablebase.values import DRAW, NO_VALUE, is_win, plies_to_mate
-from coachwhip.training.rollouts import Rollouts, play_games
+from coachwhip.training.rollouts import MOST_SAMPLES_A_GAME, Rollouts, play_games
 from coachwhip.training.samples import Sample, unpack
 from coachwhip.training.shards import MAX_SAMPLES, SAMPLE_BYTES, Origin
 from coachwhip.training.stockfish.scoring import final_value, network_value
@@ -66,7 +66,7 @@ class Distiller:
     def label_games(self, origin: Origin, stopping: threading.Event) -> bytes | None:
         """A shard's samples, or None if told to stop first."""
         games, accumulators = allocate(Rollouts), allocate(Accumulators)
-        memory = reserve(MAX_SAMPLES * SAMPLE_BYTES)
+        memory = reserve(min(origin.games * MOST_SAMPLES_A_GAME, MAX_SAMPLES) * SAMPLE_BYTES)
         games.student.network, games.dice = self.student, Dice(state=origin.first_roll)
         games.starts, games.samples = span_of(self.starts), span_of(memory)
         for played in range(0, origin.games, GAMES_AT_ONCE):

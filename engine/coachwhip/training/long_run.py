@@ -1,12 +1,14 @@
-"""Labelling and training by turns, for as many samples as are wanted, in bounded space.
+"""Labelling and training together, for as many samples as are wanted, in bounded space.
 
 In each round one shard joins the window and the oldest leaves it. Some rounds take a new shard, and
 the others one from the store, whose positions the network has had time to forget. What a run learns
 depends on its settings alone: not on its jobs, nor on how often it was killed.
 """
 
+import itertools
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -74,7 +76,7 @@ class Standing:
 
 def _one_to_repeat(store: list[str], random: np.random.Generator) -> str:
     """The newer of two, or a run's first shards would be repeated far more than the rest."""
-    return store[random.integers(len(store), size=2).max()]
+    return store[int(random.integers(len(store), size=2).max())]
 
 
 class LongRun:
@@ -98,8 +100,11 @@ class LongRun:
             on_samples(self.standing.samples)
             if self.standing.samples < self._course.samples:
                 own = self._folder / OWN_SHARDS
-                with Labeller(own, self._recipe, self._jobs, self._warn) as labeller:
-                    self._train(labeller, on_samples, on_save)
+                with (
+                    Labeller(own, self._recipe, self._jobs, self._warn) as labeller,
+                    closing(self._new_shards(labeller)) as new_shards,
+                ):
+                    self._train(new_shards, self._held_out(labeller), on_samples, on_save)
             else:  # A kill may have come between the checkpoint and the network.
                 save_network(self._folder / NETWORK, self._parameters.quantise())
 
@@ -126,14 +131,14 @@ class LongRun:
 
     def _train(
         self,
-        labeller: Labeller,
+        new_shards: Iterator[str],
+        held_out: dataset.Batch,
         on_samples: Callable[[int], None],
         on_save: Callable[[list[Report]], None],
     ) -> None:
         course, standing = self._course, self.standing
-        model, held_out = Model(self._parameters, self._jobs, OWN_DECAY), self._held_out(labeller)
+        model = Model(self._parameters, self._jobs, OWN_DECAY)
         saved_at, loss, learnt = time.monotonic(), 0.0, 0
-        new_shards = self._new_shards(labeller)
         while standing.samples < course.samples:
             random = np.random.default_rng([self._recipe.seed, standing.rounds])
             is_new = standing.rounds % course.uses == 0
@@ -167,19 +172,21 @@ class LongRun:
             raise FileError(f"{self._folder / HELD_OUT} holds nothing: remove it, and run again")
         return dataset.whole(samples)
 
-    def _new_shards(self, labeller: Labeller) -> Iterator[str]:
-        """Their paths within the folder, without end. Given ones come first."""
+    def _new_shards(self, labeller: Labeller) -> Generator[str, None, None]:
+        """Their paths within the folder, without end. Given ones come first.
+
+        The labeller works a few shards ahead, and so fills the gaps between the trainer's steps.
+        """
         standing, held_out = self.standing, open_shard(self._folder / HELD_OUT)
-        while True:
-            for shard in self._unused_given_shards():
-                standing.given.append(shard.checksum)
-                if shard.checksum != held_out.checksum:
-                    yield shard.path.relative_to(self._folder).as_posix()
-            numbers = range(standing.next_shard, standing.next_shard + self._jobs)
-            list(labeller.shards(numbers))
-            for number in numbers:
+        with closing(labeller.shards(itertools.count(standing.next_shard))) as made:
+            while True:
+                for shard in self._unused_given_shards():
+                    standing.given.append(shard.checksum)
+                    if shard.checksum != held_out.checksum:
+                        yield shard.path.relative_to(self._folder).as_posix()
+                next(made)
                 standing.next_shard += 1
-                yield f"{OWN_SHARDS}/{labeller.path_of(number).name}"
+                yield f"{OWN_SHARDS}/{labeller.path_of(standing.next_shard - 1).name}"
 
     def _unused_given_shards(self) -> list[Shard]:
         used = set(self.standing.given)

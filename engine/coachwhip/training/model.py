@@ -145,7 +145,7 @@ class Model:
     def _list(self, batch: Batch) -> None:
         self.chains.count = count = len(batch.starts)
         terms_per_chain = 2 * most_terms(self.chains.relates)
-        if count > self._room:
+        if count >= self._room:
             self._make_room(count + count // 8 + 1, terms_per_chain)
         self._is_used[:] = False
         samples = span_of(batch.samples.view(np.uint8))

@@ -26,6 +26,7 @@ REAL_SHARE, NATURAL_SHARE, SIEGE_SHARE = 30, 15, 15
 GAME_PLIES, GAME_QUIET_MOVES = 200, 9
 # Branches leave a game as the lines of a search do: they are short, and loosely played.
 BRANCH_PLIES, BRANCH_QUIET_MOVES, SAMPLES_PER_BRANCH = 20, 3, 8
+MOST_SAMPLES_A_GAME = GAME_PLIES + GAME_PLIES // SAMPLES_PER_BRANCH * BRANCH_PLIES
 # A decided game teaches little, so most stop early.
 DECISIVE_VALUE, DECISIVE_PLIES, PLAYED_OUT_ONE_IN = 4 * PAWN_SCORE, 3, 12
 # The search evaluates positions where material hangs too, but trusts those scores less.
