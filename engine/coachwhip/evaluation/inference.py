@@ -4,6 +4,7 @@ from typing import Annotated
 
 from coachwhip.board.position import Position, count_men
 from coachwhip.evaluation.accumulator import Accumulators, bring_up_to_date
+from coachwhip.evaluation.changes import changed_squares
 from coachwhip.evaluation.layers import (
     Neurons,
     activate,
@@ -22,7 +23,7 @@ from coachwhip.evaluation.network import (
     Network,
     stack_for,
 )
-from coachwhip.native.intrinsics import divide, local, part
+from coachwhip.native.intrinsics import divide, local, part, require
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
 from coachwhip.native.vectors import (
@@ -84,8 +85,9 @@ def weigh_layers(network: Network, stack: Int, our_sums: Span[I16], their_sums: 
 @kernel
 def evaluate(accumulators: Accumulators, network: Network, position: Position) -> Int:
     """For the side to move. The position is the one that the moves pushed so far lead to."""
-    sums, stack = bring_up_to_date(accumulators, network).sums, stack_for(count_men(position))
-    ours, theirs = sums[position.side], sums[position.side ^ 1]
+    summed, stack = bring_up_to_date(accumulators, network), stack_for(count_men(position))
+    require(not changed_squares(summed.position, position))
+    ours, theirs = summed.sums[position.side], summed.sums[position.side ^ 1]
     if network.layer_count:
         output = weigh_layers(network, stack, ours, theirs)
     else:

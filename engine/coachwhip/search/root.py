@@ -17,7 +17,7 @@ from coachwhip.board.moves import (
 from coachwhip.board.position import Position
 from coachwhip.evaluation.accumulator import forget_snapshots, start_from
 from coachwhip.evaluation.inference import evaluate
-from coachwhip.native.intrinsics import clear, copy, local, part
+from coachwhip.native.intrinsics import clear, copy, local, part, require
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Array, Bool, Int, Record, Span
 from coachwhip.search import selectivity as rules
@@ -175,6 +175,7 @@ def search_root(
             child.is_principal = True
             value = -negamax(worker, shared, child, -beta, -alpha, child_depth, False)
         ascend(worker)
+        require(worker.accumulators.top == 0)
         candidate.nodes += worker.nodes - nodes_before
         if worker.has_stopped:
             break

@@ -4,10 +4,10 @@ from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_matin
 from coachwhip.board.making import likely_key_after, make_move, make_null_move
 from coachwhip.board.moves import NO_MOVE, Move
 from coachwhip.board.position import attacked_squares, count_men, is_noisy, occupancy
-from coachwhip.evaluation.accumulator import pop_move, push_move
+from coachwhip.evaluation.accumulator import STACK_HEIGHT, pop_move, push_move
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.evaluation.network import MAX_EVALUATION
-from coachwhip.native.intrinsics import local
+from coachwhip.native.intrinsics import local, require
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
 from coachwhip.search.correction import prefetch_corrections, set_static_value
@@ -16,6 +16,7 @@ from coachwhip.search.scores import (
     DRAW,
     LEAST_MATE,
     MATE,
+    MAX_PLY,
     NO_VALUE,
     TABLEBASE_WIN,
     Value,
@@ -60,6 +61,7 @@ def descend(worker: Worker, shared: Shared, node: Node, move: Move) -> Node:
     make_move(node.position, move, child.position)
     push_move(worker.accumulators, child.position)
     link_child(worker, node, child, arrival_of(node.position, move))
+    require(worker.accumulators.top <= child.ply <= MAX_PLY < STACK_HEIGHT)
     child.reversible_plies = min(node.reversible_plies + 1, child.position.halfmove_clock)
     return child
 
