@@ -145,6 +145,6 @@ def test_chess960_castling_is_recognised_and_said_or_can_be_asked_for():
 
 def test_a_win_in_the_syzygy_tables_is_called_so():
     tables = f"SyzygyPath={reference_path('syzygy')}"
-    done = coachwhip("analyse", "8/8/8/4k3/8/8/8/KBN5 w", "--depth", 2, "--option", tables)
+    done = coachwhip("analyse", "7k/8/8/8/8/8/P7/KN6 w", "--depth", 2, "--option", tables)
     assert "+tablebase win" in done.stdout
     assert "200.00" not in done.stdout

@@ -88,7 +88,7 @@ def test_each_row_gets_whites_score_and_the_best_move(run):
         ("sep=;\n" + CLEAN.replace(",", ";"), ";", 1),
         ("My positions,,\nSaved today,in May,\n\n" + CLEAN, ",", 3),
         ('"' + CLEAN.strip().replace(",", '","').replace("\n", '"\n"') + '"', ",", 0),
-        (gzip.compress(CLEAN.encode()), ",", 0),
+        (gzip.compress(CLEAN.encode(), mtime=0), ",", 0),
     ],
 )
 def test_a_table_is_read_however_it_was_saved(run, contents, delimiter, titles):
