@@ -25,7 +25,7 @@ class Limits:
     depth: int | None = None
     nodes: int | None = None
     mate: int | None = None
-    """Stop on finding a mate, for either side, in this many moves or fewer."""
+    """Stop on finding a mate, for either side, in this many moves or fewer, or that none exists."""
     movetime: float | None = None
     white_clock: float | None = None
     black_clock: float | None = None
