@@ -40,8 +40,9 @@ WITH_CHECKS = -1
 def is_hopeless(node: Node, move: Move, alpha: Value, tried: Int, plies: Int) -> Bool:
     position = node.position
     if not is_noisy(position, move):
-        is_check = not position.checkers and checks_directly(position, move)
-        return not (is_check and exchange_wins(position, move, 0))
+        # On the best line every safe evasion counts, or a check might seem to win a blocker.
+        is_wanted = node.is_principal if position.checkers else checks_directly(position, move)
+        return not (is_wanted and exchange_wins(position, move, 0))
     if is_promotion(move) and promoted_kind(move) != QUEEN:
         return True
     last = earlier_arrival(node, 1)
@@ -106,7 +107,7 @@ def quiesce(
         expect_move(shared, node, move)
         # Until one move escapes mate, none may be skipped.
         if not is_loss(best_value):
-            if position.checkers:
+            if position.checkers and not node.is_principal:
                 picker.wants_quiet = False
             if is_hopeless(node, move, alpha, tried, plies):
                 continue
