@@ -50,6 +50,10 @@ def logit_of(views, stack, shape, values):
     return read @ values["output_weights"][stack] + values["output_biases"][stack, 0]
 
 
+def tail(logit):
+    return 0.02 * np.sign(logit) * max(abs(logit) - 3, 0)
+
+
 def test_loss_and_gradients_agree_with_numpy_and_finite_differences(model, samples):
     parameters, shape = model.parameters, model.parameters.shape
     batch = dataset.whole(np.concatenate([samples[:45], samples[-4000::100], samples[[-1, -1]]]))
@@ -59,8 +63,9 @@ def test_loss_and_gradients_agree_with_numpy_and_finite_differences(model, sampl
         total = 0
         for inputs, sample in cases:
             share = 0 if sample.result == SIDE_LINE else RESULT_SHARE
-            target = (1 - share) / (1 + np.exp(-sample.score / 160)) + share * sample.result / 2
-            total += (1 / (1 + np.exp(-logit_of(*inputs, shape, values))) - target) ** 2
+            wanted, got = np.clip(sample.score, -2500, 2500) / 160, logit_of(*inputs, shape, values)
+            target = (1 - share) / (1 + np.exp(-wanted)) + share * sample.result / 2 + tail(wanted)
+            total += (1 / (1 + np.exp(-got)) + tail(got) - target) ** 2
         return total
 
     values = {name: array.astype(float) for name, array in parameters.values().items()}

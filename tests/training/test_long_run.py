@@ -99,6 +99,12 @@ def test_a_foreign_network_and_a_busy_folder_are_left_alone(command, tmp_path, c
     assert (tmp_path / "network.cwn").read_bytes() == b"precious"
 
 
+def lead_in_material(board, colour):
+    values = [None, 100, 320, 320, 500, 950, 0]
+    men = board.piece_map().values()
+    return sum(values[man.piece_type] * (1 if man.color == colour else -1) for man in men)
+
+
 def test_labels_are_the_teachers_but_for_endings_in_the_tables(
     small_teacher, shard_paths, tmp_path
 ):
@@ -108,12 +114,18 @@ def test_labels_are_the_teachers_but_for_endings_in_the_tables(
     (path,) = tmp_path.glob("*.cwd")
     assert open_shard(path).origin.teacher.startswith("Stockfish's network nn-")
     samples, score = samples_in(read_samples(path)), scorer(small_teacher)
+    surpluses = set()
     for sample in samples[::40]:
         board = board_of(sample)
         assert board.is_valid()
         assert not board.is_check()
         if len(board.piece_map()) > 4:
-            assert sample.score == int(score(final_value, board) * 100 / 435)
+            taught = int(score(final_value, board) * 100 / 435)
+            spare = max(lead_in_material(board, board.turn == (taught >= 0)) - 320, 0)
+            surplus = spare * np.clip(abs(taught) - 300, 0, 150) // 150
+            assert sample.score == taught + np.sign(taught) * surplus
+            surpluses.add(surplus)
+    assert min(surpluses) == 0 < 500 < max(surpluses)
     endings = [sample for sample in samples if sample.occupied.bit_count() == 3]
     with chess.syzygy.open_tablebase(reference_path("syzygy")) as tables:
         results = [tables.probe_wdl(board_of(sample)) for sample in endings]

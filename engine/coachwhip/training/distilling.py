@@ -4,10 +4,12 @@ import threading
 from dataclasses import dataclass
 
 from coachwhip.board.chance import Dice
-from coachwhip.board.position import Position
+from coachwhip.board.exchange import EXCHANGE_VALUES
+from coachwhip.board.pieces import KING, KNIGHT
+from coachwhip.board.position import Position, pieces
 from coachwhip.evaluation.accumulator import Accumulators, forget_snapshots
 from coachwhip.evaluation.network import Network
-from coachwhip.native.intrinsics import divide, local
+from coachwhip.native.intrinsics import divide, local, popcount
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Int, Span
 from coachwhip.native.memory import allocate, reserve, span_of
@@ -23,6 +25,8 @@ from coachwhip.training.stockfish.scoring import final_value, network_value
 UNITS_PER_PAWN = 435
 # What an ending that the tables call won scores at least, less a centipawn for each ply to mate.
 WON_ENDING = 500
+# From the first of these scores to the second, spare material begins to count.
+DECIDED, WHOLLY_DECIDED = 300, 450
 # Under a second's work, so that Ctrl-C is soon obeyed.
 GAMES_AT_ONCE = 250
 
@@ -39,6 +43,18 @@ def corrected(score: Int, shelf: Span[DistanceTable], position: Position) -> Int
 
 
 @kernel
+def with_surplus(score: Int, position: Position) -> Int:
+    """The teacher learnt chances of winning, to which a spare knight is as good as a queen."""
+    leader, surplus = position.side ^ (score < 0), -EXCHANGE_VALUES[KNIGHT]
+    for kind in range(KING):
+        surplus += EXCHANGE_VALUES[kind] * popcount(pieces(position, leader, kind))
+        surplus -= EXCHANGE_VALUES[kind] * popcount(pieces(position, leader ^ 1, kind))
+    sureness = max(0, min(abs(score), WHOLLY_DECIDED) - DECIDED)
+    bonus = max(surplus, 0) * sureness // (WHOLLY_DECIDED - DECIDED)
+    return score + bonus if score > 0 else score - bonus
+
+
+@kernel
 def label(
     accumulators: Accumulators, teacher: Network, shelf: Span[DistanceTable], samples: Span[Sample]
 ) -> None:
@@ -48,7 +64,7 @@ def label(
     for index in range(len(samples)):
         unpack(samples[index], position)
         score = divide(100 * final_value(accumulators, teacher, position), UNITS_PER_PAWN)
-        samples[index].score = corrected(score, shelf, position)
+        samples[index].score = with_surplus(corrected(score, shelf, position), position)
 
 
 DISTILLING = Program("distilling", play_games, label, forget_snapshots, network_value, final_value)

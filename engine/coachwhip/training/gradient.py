@@ -26,6 +26,8 @@ from coachwhip.training.samples import BLACK_TO_MOVE, SIDE_LINE, Sample
 
 # The output is the log-odds of the game's points, and one unit of it is this many centipawns.
 CENTIPAWNS_PER_LOGIT = 160
+# Beyond so many logits the points hardly change. A slight slope keeps larger leads in their order.
+TAIL_START, TAIL_SLOPE, HIGHEST_SCORE = 3.0, 0.02, 2500
 # Samples that go through the layers together.
 BLOCK = 16
 # One sample's activations, layer after layer. The spare lanes spread cache sets.
@@ -69,11 +71,17 @@ def logistic(logit: Float) -> Float:
 
 
 @kernel
+def tail_of(logit: Float) -> Float:
+    return TAIL_SLOPE * (logit - max(-TAIL_START, min(logit, TAIL_START)))
+
+
+@kernel
 def target_of(sample: Sample, result_share: Float) -> Float:
-    points = logistic(sample.score / CENTIPAWNS_PER_LOGIT)
-    if sample.result == SIDE_LINE:
-        return points
-    return points + result_share * (sample.result / 2 - points)
+    logit = max(-HIGHEST_SCORE, min(sample.score, HIGHEST_SCORE)) / CENTIPAWNS_PER_LOGIT
+    points = logistic(logit)
+    if sample.result != SIDE_LINE:
+        points += result_share * (sample.result / 2 - points)
+    return points + tail_of(logit)
 
 
 @inline_kernel
@@ -157,9 +165,10 @@ def judge(stack: Stack, sample: Sample, start: Int) -> Float:
     total = broadcast(F32, 0)
     for at in range(0, output.inputs, F32_LANES):
         total += load_vector(inputs, at) * load_vector(stack.state, output.weights + at)
-    points = logistic(sum_of_lanes(total) + stack.state[output.biases])
-    error = points - target_of(sample, stack.result_share)
-    slope = 2 * error * points * (1 - points)
+    logit = sum_of_lanes(total) + stack.state[output.biases]
+    points = logistic(logit)
+    error = points + tail_of(logit) - target_of(sample, stack.result_share)
+    slope = 2 * error * (points * (1 - points) + TAIL_SLOPE * (tail_of(logit) != 0))
     gradients[output.biases] += slope
     for at in range(0, output.inputs, F32_LANES):
         weight = output.weights + at

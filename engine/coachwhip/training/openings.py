@@ -2,12 +2,19 @@
 
 from typing import Annotated
 
-from coachwhip.board.bitboards import BACK_RANKS, NO_SQUARE, Square, contains, seen_by
+from coachwhip.board.bitboards import (
+    BACK_RANKS,
+    NO_SQUARE,
+    Square,
+    contains,
+    seen_by,
+    without_lowest,
+)
 from coachwhip.board.chance import Dice, roll
 from coachwhip.board.draws import lacks_mating_material
 from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.generation import has_legal_move, list_legal_moves
-from coachwhip.board.making import clear_board, finish_setup, lift, make_move, put
+from coachwhip.board.making import clear_board, finish_setup, lift, make_move, put, put_all
 from coachwhip.board.moves import MoveList
 from coachwhip.board.pieces import (
     BISHOP,
@@ -26,7 +33,7 @@ from coachwhip.board.pieces import (
     piece_of,
 )
 from coachwhip.board.position import Position, is_attacked, king_square, occupancy
-from coachwhip.native.intrinsics import copy, local
+from coachwhip.native.intrinsics import copy, local, popcount
 from coachwhip.native.kernel import kernel, listed
 from coachwhip.native.layout import U8, Array, Bool, Int, Record
 
@@ -159,6 +166,23 @@ def play_random_move(position: Position, dice: Dice) -> None:
             move = moves.moves[roll(dice, moves.count)]
         copy(parent, position)
         make_move(parent, move, position)
+
+
+@kernel
+def give_odds(position: Position, dice: Dice) -> None:
+    """Take some men from one side. Games stop long before a lead grows so large."""
+    stripped, giver, kept = local(Position), roll(dice, 2), occupancy(position)
+    for _ in range(1 + roll(dice, 8)):
+        men = kept & position.by_colour[giver] & ~position.by_kind[KING]
+        for _ in range(roll(dice, max(popcount(men), 1))):
+            men = without_lowest(men)
+        kept ^= men ^ without_lowest(men)
+    clear_board(stripped)
+    for kind in range(NO_KIND):
+        put_all(stripped, kind, position.by_kind[kind] & kept, position.by_colour[BLACK])
+    finish_setup(stripped, position.side, position.castling_rooks & kept, NO_SQUARE)
+    if is_playable(stripped):
+        copy(position, stripped)
 
 
 @kernel

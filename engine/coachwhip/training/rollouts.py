@@ -13,6 +13,7 @@ from coachwhip.native.layout import Int, Record, Span
 from coachwhip.training.games import is_settled
 from coachwhip.training.lessons import MOST_IDLE_PLIES
 from coachwhip.training.openings import (
+    give_odds,
     natural_opening,
     play_random_move,
     random_opening,
@@ -26,6 +27,7 @@ REAL_SHARE, NATURAL_SHARE, SIEGE_SHARE = 30, 15, 15
 GAME_PLIES, GAME_QUIET_MOVES = 200, 9
 # Branches leave a game as the lines of a search do: they are short, and loosely played.
 BRANCH_PLIES, BRANCH_QUIET_MOVES, SAMPLES_PER_BRANCH = 20, 3, 8
+ODDS_ONE_IN = 10  # Of branches.
 MOST_SAMPLES_A_GAME = GAME_PLIES + GAME_PLIES // SAMPLES_PER_BRANCH * BRANCH_PLIES
 # A decided game teaches little, so most stop early.
 DECISIVE_VALUE, DECISIVE_PLIES, PLAYED_OUT_ONE_IN = 4 * PAWN_SCORE, 3, 12
@@ -89,6 +91,8 @@ def play_game(games: Rollouts) -> None:
     game = part(games.samples, first, games.count - first)
     for _ in range(len(game) // SAMPLES_PER_BRANCH):
         leave_from(position, dice, game)
+        if roll(dice, ODDS_ONE_IN) == 0:
+            give_odds(position, dice)
         roll_out(games, position, BRANCH_PLIES, BRANCH_QUIET_MOVES)
 
 
