@@ -5,13 +5,7 @@ from typing import Annotated
 from coachwhip.board.position import Position, count_men
 from coachwhip.evaluation.accumulator import Accumulators, bring_up_to_date
 from coachwhip.evaluation.changes import changed_squares
-from coachwhip.evaluation.layers import (
-    Neurons,
-    activate,
-    multiply_halves,
-    weigh_dense,
-    weigh_sparse,
-)
+from coachwhip.evaluation.layers import Neurons, activate, multiply_halves, weigh_dense
 from coachwhip.evaluation.network import (
     FULL_SUM,
     MAX_EVALUATION,
@@ -65,12 +59,10 @@ def weigh_layers(network: Network, stack: Int, our_sums: Span[I16], their_sums: 
     inputs, used = part(activations.first, 0, network.width), 0
     for index in range(network.layer_count):
         layer = network.layers[index]
-        if index == 0 and layer.neurons == NEURON_STEP:
-            weigh_sparse(neurons, layer, stack, inputs, NEURON_STEP)
-        elif index == 0 and layer.neurons == 2 * NEURON_STEP:
-            weigh_sparse(neurons, layer, stack, inputs, 2 * NEURON_STEP)
+        if layer.neurons == NEURON_STEP:  # A constant size makes quicker code.
+            weigh_dense(neurons, layer, stack, inputs, NEURON_STEP)
         else:
-            weigh_dense(neurons, layer, stack, inputs)
+            weigh_dense(neurons, layer, stack, inputs, layer.neurons)
         inputs = part(activations.later, used, 2 * layer.neurons)
         activate(inputs, neurons)
         used += len(inputs)

@@ -7,18 +7,31 @@ columns, split into digits that the accumulators cannot overflow.
 
 from typing import Annotated
 
+from coachwhip.board.bitboards import without_lowest
 from coachwhip.board.pieces import KING
 from coachwhip.board.position import Position, count_men
 from coachwhip.evaluation.accumulator import Accumulators, start_from
-from coachwhip.evaluation.layers import Neurons, multiply_halves, weigh_dense, weigh_sparse
-from coachwhip.evaluation.network import MAX_WIDTH, STACKS, WIDTH_STEP, Network, stack_for
-from coachwhip.native.intrinsics import divide, local, part, popcount
+from coachwhip.evaluation.layers import Neurons, multiply_halves, weigh_dense
+from coachwhip.evaluation.network import MAX_WIDTH, STACKS, WIDTH_STEP, Layer, Network, stack_for
+from coachwhip.native.intrinsics import divide, local, lowest_bit, part, popcount
 from coachwhip.native.kernel import inline_kernel, kernel, listed
-from coachwhip.native.layout import I16, Array, Int, Record, Span
+from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
+from coachwhip.native.vectors import (
+    I16_LANES,
+    I32_LANES,
+    broadcast,
+    broadcast_pair,
+    load_vector,
+    multiply_pairs,
+    nonzero_pairs,
+    store_vector,
+)
 
 SHARE_COLUMNS = WIDTH_STEP
 DIGITS, DIGIT_BITS = SHARE_COLUMNS // STACKS, 4
 NEURONS = 32
+# One 64-bit word tells which pairs among so many inputs are not zero.
+INPUTS_PER_WORD = 128
 
 # Stockfish's figures, which its network was trained to suit.
 PRODUCT_SHIFT, FIRST_SHIFT, SECOND_SHIFT, FULL_ACTIVATION = 9, 7, 6, 127
@@ -41,6 +54,33 @@ def activate(activations: Span[I16], neurons: Neurons, shift: Int) -> None:
 
 
 @inline_kernel
+def weigh_sparse(result: Neurons, layer: Layer, stack: Int, inputs: Span[I16]) -> None:
+    """Skips inputs that are zero, as most of Stockfish's products are."""
+    weights = part(layer.weights, stack * len(inputs) * NEURONS, len(inputs) * NEURONS)
+    low = load_vector(layer.biases, stack * NEURONS)
+    high = load_vector(layer.biases, stack * NEURONS + I32_LANES)
+    other_low = other_high = broadcast(I32, 0)
+    for first in range(0, len(inputs), INPUTS_PER_WORD):
+        pairs = 0
+        for at in range(0, INPUTS_PER_WORD, I16_LANES):
+            if first + at < len(inputs):
+                pairs |= nonzero_pairs(load_vector(inputs, first + at)) << at // 2
+        while pairs:
+            start = first + 2 * lowest_bit(pairs)
+            pair = broadcast_pair(inputs, start)
+            # Two totals take turns, so that no addition waits for the last.
+            low, other_low = (
+                other_low,
+                low + multiply_pairs(pair, load_vector(weights, start * NEURONS)),
+            )
+            upper = load_vector(weights, start * NEURONS + I16_LANES)
+            high, other_high = other_high, high + multiply_pairs(pair, upper)
+            pairs = without_lowest(pairs)
+    store_vector(result.sums, 0, low + other_low)
+    store_vector(result.sums, I32_LANES, high + other_high)
+
+
+@inline_kernel
 def direct_share(network: Network, stack: Int, ours: Span[I16], theirs: Span[I16]) -> Int:
     first, share = network.width - SHARE_COLUMNS + stack * DIGITS, 0
     for digit in range(DIGITS):
@@ -54,10 +94,10 @@ def layers_share(network: Network, stack: Int, ours: Span[I16], theirs: Span[I16
     half = (network.width - SHARE_COLUMNS) // 2
     multiply_halves(part(activations.first, 0, half), ours, PRODUCT_SHIFT)
     multiply_halves(part(activations.first, half, half), theirs, PRODUCT_SHIFT)
-    weigh_sparse(neurons, network.layers[0], stack, part(activations.first, 0, 2 * half), NEURONS)
+    weigh_sparse(neurons, network.layers[0], stack, part(activations.first, 0, 2 * half))
     output = network.output_biases[stack] + neurons.sums[NEURONS - 2] - neurons.sums[NEURONS - 1]
     activate(activations.later, neurons, FIRST_SHIFT)
-    weigh_dense(neurons, network.layers[1], stack, part(activations.later, 0, 2 * NEURONS))
+    weigh_dense(neurons, network.layers[1], stack, part(activations.later, 0, 2 * NEURONS), NEURONS)
     activate(part(activations.later, 2 * NEURONS, 2 * NEURONS), neurons, SECOND_SHIFT)
     for index in range(4 * NEURONS):
         output += activations.later[index] * network.output_weights[stack * 4 * NEURONS + index]
