@@ -79,6 +79,20 @@ def test_a_slip_gets_its_reason_its_better_line_and_its_refutation():
     assert "C40 King's Knight Opening" in comment_of(slip.parent)
 
 
+def test_a_slip_on_the_last_move_gets_its_refutation_too():
+    bare = "1. e4 e5 2. Nf3 Qg5 1-0"
+    text = annotated_with(
+        bare, [(20, "e4"), (20, "e5"), (20, "Nf3"), (20, "Nc6"), (900, "Nxg5 f6")]
+    )
+    assert "(2... Qg5 3. Nxg5 f6 { Coachwhip's line: +9.00 })" in " ".join(text.split())
+    assert [node.san() for node in games_in(text)[0].end().parent.variations] == [
+        "Qg5",
+        "Nc6",
+        "Qg5",
+    ]
+    assert annotate(text, 1) == annotate(bare, 1)
+
+
 def test_an_only_move_and_a_tablebase_win_are_said_and_can_be_taken_out_again():
     bare = '[FEN "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"]\n\n1. Kd2 *'
     game = read_game(bare)

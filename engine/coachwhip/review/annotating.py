@@ -98,9 +98,14 @@ def _notes_for(summary: Summary, index: int) -> list[Note]:
         line = summary.moves[index - 1].refutation
     if each.slip:
         line = max(line, each.better, key=len)
-    tokens = list(numbered_line(each.choice.board, line))
-    if tokens and not any(_first_move(note) == tokens[0] for note in variations):
-        variations.append(["(", *tokens, f"{{ Coachwhip's line: {before.score_text} }}", ")"])
+    lines = [(line, before)]
+    if each.slip and each.refutation and index + 1 == len(summary.moves):
+        # A variation needs a move to stand in for, so this one repeats the game's last.
+        lines.append(((each.choice.move, *each.refutation), each.choice.after))
+    for line, finding in lines:
+        tokens = list(numbered_line(each.choice.board, line))
+        if tokens and not any(_first_move(note) == tokens[0] for note in variations):
+            variations.append(["(", *tokens, f"{{ Coachwhip's line: {finding.score_text} }}", ")"])
     comment = " ".join(filter(None, words))
     return [*marks, *([[f"{{ {comment} }}"]] if comment else []), *variations]
 
