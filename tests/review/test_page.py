@@ -136,6 +136,11 @@ def test_the_board_and_the_tapped_move_are_both_seen_on_any_screen(visit, screen
     assert page.eval_on_selector_all("html, #panels, #overview, #remark", overflows) == 0
 
 
+def test_the_coordinates_can_be_read_on_a_phone(visit):
+    pixels = "text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a"
+    assert visit("1", (375, 667)).eval_on_selector("#board text", pixels) >= 10
+
+
 def test_the_better_line_has_its_own_caption_its_arrow_and_a_way_back(visit):
     page = visit(BLUNDER)
     assert page.inner_text("#reason") == "Nf6 allows mate in 1 with Qxf7#."

@@ -71,9 +71,9 @@ function drawBoard({ men, move, better, threat, chosen = [] }) {
       svg("rect", { ...box, class: (file + rank) % 2 ? "light" : "dark", "data-square": name }),
       [move?.from, move?.landing].includes(square) && svg("rect", { ...box, class: "moved" }),
       chosen.includes(square) && svg("rect", { ...box, class: "chosen" }),
-      x === 0 && svg("text", { x: 1.5, y: y + 8 }, rank + 1),
-      y === 7 * SQUARE && svg("text", { x: x + 39, y: y + 43 }, FILES[file]),
       letter !== "." && svg("use", { href: man, x, y, "data-on": name }),
+      x === 0 && svg("text", { x: 1, y, dy: ".9em" }, rank + 1),
+      y === 7 * SQUARE && svg("text", { x: x + 44, y: y + 42, "text-anchor": "end" }, FILES[file]),
     ];
   });
   fill("board", [...shapes, better && arrow(better, "better"), threat && arrow(threat, "threat")]);
