@@ -93,6 +93,29 @@ def test_a_boards_moves_count_for_repetition(engine):
     assert without.score < with_moves.score
 
 
+@pytest.mark.parametrize(
+    "start", ["startpos", chess.STARTING_FEN, chess.Board().epd(), f"{chess.Board().epd()} hmvc 0;"]
+)
+def test_moves_after_a_fen_are_played_and_count_for_repetition(engine, start):
+    moves, board = "e2e4 g8f6 d1h5 f6h5 g1f3 h5f6 f3g1 f6h5 g1f3 h5f6 f3g1 f6h5", chess.Board()
+    for move in moves.split():
+        board.push_uci(move)
+    text, limits = f"{start} moves {moves}", Limits(depth=3)
+    expected = untimed(one_by_one(engine, [board], limits))
+    assert untimed(one_by_one(engine, [text], limits)) == expected
+    assert untimed(engine.search_many([text], limits)) == expected
+    assert expected[0][0].score.centipawns == 0  # A queen down, White repeats.
+    assert engine.evaluate_many([text]).tolist() == [engine.evaluate(board).centipawns]
+    with pytest.raises(PositionError, match=r"^position 1: 'e2e5' is not a legal move"):
+        engine.evaluate_many([start, f"{start} moves e2e5"])
+
+
+@pytest.mark.parametrize("remark", ['c0 "White moves first";', 'bm e4; c0 "a; moves b";', "moves"])
+def test_the_word_moves_alone_or_in_a_comment_plays_nothing(engine, remark):
+    with_remark, without = engine.evaluate_many([f"{chess.Board().epd()} {remark}", "startpos"])
+    assert with_remark == without
+
+
 def test_one_board_may_be_moved_on_between_positions(engine):
     fens = [board.fen() for board in random_game(0, 40)]
     assert engine.evaluate_many(random_game(0, 40)).tolist() == engine.evaluate_many(fens).tolist()
@@ -146,6 +169,19 @@ def test_an_error_in_the_iterable_comes_after_the_results_before_it(engine):
 def test_a_slip_is_refused_at_the_call(engine, positions, limits, cause):
     with pytest.raises(CoachwhipError, match=cause):
         engine.search_many(positions, limits)
+
+
+def test_text_in_place_of_a_function_or_a_move_is_refused_at_the_call(engine):
+    for name, call in [
+        ("on_error", lambda: engine.search_many([], Limits(depth=1), on_error="skip")),
+        ("on_error", lambda: engine.evaluate_many([], on_error="skip")),
+        ("on_progress", lambda: engine.search(KIWIPETE, Limits(depth=1), "print")),
+        ("on_notice", lambda: Engine(on_notice="print")),
+        ("root_moves", lambda: Limits(root_moves=["a2a3"])),
+        ("root_moves", lambda: Limits(root_moves=chess.Move.from_uci("a2a3"))),
+    ]:
+        with pytest.raises(CoachwhipError, match=f"^{name} must be a"):
+            call()
 
 
 def test_an_endless_iterable_is_searched_in_flat_memory(engine):

@@ -199,6 +199,8 @@ def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
     assert examples
     for example in examples:
         exec(example, names)
+    if "table" in names:
+        assert names["table"]["score"].dtype == "int64"
 
 
 def test_all_that_is_exported_is_documented():

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 import chess
 
+from coachwhip.board.continuing import board_reached
 from coachwhip.board.conversion import encode_move, position_from, tidied
 from coachwhip.board.making import make_move
-from coachwhip.board.notation import board_for
 from coachwhip.board.perft import MAX_PERFT_DEPTH, StopSignal, count_leaves
 from coachwhip.board.position import Position
 from coachwhip.driver.control import Control
@@ -53,6 +53,7 @@ class Engine:
     def __init__(
         self, *, on_notice: Callable[[str], None] = ignore, **settings: Unpack[Changes]
     ) -> None:
+        _check_function("on_notice", on_notice)
         self._last_settings = Settings().changed(implied_by(settings))
         ENGINE.load(lambda: on_notice("compiling for this machine, which is needed only once"))
         self._player: Player | None = Player(self._last_settings, on_notice)
@@ -103,8 +104,9 @@ class Engine:
 
         `on_progress` is called on this thread after each depth, and every few seconds.
         """
+        _check_function("on_progress", on_progress)
         control = control or Control()
-        board, limits = tidied(board_for(board)), limits_for(limits)
+        board, limits = tidied(board_reached(board)), limits_for(limits)
         with self._turn():
             return self._idle_player().search(board, limits, on_progress or ignore, control)
 
@@ -121,7 +123,8 @@ class Engine:
         """
         from coachwhip.driver.awaiting import search_in_turn
 
-        search = partial(self.search, tidied(board_for(board)), limits_for(limits))
+        _check_function("on_progress", on_progress)
+        search = partial(self.search, tidied(board_reached(board)), limits_for(limits))
         self._open_player()
         runner = self._async_runner = self._async_runner or Runner()
         return await search_in_turn(runner, search, on_progress, control)
@@ -156,6 +159,7 @@ class Engine:
         from coachwhip.driver.batches import iterator_of
         from coachwhip.driver.bulk_search import BulkSearch
 
+        _check_function("on_error", on_error)
         remaining = iterator_of(positions)
         search = BulkSearch(self._open_player(), limits_for(limits))
         self._bulk_searches.add(search)
@@ -163,7 +167,7 @@ class Engine:
 
     def evaluate(self, board: chess.Board | str) -> Score:
         """The network's score, with no search."""
-        board = board_for(board)
+        board = board_reached(board)
         with self._turn():
             return Score(centipawns_of(self._idle_player().static_value(board)), turn=board.turn)
 
@@ -184,6 +188,8 @@ class Engine:
         """
         from coachwhip.driver.bulk_evaluation import evaluate_many, static_values
 
+        _check_function("on_error", on_error)
+
         def values_of(batch: Batch) -> NDArray[np.int32]:
             with self._turn():
                 return static_values(self._idle_player().team, batch)
@@ -196,7 +202,7 @@ class Engine:
         """The number of lines of `depth` plies that start with each move. Short if stopped."""
         if not 1 <= depth <= MAX_PERFT_DEPTH:
             raise SettingError(f"perft's depth must be from 1 to {MAX_PERFT_DEPTH}, not {depth}")
-        root, control, stop = tidied(board_for(board)), control or Control(), StopSignal()
+        root, control, stop = tidied(board_reached(board)), control or Control(), StopSignal()
         position, child = position_from(root, ENGINE), Position()
         counts = {}
 
@@ -240,3 +246,9 @@ class Engine:
         player = self._open_player()
         player.team.halt()
         return player
+
+
+def _check_function(name: str, value: object) -> None:
+    """Otherwise a slip would show only at the first call, which may be hours away."""
+    if value is not None and not callable(value):
+        raise SettingError(f"{name} must be a function, such as print, not {value!r}")

@@ -123,7 +123,16 @@ def test_only_the_moves_asked_for_are_searched():
 
 def test_a_search_for_mate_ends_with_the_mate_or_says_that_it_found_none():
     assert lines_for(MATE_IN_TWO, "--mate", 2)[0]["score"]["mate"] == 2
-    assert "no mate in 1" in coachwhip("analyse", "startpos", "--mate", 1, "--depth", 4).stderr
+    for limits, verdict in [
+        (["--mate", 2], "there is no mate in 2"),
+        (["--mate", 9, "--depth", 2], "no mate in 9 was found within the limit"),
+    ]:
+        assert coachwhip("analyse", "startpos", *limits).stderr == f"coachwhip: {verdict}\n"
+
+
+def test_moves_after_a_fen_are_played_before_those_of_the_flag():
+    lines = lines_for(f"{chess.STARTING_FEN} moves f2f3 e7e5", "--moves", "g4", "--depth", 3)
+    assert lines[0]["moves"] == ["d8h4"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot signal one process")

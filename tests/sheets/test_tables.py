@@ -101,6 +101,13 @@ def test_a_table_is_read_however_it_was_saved(run, contents, delimiter, titles):
     assert run(None, "-o out")[0] == 0
 
 
+def test_moves_after_a_fen_are_played(run):
+    run(f"fen\n{chess.STARTING_FEN} moves f2f3 e7e5 g2g4\nstartpos moves e2e5\n")
+    _, played, illegal = rows_of()
+    assert played[1:5] == ["", "-1", "d8h4", "Qh4#"]
+    assert "'e2e5' is not a legal move" in illegal[-1]
+
+
 @pytest.mark.parametrize("name", ["in.txt", "in.epd", "in"])
 def test_a_list_of_positions_becomes_a_table(run, name):
     epd = f'{WHITE_MATES[:-4]} bm Rd8#; c0 "a, b";'

@@ -15,11 +15,13 @@ from rich.live import Live
 from rich.table import Column, Table
 from rich.text import Text
 
-from coachwhip.board.notation import read_move, read_position
+from coachwhip.board.continuing import board_reached
+from coachwhip.board.notation import read_move
 from coachwhip.cli.boards import draw_board, plain_console
 from coachwhip.cli.progress import warn
 from coachwhip.cli.searching import limits_from, settings_from
 from coachwhip.driver.limits import Limits
+from coachwhip.driver.player import NO_MATE
 from coachwhip.driver.reports import Progress
 from coachwhip.engine import Engine
 from coachwhip.errors import SettingError
@@ -34,7 +36,7 @@ Display = Callable[[Progress], None]
 
 
 def show_best_lines(fen: str, options: argparse.Namespace) -> None:
-    board = read_position(fen, options.chess960 or None)
+    board = board_reached(fen, options.chess960 or None)
     for text in MOVE_NUMBER.sub(" ", " ".join(options.moves or [])).split():
         board.push(read_move(board, text))
     limits = limits_for(board, options)
@@ -44,14 +46,21 @@ def show_best_lines(fen: str, options: argparse.Namespace) -> None:
     settings: dict[str, Any] = {"multipv": lines, "threads": options.jobs or 1}
     settings |= {"hash_mb": HASH_MB, **settings_from(options)}
     display = as_json if options.json else live if plain_console().is_terminal else row_by_row
-    with Engine(on_notice=warn, **settings) as engine, display(board) as show:
+    notices: list[str] = []
+
+    def notice(text: str) -> None:
+        notices.append(text)
+        warn(text)
+
+    with Engine(on_notice=notice, **settings) as engine, display(board) as show:
 
         def note(progress: Progress) -> None:
             if progress.lines and all(line.bound == "exact" for line in progress.lines):
                 show(progress)
 
         mate = engine.search(board, limits, note).score.mate
-    if options.mate and not (mate and abs(mate) <= options.mate):
+    is_disproved = any(text.startswith(NO_MATE) for text in notices)
+    if options.mate and not is_disproved and not (mate and abs(mate) <= options.mate):
         warn(f"no mate in {options.mate} was found within the limit")
 
 

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import chess
 
-from coachwhip.board.notation import read_move, read_position
+from coachwhip.board.continuing import board_reached
+from coachwhip.board.notation import read_move
 from coachwhip.book.exploring import BookRow, GamesRow, explore_book, explore_games
-from coachwhip.book.making import make_book, merge_books
-from coachwhip.book.mapping import is_our_book, map_book
+from coachwhip.book.making import every_play, make_book, merge_books
+from coachwhip.book.mapping import is_drawn_from, is_grown_book, is_our_book, map_book
 from coachwhip.book.movetext import MAX_DEPTH
 from coachwhip.book.reading import COLOUR_BITS, GameCounts, PgnFiles, Selection
 from coachwhip.book.tags import MAX_RATING
@@ -127,13 +128,20 @@ def add_show(actions: object) -> argparse.ArgumentParser:
 
 
 def make(options: argparse.Namespace) -> None:
+    def check(new: Path) -> None:
+        # The games are read again only if the new book lacks much of the old one.
+        plays = every_play(options.games, options.encoding)
+        check_output(
+            options.output, lambda old: is_drawn_from(old, [new], plays), (), options.force
+        )
+
     check_output(options.output, is_our_book, options.games, options.force)
     selection = Selection(
         depth=options.depth, least_rating=options.min_rating, colour=options.colour
     )
     with progress_bar("Reading games", stored_size(options.games)) as advance:
         games = PgnFiles(options.games, selection, warn, advance, options.encoding)
-        written = make_book(games, options.output, options.min_games, options.memory << 20)
+        written = make_book(games, options.output, options.min_games, options.memory << 20, check)
     report_book(options, written.positions, written.moves, games.counts)
 
 
@@ -142,7 +150,12 @@ def merge(options: argparse.Namespace) -> None:
     kept_whole = options.books[:1] if options.prefer_first else options.books
     is_added_to = any(is_same_file(options.output, book) for book in kept_whole)
     inputs = [] if is_added_to and is_our_book(options.output) else options.books
-    check_output(options.output, is_our_book, inputs, options.force)
+    check_output(
+        options.output,
+        lambda old: is_our_book(old) and is_drawn_from(old, options.books),
+        inputs,
+        options.force,
+    )
     with progress_bar("Merging", stored_size(options.books)) as advance:
         written = merge_books(options.books, options.output, options.prefer_first, advance)
     report_book(options, written.positions, written.moves)
@@ -151,7 +164,7 @@ def merge(options: argparse.Namespace) -> None:
 def grow(options: argparse.Namespace) -> None:
     from coachwhip.training.book_growth import Plan, grow_book, journal_of
 
-    check_output(options.output, is_our_book, force=options.force)
+    check_output(options.output, is_grown_book, force=options.force)
     plan = Plan(positions=options.positions, depth=options.depth, nodes=options.nodes)
     try:
         with progress_bar("Growing", plan.positions) as advance:
@@ -189,7 +202,7 @@ def show(options: argparse.Namespace) -> None:
     files, fen, moves = sort_arguments(options.files)
     if fen and options.fen != "startpos":
         raise SettingError("the position is given twice")
-    board = read_position(fen or options.fen)
+    board = board_reached(fen or options.fen)
     for word in MOVE_NUMBER.sub(" ", " ".join([*moves, *options.moves])).split():
         board.push(read_move(board, word))
     rows = explore(files, board, options.min_rating, options.encoding)

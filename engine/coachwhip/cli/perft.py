@@ -4,7 +4,8 @@ import argparse
 import json
 import time
 
-from coachwhip.board.notation import read_move, read_position
+from coachwhip.board.continuing import board_reached
+from coachwhip.board.notation import read_move
 from coachwhip.cli.arguments import whole_number
 from coachwhip.cli.progress import warn
 from coachwhip.engine import Engine
@@ -27,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def perft(options: argparse.Namespace) -> None:
-    board = read_position(options.fen, options.chess960)
+    board = board_reached(options.fen, options.chess960)
     for text in " ".join(options.moves).split():
         board.push(read_move(board, text))
     with Engine(on_notice=warn, hash_mb=1) as engine:

@@ -6,9 +6,9 @@ from typing import Any
 
 import chess
 
+from coachwhip.board.continuing import board_reached
 from coachwhip.board.conversion import castling_rooks, position_from
 from coachwhip.board.draws import FIFTY_MOVES
-from coachwhip.board.notation import read_position
 from coachwhip.cli.progress import warn
 from coachwhip.errors import FileError, PositionError
 from coachwhip.tablebase.distances import shelve, value_of
@@ -69,7 +69,7 @@ def in_words(value: int) -> str:
 
 
 def probe(options: argparse.Namespace) -> None:
-    board = read_position(" ".join(options.fen))
+    board = board_reached(" ".join(options.fen))
     if castling_rooks(board):
         raise PositionError(
             f"the position has {board.occupied.bit_count()} men and castling rights,"

@@ -7,9 +7,9 @@ from typing import Any
 
 import chess
 
+from coachwhip.board.continuing import board_reached, may_have_moves
 from coachwhip.board.conversion import position_from, tidied
 from coachwhip.board.fen import END_OF_FEN, Setup, read_fens
-from coachwhip.board.notation import board_for
 from coachwhip.driver.problem import earlier_keys
 from coachwhip.driver.program import ENGINE
 from coachwhip.errors import PositionError
@@ -48,13 +48,13 @@ class Batch:
                     self._set_up_slowly(place)
 
     def board(self, place: int) -> chess.Board:
-        return tidied(board_for(self._items[place]))
+        return tidied(board_reached(self._items[place]))
 
     def _set_up_slowly(self, place: int) -> None:
-        """A board, text that is not ASCII, or something bad, whose cause Python can name."""
+        """A board, text that is not plain, or something bad, whose cause Python can name."""
         setup = self.setups[place]
         try:
-            board = board_for(self._items[place])
+            board = board_reached(self._items[place])
             setup.position = position_from(board, ENGINE)
         except PositionError as error:
             self.errors[place] = PositionError(str(error), self.first_index + place)
@@ -68,14 +68,18 @@ def _as_text(items: list[Any]) -> bytes:
     """What the kernel cannot read is left empty, and so is refused."""
     try:
         text = _END.join(items)
-        if text.isascii() and text.count(_END) == len(items) - 1:
+        if _is_plain(text) and text.count(_END) == len(items) - 1:
             return (text + _END).encode()
     except TypeError:
         pass
-    plain = (isinstance(item, str) and item.isascii() and _END not in item for item in items)
+    plain = (isinstance(item, str) and _is_plain(item) and _END not in item for item in items)
     return "".join(
         item + _END if is_plain else _END for item, is_plain in zip(items, plain, strict=True)
     ).encode()
+
+
+def _is_plain(text: str) -> bool:
+    return text.isascii() and not may_have_moves(text)
 
 
 def iterator_of(positions: Positions) -> Iterator[Any]:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
+
+import chess
 
 from coachwhip.errors import SettingError
 from coachwhip.settings import plain
 
 if TYPE_CHECKING:
-    import chess
     from chess.engine import Limit
 
 
@@ -40,6 +41,7 @@ class Limits:
     """Return only after `Control.ponderhit` or `Control.stop`. Time runs from the former."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "root_moves", _checked_moves(self.root_moves))
         for field in fields(self):
             value = plain(getattr(self, field.name))
             is_number = isinstance(value, int) or (
@@ -58,6 +60,15 @@ class Limits:
         """Whether only `stop` can end it, pondering aside."""
         others = (self.depth, self.nodes, self.mate, self.movetime)
         return self.infinite or (not self.has_clock and all(limit is None for limit in others))
+
+
+def _checked_moves(moves: object) -> Sequence[chess.Move]:
+    if isinstance(moves, Iterable):
+        listed = moves if isinstance(moves, Sequence) else tuple(moves)
+        if all(isinstance(move, chess.Move) for move in listed):
+            return listed
+    example = '[chess.Move.from_uci("e2e4")]'
+    raise SettingError(f"root_moves must be a list of moves, such as {example}, not {moves!r}")
 
 
 def limits_for(limits: Limits | Limit) -> Limits:

@@ -32,6 +32,7 @@ from coachwhip.settings import Settings
 from coachwhip.tablebase.endgames import Endgames
 
 Source = Literal["search", "book", "tablebase"]
+NO_MATE = "there is no mate in"
 
 
 def ignore(_message: object) -> None:
@@ -184,7 +185,7 @@ class Player:
 
     def _deny_mate(self, board: chess.Board, moves: list[chess.Move], mate_moves: int) -> None:
         among = "" if len(moves) == board.legal_moves.count() else " after the moves given"
-        self._on_notice(f"there is no mate in {mate_moves}{among}")
+        self._on_notice(f"{NO_MATE} {mate_moves}{among}")
 
     def _likely_reply(self, board: chess.Board, line: tuple[chess.Move, ...]) -> chess.Move | None:
         """For a line of one move, so that there is something to ponder on if the game goes on."""

@@ -13,7 +13,8 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from coachwhip.errors import FileError
+from coachwhip.board.continuing import board_reached, may_have_moves
+from coachwhip.errors import FileError, PositionError
 from coachwhip.quoting import quoted
 from coachwhip.texts import Warn, open_text
 
@@ -45,7 +46,13 @@ class Sheet:
     rows: Iterator[Row]
 
     def position_in(self, row: Row) -> str:
-        return row.cells[self.column] if self.column < len(row.cells) else ""
+        """After any moves that follow the FEN. A bad cell is left for the engine to refuse."""
+        text = row.cells[self.column] if self.column < len(row.cells) else ""
+        if may_have_moves(text):
+            with suppress(PositionError):
+                board = board_reached(text)
+                return board.shredder_fen() if board.chess960 else board.fen()
+        return text
 
 
 def holds_positions(path: Path) -> bool:
