@@ -34,6 +34,13 @@ def peer_program(name):
     return found
 
 
+def gnu_chess_book():
+    path = Path("/usr/share/games/gnuchess/book.bin")
+    if not path.exists():
+        missing("peers", "GNU Chess's book is absent: on Debian, `apt install gnuchess-book`")
+    return path
+
+
 def teacher_path(name):
     path = TEACHER / name
     if not path.exists():

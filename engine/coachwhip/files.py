@@ -36,7 +36,7 @@ def check_output(
         if force or not target.stat().st_size or is_ours(target):
             return
     raise FileError(
-        f"{target} exists and was not made by this command: name another, or add --force"
+        f"{target} holds what this command would not write again: name another, or add --force"
     )
 
 

@@ -108,7 +108,7 @@ def test_bad_input_gets_one_line_and_loses_nothing(book_command, tmp_path, actio
     old = write_book(tmp_path / "b.bin", [(1, 2, 3)]).read_bytes()
     if contents is not None:
         (tmp_path / "input").write_bytes(contents)
-    status, output, errors = book_command(action, "input", "-o", "b.bin")
+    status, output, errors = book_command(action, "input", "-o", "b.bin", "--force")
     assert (status, output, errors.count("\n")) == (1, "", 1)
     assert cause in errors
     assert (tmp_path / "b.bin").read_bytes() == old

@@ -1,7 +1,6 @@
 import random
 import sys
 from collections import Counter
-from pathlib import Path
 
 import chess
 import chess.polyglot
@@ -14,9 +13,8 @@ from coachwhip.book.program import BOOKS
 from coachwhip.errors import FileError
 from tests.book.support import code_of, write_book
 from tests.games import random_game
-from tests.reference import missing, reference_path
+from tests.reference import gnu_chess_book, reference_path
 
-GNU_CHESS_BOOK = Path("/usr/share/games/gnuchess/book.bin")
 START_KEY = 0x463B96181691FC9C  # From the format's description.
 E4, D4, C4 = (code_of(chess.Board(), chess.Move.from_uci(uci)) for uci in ("e2e4", "d2d4", "c2c4"))
 
@@ -73,10 +71,9 @@ def test_choices_follow_the_weights_and_the_allowed_moves(tmp_path):
 
 
 def test_moves_and_weights_equal_python_chess_s_in_a_real_book():
-    if not GNU_CHESS_BOOK.exists():
-        missing("peers", "GNU Chess's book is absent: on Debian, `apt install gnuchess-book`")
+    path = gnu_chess_book()
     board, chooser = chess.Board(), random.Random(1)
-    with Book(GNU_CHESS_BOOK, BOOKS) as book, chess.polyglot.open_reader(GNU_CHESS_BOOK) as oracle:
+    with Book(path, BOOKS) as book, chess.polyglot.open_reader(path) as oracle:
         for _ in range(1000):
             expected = {entry.move: entry.weight for entry in oracle.find_all(board)}
             assert book.weights(board) == expected

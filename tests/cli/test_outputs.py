@@ -1,6 +1,7 @@
 """No command that writes can cost a user a file."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,9 @@ import pytest
 from coachwhip.book.polyglot import ENTRY
 from coachwhip.cli import analyse_games
 from coachwhip.cli.commands import run_command
+from coachwhip.resources import shipped_folder
+from tests.book.support import entries_in, expected_entries, pgn_of, rated_games
+from tests.reference import gnu_chess_book
 from tests.support import BROKEN, SCHOLAR
 
 WRITERS = {
@@ -87,9 +91,41 @@ def test_no_output_may_be_an_input_even_by_force(run, command):
     assert "is an input" in errors
 
 
-def test_another_programs_book_is_not_taken_for_ours(run):
-    assert run("book make games.pgn -o learnt.bin")[0] == 1
-    assert Path("learnt.bin").read_bytes() == LEARNT_BOOK
+@pytest.mark.parametrize(
+    "command", ["make games.pgn", "merge ours.bin", "merge old.bin ours.bin", "grow --positions 1"]
+)
+def test_gnu_chesss_book_survives(run, command):
+    shutil.copy(gnu_chess_book(), "old.bin")
+    run("book make games.pgn -o ours.bin")
+    before = files()
+    assert (run(f"book {command} -o old.bin")[0], files()) == (1, before)
+
+
+@pytest.mark.parametrize("command", ["make games.pgn", "merge ours.bin", "grow --positions 1"])
+def test_our_book_of_other_games_survives(run, command):
+    Path("other.pgn").write_text("1. e4 c5 2. Nf3 d6 *")
+    run("book make other.pgn -o old.bin")
+    run("book make games.pgn -o ours.bin")
+    before = files()
+    assert (run(f"book {command} -o old.bin")[0], files()) == (1, before)
+
+
+def test_a_book_is_made_again_from_more_games_or_with_other_flags(run):
+    games = list(rated_games(60, 12))
+    for count, flags in [
+        *((5, ""), (60, ""), (60, "--depth 1"), (60, "--colour white"), (60, "--colour black")),
+        *((60, "--min-games 5"), (60, ""), (60, "--min-rating 2300"), (60, "")),
+    ]:
+        Path("games.pgn").write_text(pgn_of(games[:count]))
+        assert run(f"book make games.pgn -o out.bin {flags}")[0] == 0
+    assert entries_in("out.bin") == expected_entries(games)
+
+
+def test_a_grown_book_may_be_added_to_or_grown_again(run):
+    run("book make games.pgn -o ours.bin")
+    for command in ("merge old.bin ours.bin", "grow --positions 1 --nodes 100 --jobs 1"):
+        shutil.copy(shipped_folder("book") / "coachwhip.bin", "old.bin")
+        assert run(f"book {command} -o old.bin")[0] == 0
 
 
 def test_an_output_to_which_a_game_was_added_is_no_longer_ours(run):

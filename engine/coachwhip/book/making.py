@@ -1,23 +1,34 @@
 """Makes a book from games, or from other books."""
 
+import struct
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from coachwhip.book.blocks import Written, keep_proven
 from coachwhip.book.counting import PlayCounter
+from coachwhip.book.games import Play
 from coachwhip.book.program import BOOKS
-from coachwhip.book.reading import PgnFiles
+from coachwhip.book.reading import PgnFiles, Selection
 from coachwhip.book.streams import TALLY_BYTES, book_blocks, merged, write_blocks
 from coachwhip.errors import FileError
 from coachwhip.files import replacing
+from coachwhip.native.layout import size_of
 from coachwhip.native.memory import span_of
 from coachwhip.texts import Advance
 
 MAX_MERGED_BOOKS = 200  # Each is an open file, of which some systems allow 256.
 
 
-def make_book(games: PgnFiles, output: Path, least_games: int, memory_bytes: int) -> Written:
+def make_book(
+    games: PgnFiles,
+    output: Path,
+    least_games: int,
+    memory_bytes: int,
+    check: Callable[[Path], None] = lambda _: None,
+) -> Written:
+    """`check` is shown the new book, and may raise to keep the old one."""
+
     def proven(block: memoryview) -> memoryview:
         return block[: BOOKS[keep_proven](span_of(block), least_games) * TALLY_BYTES]
 
@@ -32,7 +43,16 @@ def make_book(games: PgnFiles, output: Path, least_games: int, memory_bytes: int
                 f"{output} is not written: {games.counts.used} of {games.counts.read} games could "
                 f"be used, and no move scored in them and was played in {least_games} or more"
             )
+        book.flush()
+        check(Path(book.name))
     return written
+
+
+def every_play(paths: Sequence[Path], encoding: str | None) -> Iterator[Iterator[tuple[int, ...]]]:
+    """Batches of (key, move): all that any flags could take from games that can be read again."""
+    games = PgnFiles(list(filter(Path.is_file, paths)), Selection(), lambda _: None, None, encoding)
+    for batch in games.batches():
+        yield struct.iter_unpack(f"QH{size_of(Play) - struct.calcsize('QH')}x", batch)
 
 
 def merge_books(

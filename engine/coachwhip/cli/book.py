@@ -146,6 +146,8 @@ def make(options: argparse.Namespace) -> None:
 
 
 def merge(options: argparse.Namespace) -> None:
+    for book in options.books:  # Or a bad one would be blamed on the output.
+        map_book(book).close()
     # Adding to a book of ours loses none of it, unless an earlier book is preferred to it.
     kept_whole = options.books[:1] if options.prefer_first else options.books
     is_added_to = any(is_same_file(options.output, book) for book in kept_whole)
