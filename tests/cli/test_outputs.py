@@ -12,7 +12,7 @@ from coachwhip.cli.commands import run_command
 from coachwhip.resources import shipped_folder
 from tests.book.support import entries_in, expected_entries, pgn_of, rated_games
 from tests.reference import gnu_chess_book
-from tests.support import BROKEN, SCHOLAR
+from tests.support import BROKEN, OPERA, SCHOLAR
 
 WRITERS = {
     "analyse games.pgn --depth 1 -o out.pgn": "out.pgn",
@@ -79,6 +79,8 @@ def test_a_foreign_file_needs_force_and_the_commands_own_does_not(run, command, 
         "analyse games.pgn -o ./games.pgn",
         "analyse . -o games.pgn",
         "analyse learnt.bin -o out.pgn --html learnt.bin",
+        "analyse games.pgn -o learnt.bin --option BookFile=learnt.bin",
+        "analyse positions.csv -o learnt.bin --option BookFile=learnt.bin",
         "book make games.pgn -o games.pgn",
         "book make learnt.bin -o learnt.bin",
         "book merge learnt.bin -o learnt.bin",
@@ -128,11 +130,40 @@ def test_a_grown_book_may_be_added_to_or_grown_again(run):
         assert run(f"book {command} -o old.bin")[0] == 0
 
 
-def test_an_output_to_which_a_game_was_added_is_no_longer_ours(run):
-    run("analyse games.pgn --depth 1 -o out.pgn")
-    with Path("out.pgn").open("a") as output:
-        output.write("1. b3 e5 0-1\n")
-    assert run("analyse games.pgn --depth 1 -o out.pgn")[0] == 1
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        *(("1. e4 {", f"1. e4 {note}") for note in ("{ My idea.", "$5 {", "(1. c4) {")),
+        ("1. d4", "{ A quiet game } 1. d4"),
+        ("[Black", '[ECO "C23"]\n[Black'),
+        ("{kept}", "{kept, and mine}"),
+        ("2. Ke3", "2. Ke2"),
+        *(("[White", f"{game}\n\n[White") for game in ("1. b3 e5 0-1", "1. b3 e4 0-1", "My best")),
+        ("[White", '[Variant "Atomic"]\n\n1. e4 *\n\n[White'),
+    ],
+)
+def test_a_review_to_which_anything_was_added_is_no_longer_ours(run, old, new):
+    run("analyse games.pgn --depth 1")
+    review = Path("games.annotated.pgn")
+    review.write_text(review.read_text().replace(old, new, 1))
+    before = files()
+    assert (run("analyse games.pgn --depth 1")[0], files()) == (1, before)
+
+
+def test_the_review_of_other_games_is_replaced_only_if_it_is_named_after_the_input(run):
+    Path("a.pgn").write_text(SCHOLAR)
+    run("analyse a.pgn --depth 1")
+    Path("a.pgn").write_text(SCHOLAR.replace("2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#", "2. f4"))
+    before = files()
+    assert (run("analyse -o a.annotated.pgn a.pgn --depth 1")[0], files()) == (1, before)
+    assert run("analyse a.pgn --depth 1")[0] == 0
+
+
+def test_a_review_is_written_again_when_its_input_is_mended_or_has_grown(run):
+    games = f"Club night\n\n{BROKEN}\n; A classic\n{OPERA}\n1. d4 <> ; quiet\n(1. e5) d5 *\n"
+    for old, new in [("", ""), ("", ""), ("Ke3", "Ke2"), ("Opera", "Paris"), ("d5 *", "d5 c4 *")]:
+        Path("games.pgn").write_text(games := games.replace(old, new), encoding="utf-16")
+        assert run("analyse games.pgn --depth 1 -o out.pgn")[0] == 0
 
 
 def test_a_mistyped_flag_does_not_cost_the_unfinished_run(run, interrupted):

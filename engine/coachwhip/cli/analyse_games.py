@@ -17,7 +17,7 @@ from coachwhip.cli.arguments import usable_cores
 from coachwhip.cli.boards import plain_console, print_row
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.review_text import game_rows, print_report
-from coachwhip.cli.searching import settings_from
+from coachwhip.cli.searching import files_in_options, settings_from
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError, SettingError
@@ -85,7 +85,10 @@ def prepare(sources: Sequence[Path], options: argparse.Namespace, scratch: Path)
     files = [as_file(source, scratch) for source in sources]
     if files != list(sources) and not output:
         raise SettingError("name the file to write with --output")
-    paths = plan_paths(files, output, options.html, options.force, options.puzzles)
+    also_read = files_in_options(options)
+    paths = plan_paths(
+        files, output, options.html, options.force, options.puzzles, options.encoding, also_read
+    )
     census = take_census(paths.inputs, options)
     if not census.games:
         source = "standard input" if sources[0] == STANDARD_INPUT else sources[0]

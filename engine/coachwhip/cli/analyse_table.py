@@ -10,7 +10,7 @@ from typing import Any
 from coachwhip.cli.analyse_games import as_file
 from coachwhip.cli.arguments import usable_cores
 from coachwhip.cli.progress import progress_bar, warn
-from coachwhip.cli.searching import settings_from
+from coachwhip.cli.searching import files_in_options, settings_from
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.errors import SettingError
@@ -61,7 +61,7 @@ def score_file(source: Path, options: argparse.Namespace) -> None:
         source, options.column, options.encoding, lambda remark: warn(f"{source} {remark}")
     ) as sheet:
         output = options.output or usual_output(source, sheet)
-        check_output(output, is_our_sheet, [source], options.force)
+        check_output(output, is_our_sheet, [source, *files_in_options(options)], options.force)
         total = count_rows(source, options.column, options.encoding)
         with (
             Engine(on_notice=warn, **settings) as engine,

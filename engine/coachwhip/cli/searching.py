@@ -1,6 +1,8 @@
 """The arguments that set up an engine and limit its search, for `play`, `analyse` and `epd`."""
 
 import argparse
+import os
+from pathlib import Path
 from typing import Any
 
 from coachwhip.cli.arguments import option_pair, whole_number
@@ -70,6 +72,12 @@ def settings_from(options: argparse.Namespace) -> dict[str, Any]:
             raise SettingError(f"the option {option.name} is only for a UCI host")
         settings[option.setting] = option.read(value)
     return settings
+
+
+def files_in_options(options: argparse.Namespace) -> list[Path]:
+    """Such as BookFile's: the engine reads them, so they are inputs."""
+    # A long value is too long a name for Path.is_file.
+    return [Path(value) for _, value in options.option if os.path.isfile(value)]  # noqa: PTH113
 
 
 def printable(text: str, width: int) -> str:

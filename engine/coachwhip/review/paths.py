@@ -7,7 +7,7 @@ from pathlib import Path
 from coachwhip.errors import FileError, SettingError
 from coachwhip.files import check_output, head_of, is_same_file
 from coachwhip.review.puzzles import SOURCE_TAG, are_our_puzzles
-from coachwhip.review.recognising import is_our_page, is_our_pgn
+from coachwhip.review.recognising import is_our_page, is_review, is_review_of
 
 OUTPUT_ENDING = ".annotated.pgn"
 PACKED_SUFFIXES = (".zst", ".gz", ".bz2", ".xz", ".zip")
@@ -27,11 +27,14 @@ def plan_paths(
     page: str | None,
     force: bool = False,
     puzzles: Path | None = None,
+    encoding: str | None = None,
+    also_read: Sequence[Path] = (),
 ) -> ReviewPaths:
-    """An empty `page` is named after the output."""
+    """An empty `page` is named after the output. `also_read` are inputs that hold no games."""
     for source in sources:
         if not source.exists():
             raise FileError(f"cannot read {source}: there is no such file, and it is not a FEN")
+    is_named_by_input = output is None
     output = _uncompressed(output or _default_output(sources))
     page_path = None if page is None else _uncompressed(Path(page or output.with_suffix(".html")))
     if page_path and (page_path.resolve() == output.resolve() or _is_pgn(page_path)):
@@ -40,17 +43,18 @@ def plan_paths(
     inputs = [path for path in found if not is_same_file(path, output)]
 
     def is_ours(path: Path) -> bool:
-        return is_our_pgn(path, inputs)
+        return is_review_of(path, inputs, encoding, any_games=is_named_by_input)
 
     # In a folder that is being read, our own earlier output is no input. Any other file is.
-    is_input = len(inputs) < len(found) and not is_ours(output)
-    check_output(output, is_ours, found if is_input else sources, force)
+    is_input = len(inputs) < len(found) and not is_review(output)
+    read = [*(found if is_input else inputs), *sources, *also_read]
+    check_output(output, is_ours, read, force)
     if page_path:
-        check_output(page_path, is_our_page, inputs, force)
+        check_output(page_path, is_our_page, read, force)
     if puzzles:
         if puzzles.resolve() in [path.resolve() for path in (output, page_path) if path]:
             raise SettingError(f"{puzzles} is another output: give --puzzles another name")
-        check_output(_uncompressed(puzzles), are_our_puzzles, [*inputs, *sources], force)
+        check_output(_uncompressed(puzzles), are_our_puzzles, read, force)
     return ReviewPaths(inputs, output, page_path, puzzles)
 
 
