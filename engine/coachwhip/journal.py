@@ -7,13 +7,16 @@ and then the records. A line that a kill cut short is passed over.
 import json
 import os
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
+from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, BinaryIO, Self, TypeVar
 
 from coachwhip.errors import FileError
-from coachwhip.files import lock
+from coachwhip.files import head_of, lock
+
+Task = TypeVar("Task")
 
 
 class Journal:
@@ -29,7 +32,7 @@ class Journal:
         wanted = json.dumps(heading, sort_keys=True)
         self.path = path.with_name(f"{path.name}.{zlib.crc32(wanted.encode()):08x}")
         self.other_work: Path | None = None
-        """The journal of an unfinished run with other settings, if there is one."""
+        """The journal of an unfinished run with another heading, if there is one."""
         self._files = ExitStack()
         with self._files:
             self._file = self._open(path)
@@ -62,12 +65,19 @@ class Journal:
         self._file.write(json.dumps(record).encode() + b"\n")
         self._file.flush()
 
-    def keep(self, count: int) -> None:
-        """Forget all but the first `count` records."""
-        values = self._values()
-        for _ in range(count + 1):
-            next(values, None)
-        self._file.truncate(self._file.tell())
+    def skip_finished(
+        self, tasks: Iterable[Task], is_record_of: Callable[[Any, Task], bool]
+    ) -> Iterator[Task]:
+        """The tasks from the first that is new or has changed. Later records are forgotten."""
+        records, rest = iter(self), iter(tasks)
+        end = self._file.tell()
+        for task in rest:
+            if (record := next(records, None)) is None or not is_record_of(record, task):
+                rest = chain([task], rest)
+                break
+            end = self._file.tell()
+        self._file.truncate(end)
+        return rest
 
     def delete(self) -> None:
         """For when the output is written."""
@@ -96,3 +106,26 @@ class Journal:
         for line in iter(self._file.readline, b""):
             with suppress(ValueError):
                 yield json.loads(line)
+
+
+def journal_beside(
+    output: Path,
+    inputs: list[str],
+    heading: Mapping[str, object],
+    upgrade: Callable[[Any], object] = lambda found: found,
+) -> Journal:
+    """For a run that writes `output`. One with other `inputs`, from `input_name`, has its own."""
+
+    def upgraded(found: Any) -> object:
+        found = upgrade(found)  # An older heading names no inputs.
+        return {"inputs": inputs} | found if isinstance(found, dict) else found
+
+    path = output.with_name(f".{output.name}.progress")
+    return Journal(path, {"inputs": inputs, **heading}, upgraded)
+
+
+def input_name(source: Path, file: Path, output: Path) -> str:
+    """It lasts when the output's folder is moved. A pipe is known by `file`, its copy."""
+    if file != source:
+        return f"pipe {zlib.crc32(head_of(file)):08x}"
+    return str(source.resolve()).removeprefix(str(output.resolve().parent))

@@ -166,10 +166,15 @@ def test_a_review_is_written_again_when_its_input_is_mended_or_has_grown(run):
         assert run("analyse games.pgn --depth 1 -o out.pgn")[0] == 0
 
 
-def test_a_mistyped_flag_does_not_cost_the_unfinished_run(run, interrupted):
-    interrupted(2, "analyse games.pgn --depth 2")
-    assert "its work is kept" in run("analyse games.pgn --depth 1")[2]
-    assert "resuming after game 2" in run("analyse games.pgn --depth 2")[2]
+@pytest.mark.parametrize(
+    "slip", ["games.pgn --depth 1", "other.pgn --depth 2", "first.pgn --depth 2"]
+)
+def test_a_mistyped_command_does_not_cost_the_unfinished_run(run, interrupted, slip):
+    Path("other.pgn").write_text(SCHOLAR)
+    Path("first.pgn").write_text(f"{BROKEN}\n{SCHOLAR}")
+    interrupted(3, "analyse games.pgn --depth 2 -o all.pgn")
+    assert "its work is kept" in run(f"analyse {slip} -o all.pgn --force")[2]
+    assert "resuming after game 3" in run("analyse ./games.pgn --depth 2 -o all.pgn")[2]
     assert not list(Path().glob(".*"))
 
 

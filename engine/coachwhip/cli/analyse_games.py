@@ -6,12 +6,13 @@ import os
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from coachwhip.cli.arguments import usable_cores
 from coachwhip.cli.boards import plain_console, print_row
@@ -22,11 +23,11 @@ from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError, SettingError
 from coachwhip.files import replacing
-from coachwhip.journal import Journal
+from coachwhip.journal import Journal, Task, input_name
 from coachwhip.pgn.splitting import is_game, passages_in
 from coachwhip.pool import Analyst
 from coachwhip.review.annotating import annotated
-from coachwhip.review.journal import add_review, open_journal, reviews_in, skip_finished, stamp_of
+from coachwhip.review.journal import add_review, is_record_of, open_journal, reviews_in, stamp_of
 from coachwhip.review.names import find_player
 from coachwhip.review.page import write_page
 from coachwhip.review.paths import ReviewPaths, plan_paths
@@ -51,6 +52,7 @@ class Census:
 class Run:
     options: argparse.Namespace
     paths: ReviewPaths
+    input_names: list[str]
     census: Census
     player: str | None
     scratch: Path
@@ -94,7 +96,8 @@ def prepare(sources: Sequence[Path], options: argparse.Namespace, scratch: Path)
         source = "standard input" if sources[0] == STANDARD_INPUT else sources[0]
         raise FileError(f"there are no games in {source}")
     player = None if options.player is None else find_player(options.player, census.names)
-    return Run(options, paths, census, player, scratch)
+    names = [input_name(*pair, paths.output) for pair in zip(sources, files, strict=True)]
+    return Run(options, paths, names, census, player, scratch)
 
 
 def as_file(source: Path, scratch: Path) -> Path:
@@ -130,7 +133,7 @@ def run_review(run: Run) -> None:
             Analyst(stack.enter_context(Engine(on_notice=notify, **settings)))
             for _ in range(options.jobs or usable_cores())
         ]
-        journal = stack.enter_context(open_journal(output, limits, settings))
+        journal = stack.enter_context(open_journal(output, run.input_names, limits, settings))
         # Half a run never replaces the output of a whole one.
         owns_output = not output.exists() or stamp_of(output) in journal
         try:
@@ -159,14 +162,21 @@ def has_games(journal: Journal) -> bool:
     return any(review.game for review in reviews_in(journal))
 
 
+def resume(
+    journal: Journal, tasks: Iterable[Task], is_record_of: Callable[[Any, Task], bool]
+) -> Iterator[Task]:
+    if other := journal.other_work:
+        warn(f"an unfinished run had other inputs or settings; its work is kept in {other}")
+    return journal.skip_finished(tasks, is_record_of)
+
+
 def fill(run: Run, journal: Journal, analysts: Sequence[Analyst], limits: Limits) -> None:
     console = plain_console()
-    if journal.other_work:
-        warn(f"an unfinished run had other settings; its work is kept in {journal.other_work}")
     reviews = read_reviews(run.paths.inputs, run.options.encoding, run.warn)
-    games_done, length_done, rest = skip_finished(journal, reviews)
-    if games_done:
+    rest = resume(journal, reviews, is_record_of)
+    if games_done := max((record["number"] for record in journal), default=0):
         warn(f"resuming after game {games_done}")
+    length_done = sum(len(record["text"]) for record in journal)
     with progress_bar("Analysing", run.census.length - length_done) as advance:
         for review in review_games(rest, analysts, limits):
             add_review(journal, review)

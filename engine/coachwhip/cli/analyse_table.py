@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from coachwhip.cli.analyse_games import as_file
+from coachwhip.cli.analyse_games import as_file, resume
 from coachwhip.cli.arguments import usable_cores
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.searching import files_in_options, settings_from
@@ -15,10 +15,10 @@ from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.errors import SettingError
 from coachwhip.files import check_output
-from coachwhip.journal import Journal
+from coachwhip.journal import Journal, input_name
 from coachwhip.settings import RANGES
 from coachwhip.sheets.reading import Sheet, holds_positions, open_sheet
-from coachwhip.sheets.scoring import open_journal, score_rows, skip_finished
+from coachwhip.sheets.scoring import open_journal, score_rows
 from coachwhip.sheets.writing import is_our_sheet, write_sheet
 
 DEFAULT_NODES = 100_000
@@ -49,10 +49,11 @@ def score_table(source: Path, options: argparse.Namespace) -> None:
         file = as_file(source, Path(scratch))
         if file != source and not options.output:
             raise SettingError("name the file to write with --output")
-        score_file(file, options)
+        score_file(file, source, options)
 
 
-def score_file(source: Path, options: argparse.Namespace) -> None:
+def score_file(source: Path, given: Path, options: argparse.Namespace) -> None:
+    """`source` is a copy of what was `given`, if that is a pipe."""
     limits = Limits(movetime=options.movetime, depth=options.depth, nodes=options.nodes)
     limits = Limits(nodes=DEFAULT_NODES) if limits.is_unbounded else limits
     threads = options.jobs or min(usable_cores(), RANGES["threads"][1])
@@ -63,9 +64,10 @@ def score_file(source: Path, options: argparse.Namespace) -> None:
         output = options.output or usual_output(source, sheet)
         check_output(output, is_our_sheet, [source, *files_in_options(options)], options.force)
         total = count_rows(source, options.column, options.encoding)
+        name = input_name(given, source, output)
         with (
             Engine(on_notice=warn, **settings) as engine,
-            open_journal(output, sheet.column, limits, settings) as journal,
+            open_journal(output, name, sheet.column, limits, settings) as journal,
         ):
             try:
                 fill(journal, sheet, total, engine, limits)
@@ -98,10 +100,8 @@ def rows_written(output: Path) -> int:
 
 
 def fill(journal: Journal, sheet: Sheet, total: int, engine: Engine, limits: Limits) -> None:
-    if journal.other_work:
-        warn(f"an unfinished run had other settings; its work is kept in {journal.other_work}")
-    done, rest = skip_finished(journal, sheet.rows)
-    if done:
+    rest = resume(journal, sheet.rows, lambda record, row: record[0] == row.cells)
+    if done := sum(1 for _ in journal):
         warn(f"resuming after row {done}")
     broken = 0
     with (

@@ -6,7 +6,6 @@ A record is a passage of the input with its findings, or the stamp of a partial 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ import chess
 
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Score
-from coachwhip.journal import Journal
+from coachwhip.journal import Journal, journal_beside
 from coachwhip.review.findings import Finding
 from coachwhip.review.reviewing import DEFAULT_LIMITS, Review, read_passage
 
@@ -25,7 +24,9 @@ _VERSION_1 = re.compile(
 )
 
 
-def open_journal(output: Path, limits: Limits, settings: Mapping[str, object]) -> Journal:
+def open_journal(
+    output: Path, inputs: list[str], limits: Limits, settings: Mapping[str, object]
+) -> Journal:
     asked = (limits.depth, limits.nodes, limits.movetime)
 
     def upgraded(heading: Any) -> object:
@@ -38,10 +39,10 @@ def open_journal(output: Path, limits: Limits, settings: Mapping[str, object]) -
         return heading
 
     heading = _heading(asked, sorted(settings.items()))
-    return Journal(output.with_name(f".{output.name}.progress"), heading, upgraded)
+    return journal_beside(output, inputs, heading, upgraded)
 
 
-def _heading(limits: Iterable[object], options: object) -> object:
+def _heading(limits: Iterable[object], options: object) -> dict[str, object]:
     settings = "depth {} nodes {} movetime {} options {}".format(*limits, options)
     return {"version": FORMAT_VERSION, "settings": settings}
 
@@ -76,20 +77,10 @@ def _unpacked(record: Any) -> Finding:
     return Finding(score, record["depth"], tuple(line), record["tables"], tuple(others))
 
 
-def skip_finished(journal: Journal, reviews: Iterable[Review]) -> tuple[int, int, Iterator[Review]]:
-    """How many games and characters are done, and the rest from the first that has changed."""
-    passages = games = length = 0
-    records, rest = iter(journal), iter(reviews)
-    for review in rest:
-        record: dict[str, Any] = next(records, {})
-        # A game that an earlier release could not read is on record with no findings.
-        found = (record.get("text"), record.get("number"), bool(record.get("findings")))
-        if found != (review.text, review.number, bool(review.game)):
-            rest = chain([review], rest)
-            break
-        passages, games, length = passages + 1, max(games, review.number), length + len(review.text)
-    journal.keep(passages)
-    return games, length, rest
+def is_record_of(record: Any, review: Review) -> bool:
+    # A game that an earlier release could not read is on record with no findings.
+    found = (record.get("text"), record.get("number"), bool(record.get("findings")))
+    return found == (review.text, review.number, bool(review.game))
 
 
 def stamp_of(output: Path) -> dict[str, int]:

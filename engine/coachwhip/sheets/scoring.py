@@ -5,7 +5,7 @@ A record is a row's cells, and the cells that are added to it.
 
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
-from itertools import chain, tee
+from itertools import tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Result
 from coachwhip.engine import Engine
 from coachwhip.errors import PositionError
-from coachwhip.journal import Journal
+from coachwhip.journal import Journal, journal_beside
 from coachwhip.sheets.reading import Row, Sheet
 
 FORMAT_VERSION = 1
@@ -31,30 +31,20 @@ class Added(NamedTuple):
     error: str = ""
 
 
-def open_journal(output: Path, column: int, limits: Limits, settings: Mapping[str, Any]) -> Journal:
+def open_journal(
+    output: Path, name: str, column: int, limits: Limits, settings: Mapping[str, Any]
+) -> Journal:
     heading = {
         "version": FORMAT_VERSION,
         "column": column,
         "limits": [limits.depth, limits.nodes, limits.movetime],
         "settings": {name: value for name, value in settings.items() if name != "threads"},
     }
-    return Journal(output.with_name(f".{output.name}.progress"), heading)
+    return journal_beside(output, [name], heading)
 
 
 def rows_in(journal: Journal) -> Iterator[tuple[list[str], Added]]:
     return ((cells, Added(*added)) for cells, added in journal)
-
-
-def skip_finished(journal: Journal, rows: Iterator[Row]) -> tuple[int, Iterator[Row]]:
-    """How many rows are done, and the rest from the first that has changed."""
-    done, finished = 0, rows_in(journal)
-    for row in rows:
-        if next(finished, [None])[0] != row.cells:
-            rows = chain([row], rows)
-            break
-        done += 1
-    journal.keep(done)
-    return done, rows
 
 
 def score_rows(
