@@ -3,8 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coachwhip.board.continuing import board_reached
 from coachwhip.board.notation import read_move, read_position
 from coachwhip.errors import PositionError
+from coachwhip.pgn.games import read_game
+from coachwhip.play.typed_moves import understand
+from coachwhip.suites.reading import read_puzzle
 from tests.games import KIWIPETE, random_game
 
 
@@ -65,3 +69,24 @@ def test_a_capital_b_is_a_bishop_before_it_is_a_file():
 
 def test_a_fen_from_a_word_processor_is_read():
     assert read_position(f"\u201c{KIWIPETE}\u201d".replace("-", "\u2013")).fen() == KIWIPETE
+
+
+@pytest.mark.parametrize(
+    ("text", "uci"),
+    [
+        *((text, "e5d6") for text in ("e:d6", "exd6 e.p.", "exd6ep", "exd6 (e.p.)", "e5:d6")),
+        *((text, "e1g1") for text in ("o-o", "0\u20110", "OO")),
+        *((text, "b1c3") for text in ("♘c3", "Nb1\u2013c3", "B1-C3", "1. Nc3 !")),
+        *((text, "a7a8n") for text in ("a8N", "a8/N")),
+        ("Bb5++", "c4b5"),
+    ],
+)
+def test_a_dialect_is_the_same_move_wherever_it_is_written(text, uci):
+    fen = "4k3/P7/8/3pP3/2B5/8/8/1N2K2R w K d6"
+    moves = [
+        board_reached(f"{fen} moves {text}").peek(),
+        understand(read_position(fen), text),
+        *read_puzzle(f"{fen} bm {text};").best,
+        *(ply.move for ply in read_game(f'[FEN "{fen}"] {text}').plies),
+    ]
+    assert moves == 4 * [chess.Move.from_uci(uci)]

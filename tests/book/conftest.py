@@ -25,7 +25,7 @@ def make(book_command, tmp_path):
 
     def make(pgn, *options):
         (tmp_path / "games.pgn").write_bytes(pgn.encode())
-        status, _, errors = book_command("make", "games.pgn", "-o", "book.bin", *options)
+        status, _, errors = book_command("make", "games.pgn", "-o", "book.bin", "--force", *options)
         assert status == 0, errors
         if not options and len(pgn) < 100_000:
             assert entries_in(tmp_path / "book.bin") == read_by_analyse(pgn)[0]

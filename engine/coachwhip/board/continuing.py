@@ -4,7 +4,7 @@ import re
 
 import chess
 
-from coachwhip.board.notation import board_for, read_move, read_position
+from coachwhip.board.notation import board_for, move_words, read_move, read_position
 
 KEYWORD = "moves"
 # Only where EPD would have an opcode, because a comment may well say "White moves first".
@@ -21,9 +21,12 @@ def board_reached(position: chess.Board | str, chess960: bool | None = None) -> 
         return board_for(position)
     if not (found := may_have_moves(position) and _WITH_MOVES.match(position.strip().strip("\"'"))):
         return read_position(position, chess960)
-    board = read_position(found[1], chess960)
-    for text in found[2].split():
-        board.push(read_move(board, text))
+    return play_moves(read_position(found[1], chess960), found[2])
+
+
+def play_moves(board: chess.Board, *texts: str) -> chess.Board:
+    for word in move_words(" ".join(texts)):
+        board.push(read_move(board, word))
     return board
 
 

@@ -13,12 +13,30 @@ from coachwhip.quoting import quoted
 
 _COUNTER = re.compile(r"[+-]?[0-9]+")
 _CASTLING = re.compile(r"-|[KQA-Hkqa-h-]{1,4}")
-_COORDINATES = re.compile(r"([a-h][1-8])[-x]?([a-h][1-8])=?([nbrq])?", re.IGNORECASE)
-_BISHOP_BY_RANK = re.compile(r"B[1-8]x?[a-h][1-8]")
+_COORDINATES = re.compile(r"([a-h][1-8])[-x:]?([a-h][1-8])[=/(]?([nbrq])?", re.IGNORECASE)
+_ALGEBRAIC = re.compile(r"([KQRBNPkqrnp]?)([a-h]?[1-8]?)[xX:-]?([a-h][1-8])[=/(]?([QRBNqrbn]?)")
+_RINGS = re.compile(r"[Oo0](-*[Oo0]){1,2}")
+_NUMBER_OR_EN_PASSANT = re.compile(r"(?<![\w-])[0-9]+ ?\.+|\.\.+|\(?\be\.?p\b\.?\)?")
+_MARKS = " +#!?†‡.()"
 _EMPTY_SQUARES = str.maketrans({str(count): "1" * count for count in range(1, 10)})
 # Undoes what a word processor makes of hyphens and quotes, and drops a byte-order mark.
 _AS_TYPED = str.maketrans("\u2011\u2013\u2014\u2018\u2019\u201c\u201d", "---''\"\"", "\ufeff")
 _STANDARD_ROOKS = {"k": chess.BB_FILE_H, "q": chess.BB_FILE_A}
+
+# What word processors and figurine notation put in place of ASCII. One letter stands for one, so
+# that a word keeps its place in the text.
+PLAIN_LETTERS = {
+    ord(fancy): plain
+    for letters, plain in [
+        ("\u2010\u2011\u2012\u2013\u2014\u2212", "-"),
+        ("\u00a0\u2009\u200b\u202f", " "),
+        ("\u041e", "O"),  # Cyrillic, as castling is typed on a Russian keyboard.
+        ("\u2026", "."),
+        ("\u00d7", "x"),
+        *zip(("♔♚", "♕♛", "♖♜", "♗♝", "♘♞", "♙♟"), "KQRBNP", strict=True),
+    ]
+    for fancy in letters
+}
 
 
 def read_position(text: str, chess960: bool | None = None) -> chess.Board:
@@ -61,16 +79,29 @@ def board_for(position: chess.Board | str) -> chess.Board:
     raise PositionError(f"a position is a FEN or a chess.Board, not {type(position).__name__}")
 
 
+def move_words(text: str) -> list[str]:
+    """Each move of a list, less the numbers, and the marks that have come loose, as in `Qd8 +`."""
+    plain = _NUMBER_OR_EN_PASSANT.sub(" ", text.translate(PLAIN_LETTERS))
+    return [word for word in re.findall(r'[^\s,"]+', plain) if word.strip(_MARKS)]
+
+
 def read_move(board: chess.Board, text: str) -> chess.Move:
-    """A legal move from UCI or SAN text, with castling written as the board writes it."""
-    text = text.strip()
-    if _BISHOP_BY_RANK.fullmatch(text):  # `B1d2` is also b1d2 in a capital, but SAN comes first.
+    """A legal move from UCI, SAN or a dialect, with castling written as the board writes it."""
+    word = text.translate(PLAIN_LETTERS).strip().rstrip(_MARKS)
+    san = word = word.removesuffix("e.p").removesuffix("ep").rstrip(_MARKS)
+    piece = ""
+    if _RINGS.fullmatch(word):
+        san = "-".join("O" * len(word.replace("-", "")))
+    elif parts := _ALGEBRAIC.fullmatch(word):
+        piece, origin, target, promotion = parts.groups()
+        san = piece.upper().replace("P", "") + origin + target + promotion.upper()
+    if piece:  # `B1d2` is also b1d2 in a capital, but SAN comes first.
         with suppress(ValueError):
-            return board.parse_san(text)
-    if (found := _COORDINATES.fullmatch(text)) and (move := _by_coordinates(board, found)):
+            return board.parse_san(san)
+    if (found := _COORDINATES.fullmatch(word)) and (move := _by_coordinates(board, found)):
         return move
     try:
-        if move := board.parse_san(text.rstrip("!?")):
+        if move := board.parse_san(san):
             return move
     except chess.AmbiguousMoveError:
         raise PositionError(f"{quoted(text)} could be several moves in {board.fen()}") from None

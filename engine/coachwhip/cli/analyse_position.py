@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,8 +14,8 @@ from rich.live import Live
 from rich.table import Column, Table
 from rich.text import Text
 
-from coachwhip.board.continuing import board_reached
-from coachwhip.board.notation import read_move
+from coachwhip.board.continuing import board_reached, play_moves
+from coachwhip.board.notation import move_words, read_move
 from coachwhip.cli.boards import draw_board, plain_console
 from coachwhip.cli.progress import warn
 from coachwhip.cli.searching import limits_from, settings_from
@@ -30,15 +29,12 @@ from coachwhip.review.findings import Finding, finding_from
 DEFAULT_SECONDS = 5.0
 DEFAULT_LINES = 3
 HASH_MB = 64
-MOVE_NUMBER = re.compile(r"\b[0-9]+\.+")
 
 Display = Callable[[Progress], None]
 
 
 def show_best_lines(fen: str, options: argparse.Namespace) -> None:
-    board = board_reached(fen, options.chess960 or None)
-    for text in MOVE_NUMBER.sub(" ", " ".join(options.moves or [])).split():
-        board.push(read_move(board, text))
+    board = play_moves(board_reached(fen, options.chess960 or None), *options.moves or [])
     limits = limits_for(board, options)
     if board.chess960 and not options.chess960:
         warn("reading this position as Chess960, as its castling rights ask")
@@ -68,7 +64,7 @@ def limits_for(board: chess.Board, options: argparse.Namespace) -> Limits:
     has_limit = any(limit is not None for limit in (options.movetime, options.depth, options.nodes))
     if options.infinite and (has_limit or options.mate):
         raise SettingError("--infinite takes no other limit")
-    texts = MOVE_NUMBER.sub(" ", " ".join(options.searchmoves or [])).replace(",", " ").split()
+    texts = move_words(" ".join(options.searchmoves or []))
     limits = Limits(infinite=True) if options.infinite else limits_from(options, DEFAULT_SECONDS)
     return replace(limits, mate=options.mate, root_moves=[read_move(board, text) for text in texts])
 

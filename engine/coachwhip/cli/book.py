@@ -10,8 +10,8 @@ from pathlib import Path
 
 import chess
 
-from coachwhip.board.continuing import board_reached
-from coachwhip.board.notation import read_move
+from coachwhip.board.continuing import board_reached, play_moves
+from coachwhip.board.notation import move_words
 from coachwhip.book.exploring import BookRow, GamesRow, explore_book, explore_games
 from coachwhip.book.making import every_play, make_book, merge_books
 from coachwhip.book.mapping import is_drawn_from, is_grown_book, is_our_book, map_book
@@ -30,10 +30,9 @@ from coachwhip.errors import FileError, SettingError
 from coachwhip.files import check_output, is_same_file
 from coachwhip.texts import stored_size
 
-MOVE_NUMBER = re.compile(r"\b\d+\s*[.…]+|\.{2,}|,")
 FEN_START = re.compile(r"startpos$|([1-8pnbrqk]+/){7}", re.IGNORECASE)
 MOVE_START = re.compile(
-    r"([NBRQK]?[a-h1-8x-]*[a-h][1-8]=?[NBRQnbrq]?|[O0](-[O0]){1,2})[+#!?]*( |$)"
+    r"([NBRQKP]?[a-h1-8x:-]*[a-h][1-8]=?[NBRQnbrq]?|[Oo0](-[Oo0]){1,2})[+#!?]*( |$)"
 )
 COLUMNS = {
     "san": ("Move", "{}"),
@@ -204,9 +203,7 @@ def show(options: argparse.Namespace) -> None:
     files, fen, moves = sort_arguments(options.files)
     if fen and options.fen != "startpos":
         raise SettingError("the position is given twice")
-    board = board_reached(fen or options.fen)
-    for word in MOVE_NUMBER.sub(" ", " ".join([*moves, *options.moves])).split():
-        board.push(read_move(board, word))
+    board = play_moves(board_reached(fen or options.fen), *moves, *options.moves)
     rows = explore(files, board, options.min_rating, options.encoding)
     if options.json:
         print(json.dumps({"fen": board.fen(), "moves": [asdict(row) for row in rows]}))
@@ -218,7 +215,7 @@ def sort_arguments(arguments: list[str]) -> tuple[list[Path], str | None, list[s
     """The files, the FEN and the moves, for those who leave out --fen and --moves."""
     files, fen, moves = [], None, []
     for argument in arguments:
-        unnumbered = MOVE_NUMBER.sub(" ", argument).strip()
+        unnumbered = " ".join(move_words(argument))
         if os.path.isfile(argument):  # noqa: PTH113 - a long line is too long a name for Path.
             files.append(Path(argument))
         elif FEN_START.match(argument):

@@ -4,8 +4,7 @@ import argparse
 import json
 import time
 
-from coachwhip.board.continuing import board_reached
-from coachwhip.board.notation import read_move
+from coachwhip.board.continuing import board_reached, play_moves
 from coachwhip.cli.arguments import whole_number
 from coachwhip.cli.progress import warn
 from coachwhip.engine import Engine
@@ -28,9 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def perft(options: argparse.Namespace) -> None:
-    board = board_reached(options.fen, options.chess960)
-    for text in " ".join(options.moves).split():
-        board.push(read_move(board, text))
+    board = play_moves(board_reached(options.fen, options.chess960), *options.moves)
     with Engine(on_notice=warn, hash_mb=1) as engine:
         started_at = time.perf_counter()
         counts = engine.perft(board, options.depth)

@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 import chess
 
 from coachwhip.board.conversion import check_playable
+from coachwhip.board.notation import read_move
 from coachwhip.errors import PositionError
 from coachwhip.pgn.starts import is_unknown, start_of
 from coachwhip.pgn.tokens import Token, tokens_of
-from coachwhip.pgn.words import move_named, notes_for, split_word
+from coachwhip.pgn.words import notes_for, split_word
 from coachwhip.quoting import quoted
 
 LINE_WIDTH = 79
@@ -139,8 +140,11 @@ def _play(board: chess.Board, word: str) -> tuple[Ply | None, list[str]]:
     name, signs = split_word(word)
     ply, number, colour = None, board.fullmove_number, board.turn
     if name:
-        if (move := move_named(board, name)) is None:
-            raise PositionError(f"{quoted(numbered(number, colour, word))} cannot be played")
+        try:
+            move = chess.Move.null() if name == "--" else read_move(board, name)
+        except PositionError:
+            written = quoted(numbered(number, colour, word))
+            raise PositionError(f"{written} cannot be played") from None
         ply = Ply(move, number, colour, board.san_and_push(move))
         if not move:
             check_playable(board)

@@ -4,23 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from coachwhip.board.notation import PLAIN_LETTERS
+
 # How far a comment may run on after a line in it that looks like a tag.
 QUOTED_GAME_LENGTH = 8192
-
-# What word processors and figurine notation put in place of ASCII. One letter stands for one, so
-# that a token has the same place in the text as written.
-_PLAIN_LETTERS = {
-    ord(fancy): plain
-    for letters, plain in [
-        ("\u2010\u2011\u2012\u2013\u2014\u2212", "-"),
-        ("\u00a0\u2009\u200b\u202f", " "),
-        ("\u041e", "O"),  # Cyrillic, as castling is typed on a Russian keyboard.
-        ("\u2026", "."),
-        ("\u00d7", "x"),
-        *zip(("♔♚", "♕♛", "♖♜", "♗♝", "♘♞", "♙♟"), "KQRBNP", strict=True),
-    ]
-    for fancy in letters
-}
 
 _IN_WORD = r"[^\s{}()\[\];$*.,!?]"
 _NAME = r"\[[ \t]*(?P<name>\w[\w+#=:-]*)[ \t]*"
@@ -60,7 +47,7 @@ class Token(NamedTuple):
 
 
 def tokens_of(text: str) -> Iterator[Token]:
-    for found in _TOKEN.finditer(text.translate(_PLAIN_LETTERS)):
+    for found in _TOKEN.finditer(text.translate(PLAIN_LETTERS)):
         kind, (start, end) = found.lastgroup or "", found.span()
         if kind == "tag":
             yield Token(

@@ -1,13 +1,7 @@
-"""What a word among the moves stands for: a move in any common dialect, and signs after it."""
+"""What a word among the moves stands for: a move, and signs after it."""
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-
-import chess
-
-from coachwhip.board.notation import read_move
-from coachwhip.errors import PositionError
 
 NULL_MOVES = ("--", "Z0", "0000", "@@@@")
 GLYPHS = {
@@ -21,8 +15,6 @@ GLYPHS = {
 
 _LETTER = re.compile("[0-9A-Za-z]")
 _SIGN = re.compile("|".join(map(re.escape, sorted(GLYPHS, key=len, reverse=True))) + "|[+#†‡]")
-_CASTLING = re.compile(r"[Oo0](-*[Oo0]){1,2}")
-_PARTS = re.compile(r"([KQRBNPkqrnp]?)([a-h]?[1-8]?)[xX:-]?([a-h][1-8])[=/]?([QRBNqrbn]?)")
 
 
 def split_word(word: str) -> tuple[str, str]:
@@ -33,22 +25,6 @@ def split_word(word: str) -> tuple[str, str]:
         return "", word
     signs = _LETTER.split(word)[-1]
     return word.removesuffix(signs).removesuffix("ep"), signs
-
-
-def move_named(board: chess.Board, word: str) -> chess.Move | None:
-    """None if it names no legal move, or several."""
-    if word == "--":
-        return chess.Move.null()
-    with suppress(ValueError, PositionError):
-        if _CASTLING.fullmatch(word):
-            return board.parse_san("-".join("O" * len(word.replace("-", ""))))
-        if parts := _PARTS.fullmatch(word):
-            piece, origin, target, promotion = parts.groups()
-            if piece or len(origin) < 2:
-                mover = piece.upper().replace("P", "")
-                return board.parse_san(mover + origin + target + promotion.upper())
-        return read_move(board, "".join(parts.groups()) if parts else word)
-    return None
 
 
 def notes_for(signs: str, gives_check: bool) -> Iterator[str]:

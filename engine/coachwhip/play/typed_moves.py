@@ -5,18 +5,17 @@ from contextlib import suppress
 
 import chess
 
-from coachwhip.board.notation import read_move
+from coachwhip.board.notation import move_words, read_move
 from coachwhip.errors import PositionError
 from coachwhip.quoting import quoted
 
-MOVE_NUMBER = re.compile(r"^[0-9]+\.+\s*")
 # In lower case these would be read as moves of the b-pawn.
-BISHOP_MOVE = re.compile(r"Bx?[a-hA-H]|bx?b")
+BISHOP_MOVE = re.compile(r"B[x:-]?[a-hA-H]|b[x:-]?b")
 
 
 def understand(board: chess.Board, text: str) -> chess.Move:
     """Forgives a wrong case, and takes a promotion with no piece named as one to a queen."""
-    text = MOVE_NUMBER.sub("", text)
+    text = " ".join(move_words(text)) or text
     spellings = [text, text.lower(), text.capitalize(), text.upper()]
     if BISHOP_MOVE.match(text):
         spellings = [text.capitalize()]

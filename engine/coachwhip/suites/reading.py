@@ -8,7 +8,7 @@ from pathlib import Path
 
 import chess
 
-from coachwhip.board.notation import read_move, read_position
+from coachwhip.board.notation import move_words, read_move, read_position
 from coachwhip.errors import FileError, PositionError
 from coachwhip.quoting import quoted
 from coachwhip.texts import open_text
@@ -93,14 +93,14 @@ def read_puzzle(line: str, number: int = 1, chess960: bool = False) -> Puzzle:
     if re.fullmatch("[0-9]{1,4}", clock := operations.get("hmvc", "")):
         board.halfmove_clock = int(clock)
 
-    best = _words(operations.get("bm", ""))
-    mates = _words(operations.get("dm", "")) + [word for word in best if word.startswith("#")]
+    best = move_words(operations.get("bm", ""))
+    mates = move_words(operations.get("dm", "")) + [word for word in best if word.startswith("#")]
     puzzle = Puzzle(
         line_number=number,
         name=operations.get("id") or f"line {number}",
         board=board,
         best=tuple(read_move(board, word) for word in best if not word.startswith("#")),
-        avoid=tuple(read_move(board, word) for word in _words(operations.get("am", ""))),
+        avoid=tuple(read_move(board, word) for word in move_words(operations.get("am", ""))),
         mate=_mate_length(mates[0]) if mates else None,
         points=_points(board, operations),
     )
@@ -118,11 +118,6 @@ def _unquoted(value: str) -> str:
     return value
 
 
-def _words(value: str) -> list[str]:
-    """Less the marks that have come loose from their move, as in `bm Qd8 +`."""
-    return [word for word in re.findall(r'[^\s,"]+', value) if word.strip("+#!?")]
-
-
 def _mate_length(word: str) -> int:
     if not (found := _MATE.fullmatch(word)) or not int(found[1]):
         raise PositionError(f"{quoted(word)} is not the length of a mate")
@@ -134,8 +129,8 @@ def _points(board: chess.Board, operations: Mapping[str, str]) -> dict[chess.Mov
 
     In other suites those fields are free comments.
     """
-    moves = _words(operations.get("c9") or operations.get("c7", ""))
-    values = _words(operations.get("c8", ""))
+    moves = move_words(operations.get("c9") or operations.get("c7", ""))
+    values = move_words(operations.get("c8", ""))
     comment = operations.get("c0", "")
     if (
         moves
