@@ -47,6 +47,33 @@ CASES = {
     "Ba4 misses Bxc6 dxc6 Nxe5, winning a pawn.|": (
         "r1bqkb1r/1ppp1ppp/p1n2n2/1B2p3/4P3/5N2/PPPP1PPP/RNBQ1RK1 w kq",
         "Bxc6 dxc6 Nxe5 Bc5 d3 Qe7 Nf3 Bg4", "Ba4 Nxe4 d4 b5 Bb3 d5 dxe5 Be6 Be3", (120, 20)),
+    "Nxe4 leaves the knight on e4 hanging to Nxe4.|hangingPiece": (
+        "3r1r1k/p1p2p2/2p2R2/1pP3n1/4P3/3P3P/P2N1PP1/6K1 b", "Rxd3 Nb3 Nxe4 Rxc6 Rd7 Ra6 Rd1+ Kh2",
+        "Nxe4 Nxe4 Rxd3 f3 Ra3 Rxc6 b4 Rxc7 Rxa2 c6 a5 Nd6 Rc2 Nxf7+ Kg7", (-465, -148)),
+    "g5 leaves the queen hanging to Nxd1, and gets only a knight in return.|": (
+        "rnbq1rk1/p4pp1/1p2p2p/3pN2P/2pP1BP1/2n1P3/P1P1BP2/R2QK2R w KQ", "Qd2 Nxe2 Qxe2 f6",
+        "g5 Nxd1 gxh6 gxh6 Bxd1 Nd7 Nc6 Qe8 c3", (-82, -299)),
+    # The better move gives up the queen too, but for a rook.
+    "Qxg2+ leaves the queen hanging to Kxg2, and gets only a pawn in return.|hangingPiece": (
+        "r5rk/1q2RB1n/p7/1p6/3p2bQ/8/PPP2PPP/R5K1 b",
+        "Qxe7 Qxe7 Rg7 Qe5 Ng5 Bd5 Rd8 Kf1 d3 cxd3 Bf3 gxf3 Rf8", "Qxg2+ Kxg2 Rg5 Bd5", (394, 782)),
+    # The knight will not get out again, so the score falls by far less than a rook.
+    "Qg6 allows Nc7+, which forks the king and the rook on a8, winning a rook.|fork": (
+        "rn2kbnr/pp3pp1/2pp1q2/3Np2p/B3P1b1/5N2/PPPP1PPP/R1BQ1RK1 b kq", "Qd8 Ne3 Nd7",
+        "Qg6 Nc7+ Kd7 Nxa8 h4 d4 Kc8", (34, 194)),
+    # Nxb3 uncovers an attack on a bishop, which is only traded.
+    "d5 misses Nxb3 axb3 Bxe3 fxe3 Ng4 Nf3 Nxe3 Qd2 Nxf1, winning a rook and a pawn for a"
+    " knight.|": (
+        "r1bq1rk1/3p1ppp/p1p2n2/1pb1p1N1/3nP3/1B1PB3/PPP1NPPP/R2Q1RK1 b",
+        "Nxb3 axb3 Bxe3 fxe3 Ng4 Nf3 Nxe3 Qd2 Nxf1 Rxf1 f6", "d5 Nxd4 exd4 Bd2", (-285, -4)),
+    "Kd7 misses Rxd5, winning the queen for a rook, and allows a draw by repetition.|": (
+        "7r/2p5/1p1rk1q1/3Qp1p1/2Pp1pP1/PR1P3P/2P1P1K1/7R b", "Rxd5 cxd5+ Kd7 c4",
+        "Kd7 Qb5+ Rc6 Qd5+ Rd6", (-532, 0)),
+    # The first capture only takes back.
+    "exd5 allows Nxd5 Kf2 Nxb4, winning a pawn.|": (
+        "4k3/8/5n2/3p4/1P2P3/8/8/4K3 w", "e5 Nd7", "exd5 Nxd5 Kf2 Nxb4 Ke3", (-100, -300)),
+    "g3 turns a winning position into a drawn pawn ending.|pawnEndgame": (
+        "8/8/8/8/6p1/7k/8/6K1 b", "Kg3 Kf1 Kh2 Ke1 g3 Kd2 g2 Kc3 g1=Q Kb4", "g3 Kh1", ("#-14", 0)),
     "After a3 and the reply e5, White goes from about level to worse.|": (
         chess.STARTING_FEN, "e4", "a3 e5", (20, -120)),
 }  # fmt: skip
@@ -67,6 +94,20 @@ def test_a_slip_is_explained(expected, case):
         ("3qk3/8/8/8/8/8/PPP5/3QK3 b", "Qh4+", "Qxd1+ Kxd1 Kd7", (100, 900)),
         # A piece that is lost after the better move too.
         ("n3k3/8/8/8/8/8/6B1/1R2K3 b", "Kd7 Bxa8 Kc7", "Kf7 Bxa8 Ke6", (500, 900)),
+        # A pawn that the move wins too, though it loses another.
+        (
+            "8/8/2pk4/5Rp1/2Pp1pP1/5K1R/2r5/8 w",
+            "c5+ Ke7 Rh7+ Ke8 Rxg5 Kf8 Rd7 Rd2",
+            "Rxg5 Rc3+ Kg2 Rc2+ Kf1 Rxc4 Rf5 c5 Rh6+ Kd7 Rxf4 Rc1+",
+            (681, 428),
+        ),
+        # A pawn that is lost after the better move too, but much later.
+        (
+            "8/8/2pk4/5Rp1/2Pp1pP1/5K1R/2P1r3/8 b",
+            "Re3+ Kg2 Re2+ Kf1 Rxc2 c5+ Ke7 Rh7+ Ke6 Rh6+ Ke7 Rd6 Rxc5 Rxc5 Kxd6 Rxg5",
+            "Rxc2 c5+ Ke7 Rh7+ Ke8 Rxg5 Kf8 Rd7 Rd2 Kxf4 Rd1 Rd8+ Kf7 Rd6 Kf8 Rf5+ Kg8",
+            (414, 681),
+        ),
     ],
 )
 def test_what_the_lines_do_not_bear_out_is_not_said(case):

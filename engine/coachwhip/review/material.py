@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import chess
 
@@ -27,6 +27,8 @@ class Haul:
     taken: tuple[chess.PieceType, ...] = ()
     given: tuple[chess.PieceType, ...] = ()
     promotes: bool = False
+    aftermath: int = 0
+    """How many of its plies come after the move that makes the gain, and only settle the price."""
 
 
 def boards_along(board: chess.Board, line: Sequence[chess.Move]) -> list[chess.Board]:
@@ -88,8 +90,7 @@ def haul_of(board: chess.Board, line: Sequence[chess.Move], side: chess.Color) -
     end = 0
     for ply in range(1, min(len(line), HORIZON_PLIES) + 1):
         settled = [each for each in calm if each >= ply]
-        is_retaken = ply < len(line) and line[ply].to_square == line[ply - 1].to_square
-        if not settled or is_retaken or gains[ply] <= gains[end]:
+        if not settled or _is_retaken(line, ply) or gains[ply] <= gains[end]:
             continue
         # The other side may begin a trade, so only the counts after this side's moves matter.
         later = [gains[each] for each in range(ply, settled[0]) if boards[each].turn != side]
@@ -104,7 +105,55 @@ def haul_of(board: chess.Board, line: Sequence[chess.Move], side: chess.Color) -
         # Once most of the gain is in hand, the rest is no part of the point.
         if gains[end] > 1 and 2 * gains[end] >= gains[settled[0]]:
             break
-    return _itemised(boards, line[:end], side, gains[end])
+    haul = _itemised(boards, line[:end], side, gains[end])
+    return replace(haul, aftermath=end - _plies_to_gain(boards, line[:end], side, haul))
+
+
+def _plies_to_gain(
+    boards: Sequence[chess.Board], line: Sequence[chess.Move], side: chess.Color, haul: Haul
+) -> int:
+    last_gain, has_promoted = len(line), False
+    for ply, (board, move) in enumerate(zip(boards, line, strict=False), 1):
+        if board.turn == side and (move.promotion or victim_of(board, move)):
+            last_gain, has_promoted = ply, has_promoted or bool(move.promotion)
+        so_far = _itemised(boards, line[:ply], side, 0)
+        has_all = so_far.taken == haul.taken and has_promoted >= haul.promotes
+        if has_all and Counter(so_far.given) <= Counter(haul.given) and not _is_retaken(line, ply):
+            break
+    return last_gain
+
+
+def wins_the_same(
+    board: chess.Board, line: Sequence[chess.Move], other: Sequence[chess.Move], side: chess.Color
+) -> bool:
+    """Whether `side` wins in `other` too, however late, the very men that it wins in `line`."""
+    prizes = _prizes(board, line, side)
+    if not prizes or not prizes <= _prizes(board, other, side):
+        return False
+    # To win a rook for a knight is not to win a rook, so the prices must agree within a pawn.
+    least, boards = lead_of(boards_along(board, line)[-1], side) - 1, boards_along(board, other)
+    settled = [each for ply, each in enumerate(boards[1:-1], 1) if not _is_retaken(other, ply)]
+    settled += [] if can_take_on(boards[-1], other[-1].to_square) else boards[-1:]
+    return any(lead_of(each, side) >= least for each in settled)
+
+
+def _is_retaken(line: Sequence[chess.Move], plies: int) -> bool:
+    return plies < len(line) and line[plies].to_square == line[plies - 1].to_square
+
+
+def _prizes(board: chess.Board, line: Sequence[chess.Move], side: chess.Color) -> set[chess.Square]:
+    """Where the men started that `side` takes, unless an equal falls just before or after."""
+    victims = map(victim_of, boards_along(board, line), line)
+    worth, prizes = {ply: VALUES[kind] for ply, kind in enumerate(victims) if kind}, set()
+    for ply in [each for each in worth if each % 2 == (side != board.turn)]:
+        if equals := [near for near in (ply - 1, ply + 1) if worth.get(near) == worth[ply]]:
+            del worth[equals[0]]
+            continue
+        square = line[ply].to_square
+        for move in line[:ply][::-2]:
+            square = move.from_square if move.to_square == square else square
+        prizes.add(square)
+    return prizes
 
 
 def _is_calm(boards: Sequence[chess.Board], line: Sequence[chess.Move], ply: int) -> bool:

@@ -5,6 +5,7 @@ A pattern on the board is not enough: each is named only if the line goes on to 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import chess
 
@@ -45,6 +46,8 @@ class _Blow:
     reply: chess.Move | None
     follow_up: chess.Move | None
     """The attacker's next move, if it is a capture."""
+    profits: bool
+    """Whether that capture is more than a trade."""
 
     def name(self, square: chess.Square) -> str:
         return man_at(self.after, square)
@@ -64,7 +67,8 @@ def tactics_in(board: chess.Board, line: Sequence[chess.Move]) -> list[Motif]:
         reply, follow_up = (*line[ply + 1 : ply + 3], None, None)[:2]
         if follow_up and not victim_of(boards[ply + 2], follow_up):
             follow_up = None
-        blow = _Blow(boards[ply], line[ply], boards[ply + 1], reply, follow_up)
+        profits = bool(follow_up) and _profits(boards[ply + 2], line[ply + 2 :])
+        blow = _Blow(boards[ply], line[ply], boards[ply + 1], reply, follow_up, profits)
         for theme, deeds in _PATTERNS.items():
             if theme not in found and (deed := next(deeds(blow), None)):
                 found[theme] = Motif(theme, ply, deed)
@@ -99,16 +103,22 @@ def mate_themes(board: chess.Board, line: Sequence[chess.Move], moves: int) -> l
     return themes
 
 
-def _is_threatened(board: chess.Board, attacker: chess.Square, target: chess.Square) -> bool:
+def is_threatened(board: chess.Board, attacker: chess.Square, target: chess.Square) -> bool:
     """Whether the capture would win something: the target is worth more, or has no defender."""
     if value_at(board, target) > value_at(board, attacker):
         return True
     return not board.is_attacked_by(bool(board.color_at(target)), target)
 
 
+def _profits(board: chess.Board, line: Sequence[chess.Move]) -> bool:
+    """Whether the captures on one square, with which the line starts, gain anything."""
+    exchange = list(takewhile(lambda move: move.to_square == line[0].to_square, line))
+    return lead_of(boards_along(board, exchange)[-1], board.turn) > lead_of(board, board.turn)
+
+
 def _is_en_prise(board: chess.Board, square: chess.Square) -> bool:
     attackers = board.attackers(not board.color_at(square), square)
-    return any(_is_threatened(board, attacker, square) for attacker in attackers)
+    return any(is_threatened(board, attacker, square) for attacker in attackers)
 
 
 def _pieces_attacked(board: chess.Board, attacker: chess.Square) -> list[chess.Square]:
@@ -132,7 +142,7 @@ def _forks(blow: _Blow) -> Iterator[str]:
     if not blow.reply or not blow.follow_up:
         return
     attacked = _pieces_attacked(blow.after, forker)
-    prongs = [square for square in attacked if _is_threatened(blow.after, forker, square)]
+    prongs = [square for square in attacked if is_threatened(blow.after, forker, square)]
     prize = blow.follow_up.to_square
     if prize == blow.reply.to_square:  # It ran, or took the forker, and was lost all the same.
         prize = blow.reply.from_square
@@ -155,7 +165,7 @@ def _skewers(blow: _Blow) -> Iterator[str]:
     is_in_line = _behind(blow.after, slider, front) == prize
     if is_in_line and value_at(blow.after, front) > value_at(blow.after, prize) > PAWN_VALUE:
         uncovered = boards_along(blow.after, [blow.reply])[1]
-        if _is_threatened(uncovered, slider, prize):
+        if is_threatened(uncovered, slider, prize):
             yield f"skewers {blow.name(front)} and {blow.name(prize)}"
 
 
@@ -173,7 +183,8 @@ def _discoveries(blow: _Blow) -> Iterator[str]:
         slider, prize = blow.follow_up.from_square, blow.follow_up.to_square
         was_shut = blow.move.from_square in chess.SquareSet.between(slider, prize)
         was_there = prize not in (blow.reply.to_square, blow.move.to_square)
-        if was_shut and was_there and value_at(blow.after, prize) > PAWN_VALUE:
+        is_piece = value_at(blow.after, prize) > PAWN_VALUE
+        if was_shut and was_there and is_piece and blow.profits:
             yield f"uncovers an attack on {blow.name(prize)}"
 
 
@@ -191,7 +202,7 @@ def _pins(blow: _Blow) -> Iterator[str]:
         elif blow.reply and blow.follow_up and square in board.attacks(landing):
             has_moved = blow.reply.from_square == square
             is_lost = blow.follow_up.to_square == (blow.reply.to_square if has_moved else square)
-            if is_lost and _is_threatened(board, landing, square):
+            if is_lost and is_threatened(board, landing, square):
                 yield f"pins {pinned} to the king" if is_pinner else f"attacks {pinned} in a pin"
 
 
@@ -203,7 +214,7 @@ def _traps(blow: _Blow) -> Iterator[str]:
     square = blow.reply.from_square if blow.reply.to_square == prize else prize
     if square not in _pieces_attacked(board, blow.move.to_square):
         return
-    is_stuck = _is_threatened(board, blow.move.to_square, square) and not any(
+    is_stuck = is_threatened(board, blow.move.to_square, square) and not any(
         _is_escape(board, move) for move in board.generate_legal_moves(chess.BB_SQUARES[square])
     )
     if is_stuck and not board.is_pinned(board.turn, square):

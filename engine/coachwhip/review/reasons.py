@@ -11,8 +11,22 @@ from dataclasses import dataclass, replace
 import chess
 
 from coachwhip.review.chances import DECISIVE_CENTIPAWNS
-from coachwhip.review.material import VALUES, Haul, haul_of, is_recapture, value_at, victim_of
-from coachwhip.review.motifs import man_at, mate_themes, tactics_in, takes_hanging_man
+from coachwhip.review.material import (
+    VALUES,
+    Haul,
+    haul_of,
+    is_recapture,
+    value_at,
+    victim_of,
+    wins_the_same,
+)
+from coachwhip.review.motifs import (
+    is_threatened,
+    man_at,
+    mate_themes,
+    tactics_in,
+    takes_hanging_man,
+)
 from coachwhip.review.phases import ending_of, phase_of
 from coachwhip.review.verdicts import VISIBLE_MATE, Choice
 
@@ -23,6 +37,7 @@ DRAWN_CENTIPAWNS = 25
 WINNING_CENTIPAWNS, BETTER_CENTIPAWNS = 250, 80
 STANDINGS = ("lost", "worse", "about level", "better", "winning")
 QUOTED_MATE_PLIES = 5
+NEAR_PROMOTION_PLIES = 3
 NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five"}
 MATE_NAMES = {"backRankMate": "a back-rank mate", "smotheredMate": "a smothered mate"}
 HANGING, UNEXPLAINED = "leaving a piece hanging", "no simple tactic"
@@ -49,8 +64,15 @@ def explain(choice: Choice) -> Reason:
     mate = _allowed_mate(choice) or _missed_mate(choice)
     if mate and (choice.allowed_mate or choice.missed_mate or 0) <= VISIBLE_MATE:
         return mate
-    plainer = _allowed_draw(choice) or _material(choice) or _spoilt_ending(choice)
+    material, ending = _material(choice), _spoilt_ending(choice)
+    near = None if material and _is_distant_promotion(material) else material
+    plainer = _allowed_draw(choice, near) or near or ending or material
     return plainer or mate or _what_is_known(choice)
+
+
+def _is_distant_promotion(reason: Reason) -> bool:
+    plies = max(reason.better_plies, reason.refutation_plies)
+    return reason.motifs == ("promotion",) and plies > NEAR_PROMOTION_PLIES
 
 
 def _allowed_mate(choice: Choice) -> Reason | None:
@@ -78,7 +100,8 @@ def _mate(board: chess.Board, line: Sequence[chess.Move], moves: int, themes: li
     return f"{name}, starting with {board.san(line[0])}"
 
 
-def _allowed_draw(choice: Choice) -> Reason | None:
+def _allowed_draw(choice: Choice, material: Reason | None) -> Reason | None:
+    """A draw that is still to come must not hide the material that the move gave away."""
     if choice.after.score.centipawns != 0:
         return None
     board, line = choice.board_after, choice.after.line
@@ -88,6 +111,9 @@ def _allowed_draw(choice: Choice) -> Reason | None:
         board.push(move)
         # The engine ends a line at the first repeat, since either side could repeat again.
         if draw := _draw_on(board, repetitions=2 if plies == len(line) else 3):
+            if material:
+                sentence = f"{material.sentence.removesuffix('.')}, and allows a draw by {draw}."
+                return replace(material, sentence=sentence, refutation_plies=plies)
             reply = choice.board_after.san(line[0])
             sentence = f"{_played(choice)} allows a draw by {draw}, starting with {reply}."
             return Reason(sentence, "allowing a draw", refutation_plies=plies)
@@ -114,37 +140,62 @@ def _material(choice: Choice) -> Reason | None:
     stake = max(lost, 0) + max(missed, 0)
     if not stake or (stake == 1 and choice.centipawn_loss > MOST_CENTIPAWNS_FOR_A_PAWN):
         return None
-    if lost > 0 and (lost >= missed or lost > 1) and _explains(choice, lost):
-        return _lost(choice, replace(loses, plies=loses.plies - 1))
+    if lost > 0 and (lost >= missed or lost > 1):
+        haul = replace(loses, plies=loses.plies - 1)
+        if _explains_loss(choice, haul, lost):
+            return _lost(choice, haul)
     if victim_of(board, choice.move):  # It may have won something, and let a tactic win it back.
         after, line = choice.board_after, choice.after.line
         haul = haul_of(after, line, not side)
         takes_back = any(move.to_square == choice.move.to_square for move in line[: haul.plies])
         is_separate = haul.value >= stake and not takes_back
-        if (is_separate or tactics_in(after, line[: haul.plies])) and _explains(choice, stake):
+        is_point = is_separate or tactics_in(after, line[: haul.plies])
+        if is_point and _explains_loss(choice, haul, stake):
             return _lost(choice, haul)
-    return _missed(choice, could_win) if missed > 0 and _explains(choice, missed) else None
+    line = best[: could_win.plies]
+    if missed <= 0 or (not _takes_piece(board, line) and wins_the_same(board, line, played, side)):
+        return None
+    return _missed(choice, could_win) if _explains(choice, missed, board, line) else None
 
 
-def _explains(choice: Choice, pawns: int) -> bool:
-    """In a game that was decided already, the capped score has little room to fall."""
-    is_capped = DECISIVE_CENTIPAWNS in map(abs, choice.centipawns)
-    return is_capped or choice.centipawn_loss >= LEAST_CENTIPAWNS_A_PAWN * pawns
+def _explains_loss(choice: Choice, haul: Haul, pawns: int) -> bool:
+    after, line, best = choice.board_after, choice.after.line[: haul.plies], choice.before.line
+    is_lost_anyway = wins_the_same(choice.board, (choice.move, *line), best, not choice.side)
+    is_avoidable = _takes_piece(after, line) or not is_lost_anyway
+    return is_avoidable and _explains(choice, pawns, after, line)
+
+
+def _takes_piece(board: chess.Board, line: Sequence[chess.Move]) -> bool:
+    """At once. That is a reason whatever becomes of the piece at the far end of another line."""
+    return bool(line) and victim_of(board, line[0]) not in (None, chess.PAWN)
+
+
+def _explains(choice: Choice, pawns: int, board: chess.Board, line: Sequence[chess.Move]) -> bool:
+    """Whether the score fell by enough for the pawns that the line wins."""
+    if DECISIVE_CENTIPAWNS in map(abs, choice.centipawns):  # It had little room to fall.
+        return True
+    # A tactic on the first move is what a player overlooked, though it may have a price.
+    is_plain = any(tactic.ply == 0 for tactic in tactics_in(board, line))
+    return choice.centipawn_loss >= LEAST_CENTIPAWNS_A_PAWN * pawns / (2 if is_plain else 1)
 
 
 def _lost(choice: Choice, haul: Haul) -> Reason:
     board, line = choice.board_after, choice.after.line[: haul.plies]
+    square = line[0].to_square
+    hangs = f"{_played(choice)} leaves {man_at(board, square)} hanging to {board.san(line[0])}"
     if _is_free(board, choice.after.line, haul):
-        square = line[0].to_square
-        sentence = f"{_played(choice)} leaves {man_at(board, square)} hanging"
         if value_at(board, square) == VALUES[chess.PAWN]:
-            return Reason(f"{sentence} to {board.san(line[0])}.", "losing a pawn", (), 0, 1)
-        sentence = f"{sentence} to {board.san(line[0])}."
-        return Reason(sentence, HANGING, ("hangingPiece",), 0, len(line))
+            return Reason(f"{hangs}.", "losing a pawn", (), 0, 1)
+        return Reason(f"{hangs}.", HANGING, ("hangingPiece",), 0, len(line))
     story, tactic, motifs = _combination(board, line, haul)
+    if not motifs and _takes_loose_piece(board, line[0], haul):
+        price = f", and gets only {_men(haul.given)} in return" if haul.given else ""
+        is_defended = board.is_attacked_by(choice.side, square)
+        motifs = () if is_defended else ("hangingPiece",)
+        return Reason(f"{hangs}{price}.", HANGING, motifs, 0, len(line))
     habit = f"allowing {tactic}" if tactic else f"losing {_gain(haul)}"
-    if not tactic and haul.value > 1 and value_at(board, line[0].to_square) >= haul.value:
-        habit = HANGING  # To a cheaper man, though it had a defender.
+    if not tactic and haul.value > 1 and value_at(board, square) >= haul.value:
+        habit = HANGING  # It had too few defenders.
     return Reason(f"{_played(choice)} allows {story}.", habit, motifs, refutation_plies=len(line))
 
 
@@ -171,6 +222,13 @@ def _is_free(board: chess.Board, line: Sequence[chess.Move], haul: Haul) -> bool
     return takes_hanging_man(board, line) and haul.value == value_at(board, line[0].to_square)
 
 
+def _takes_loose_piece(board: chess.Board, move: chess.Move, haul: Haul) -> bool:
+    """One that has no defender or is dearer than its taker, and is the haul but for pawns."""
+    pieces = [kind for kind in haul.taken if kind != chess.PAWN]
+    is_haul = pieces == [victim_of(board, move)]
+    return is_haul and is_threatened(board, move.from_square, move.to_square)
+
+
 def _combination(
     board: chess.Board, line: Sequence[chess.Move], haul: Haul
 ) -> tuple[str, str | None, tuple[str, ...]]:
@@ -178,7 +236,8 @@ def _combination(
     tactics = tactics_in(board, line)
     themes = (*(tactic.theme for tactic in tactics), *["promotion"] * haul.promotes)
     if not tactics:
-        return f"{_moves(board, line)}, {_spoils(haul)}", None, themes
+        quoted = line[: len(line) - haul.aftermath]
+        return f"{_moves(board, quoted)}, {_spoils(haul)}", None, themes
     first = tactics[0]
     story = f"{_moves(board, line[: first.ply + 1])}, which {first.deed}, {_spoils(haul)}"
     return story, TACTIC_NAMES.get(first.theme, f"a {first.theme}"), themes
