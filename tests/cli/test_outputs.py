@@ -186,3 +186,18 @@ def test_a_run_that_writes_into_the_folder_it_reads_resumes(run, interrupted):
     _, printed, errors = run(command)
     assert "resuming after game 3" in errors
     assert json.loads(printed)["annotated"] == 3
+
+
+@pytest.mark.parametrize(
+    ("command", "text"),
+    [
+        ("analyse in --depth 1", '[FEN "{}"]\n\n1. e4 *'),
+        ("book make in -o out.bin", '[FEN "{}"]\n\n1. e4 *'),
+        ("analyse in --depth 1", "{}"),
+        ("epd in --depth 1", "{} bm e4;"),
+    ],
+)
+def test_castling_rights_that_need_chess960_are_not_dropped_in_silence(run, command, text):
+    Path("in").write_text(text.format("rkr5/pppppppp/8/8/8/8/PPPPPPPP/4K3 w KQkq - 0 1"))
+    status, _, errors = run(command)
+    assert (status, errors.count("only in Chess960")) == (0, 1)

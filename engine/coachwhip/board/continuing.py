@@ -1,6 +1,7 @@
 """A position that is followed by moves, as in UCI's `position fen FEN moves e2e4 e7e5`."""
 
 import re
+from collections.abc import Callable
 
 import chess
 
@@ -15,13 +16,17 @@ _WITH_MOVES = re.compile(
 )
 
 
-def board_reached(position: chess.Board | str, chess960: bool | None = None) -> chess.Board:
+def board_reached(
+    position: chess.Board | str,
+    chess960: bool | None = None,
+    warn: Callable[[str], None] | None = None,
+) -> chess.Board:
     """A board is returned as it is. Text is read, and any moves in it are played."""
     if not isinstance(position, str):
         return board_for(position)
     if not (found := may_have_moves(position) and _WITH_MOVES.match(position.strip().strip("\"'"))):
-        return read_position(position, chess960)
-    return play_moves(read_position(found[1], chess960), found[2])
+        return read_position(position, chess960, warn)
+    return play_moves(read_position(found[1], chess960, warn), found[2])
 
 
 def play_moves(board: chess.Board, *texts: str) -> chess.Board:

@@ -1,6 +1,7 @@
 """Positions and moves as people and programs really write them."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import takewhile
 
@@ -39,11 +40,14 @@ PLAIN_LETTERS = {
 }
 
 
-def read_position(text: str, chess960: bool | None = None) -> chess.Board:
+def read_position(
+    text: str, chess960: bool | None = None, warn: Callable[[str], None] | None = None
+) -> chess.Board:
     """A playable board from `startpos`, a FEN, an X-FEN, a Shredder-FEN or a line of EPD.
 
     Fields may be left off the end. Castling rights and an en passant square that the men on the
-    board rule out are dropped. If `chess960` is None, the castling rights decide it.
+    board rule out are dropped. If `chess960` is None, the castling rights decide it. `warn` is told
+    of dropped rights that would hold in Chess960.
     """
     first, *operations = text.translate(_AS_TYPED).strip().strip("\"'").split(";")
     fields = first.split()
@@ -60,7 +64,8 @@ def read_position(text: str, chess960: bool | None = None) -> chess.Board:
     board.turn = side.lower() == "w"
     check_playable(board)
 
-    _set_castling(board, castling, chess960)
+    if _set_castling(board, castling, chess960) and warn:
+        warn("castling rights that would hold only in Chess960 are dropped")
     if passed != "-":
         if passed.lower() not in chess.SQUARE_NAMES:
             raise PositionError(f"{quoted(passed)} in the FEN is not an en passant square")
@@ -123,7 +128,8 @@ def _plain_placement(placement: str) -> str:
     return re.sub("1+", lambda run: str(len(run[0])), "/".join(ranks).translate(_EMPTY_SQUARES))
 
 
-def _set_castling(board: chess.Board, field: str, chess960: bool | None) -> None:
+def _set_castling(board: chess.Board, field: str, chess960: bool | None) -> bool:
+    """Returns whether Chess960 would have kept more."""
     if not _CASTLING.fullmatch(field):
         raise PositionError(f"{quoted(field)} in the FEN is not a set of castling rights")
     letters = field.replace("-", "")
@@ -133,6 +139,7 @@ def _set_castling(board: chess.Board, field: str, chess960: bool | None) -> None
         chess960 = shuffled != standard and _is_meant_as_chess960(board, letters, shuffled)
     board.chess960 = chess960
     board.castling_rights = shuffled if chess960 else standard
+    return bool(shuffled & ~board.castling_rights)
 
 
 def _castling_rooks(board: chess.Board, letters: str, chess960: bool) -> int:

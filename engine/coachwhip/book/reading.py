@@ -21,7 +21,7 @@ from coachwhip.native.layout import size_of
 from coachwhip.native.memory import span_of
 from coachwhip.pgn.games import Game, read_game
 from coachwhip.pgn.splitting import Unread, is_game
-from coachwhip.pgn.starts import VariantError, is_unknown, start_of
+from coachwhip.pgn.starts import VariantError, start_of
 from coachwhip.texts import Advance, open_chunks
 
 BATCH_PLAYS = 1 << 15
@@ -158,12 +158,9 @@ def _written_plainly(game: Game) -> str:
 @lru_cache(maxsize=2048)  # Room for all of Chess960.
 def _start_of(fen: str, variant: str) -> tuple[Position, int] | None:
     """The position and the square just passed, or None if there is something to be said."""
+    remarks: list[str] = []
     try:
-        board = start_of(fen, variant)
+        board = start_of(fen, variant, remarks.append)
     except PositionError:
         return None
-    return (
-        None
-        if is_unknown(fen)
-        else (position_from(board, BOOKS), passed_square(board) or NO_SQUARE)
-    )
+    return None if remarks else (position_from(board, BOOKS), passed_square(board) or NO_SQUARE)

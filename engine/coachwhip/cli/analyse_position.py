@@ -34,7 +34,7 @@ Display = Callable[[Progress], None]
 
 
 def show_best_lines(fen: str, options: argparse.Namespace) -> None:
-    board = play_moves(board_reached(fen, options.chess960 or None), *options.moves or [])
+    board = play_moves(board_reached(fen, options.chess960 or None, warn), *options.moves or [])
     limits = limits_for(board, options)
     if board.chess960 and not options.chess960:
         warn("reading this position as Chess960, as its castling rights ask")

@@ -3,6 +3,7 @@
 import argparse
 import json
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -106,7 +107,7 @@ def fill(journal: Journal, sheet: Sheet, total: int, engine: Engine, limits: Lim
     broken = 0
     with (
         progress_bar("Analysing", total - done) as advance,
-        closing(score_rows(sheet, rest, engine, limits, journal)) as scored,
+        closing(score_rows(sheet, rest, engine, limits, journal, cache(warn))) as scored,
     ):
         for row, added in scored:
             advance(1)

@@ -203,7 +203,7 @@ def show(options: argparse.Namespace) -> None:
     files, fen, moves = sort_arguments(options.files)
     if fen and options.fen != "startpos":
         raise SettingError("the position is given twice")
-    board = play_moves(board_reached(fen or options.fen), *moves, *options.moves)
+    board = play_moves(board_reached(fen or options.fen, warn=warn), *moves, *options.moves)
     rows = explore(files, board, options.min_rating, options.encoding)
     if options.json:
         print(json.dumps({"fen": board.fen(), "moves": [asdict(row) for row in rows]}))

@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def perft(options: argparse.Namespace) -> None:
-    board = play_moves(board_reached(options.fen, options.chess960), *options.moves)
+    board = play_moves(board_reached(options.fen, options.chess960, warn), *options.moves)
     with Engine(on_notice=warn, hash_mb=1) as engine:
         started_at = time.perf_counter()
         counts = engine.perft(board, options.depth)

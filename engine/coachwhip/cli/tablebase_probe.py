@@ -69,7 +69,7 @@ def in_words(value: int) -> str:
 
 
 def probe(options: argparse.Namespace) -> None:
-    board = board_reached(" ".join(options.fen))
+    board = board_reached(" ".join(options.fen), warn=warn)
     if castling_rooks(board):
         raise PositionError(
             f"the position has {board.occupied.bit_count()} men and castling rights,"

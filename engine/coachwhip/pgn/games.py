@@ -12,7 +12,7 @@ import chess
 from coachwhip.board.conversion import check_playable
 from coachwhip.board.notation import read_move
 from coachwhip.errors import PositionError
-from coachwhip.pgn.starts import is_unknown, start_of
+from coachwhip.pgn.starts import start_of
 from coachwhip.pgn.tokens import Token, tokens_of
 from coachwhip.pgn.words import notes_for, split_word
 from coachwhip.quoting import quoted
@@ -109,10 +109,8 @@ def _add_tag(game: Game, tag: Token) -> None:
 
 
 def _set_up(game: Game) -> chess.Board:
-    fen = game.tags.get("FEN", "")
-    game.start = start_of(fen, game.tags.get("Variant", ""))
-    if is_unknown(fen):
-        game.remarks.append(f"its FEN is {quoted(fen)}, so it is played from the usual start")
+    fen, variant = game.tags.get("FEN", ""), game.tags.get("Variant", "")
+    game.start = start_of(fen, variant, game.remarks.append)
     return game.start.copy()
 
 

@@ -16,6 +16,7 @@ from coachwhip.engine import Engine
 from coachwhip.errors import PositionError
 from coachwhip.journal import Journal, journal_beside
 from coachwhip.sheets.reading import Row, Sheet
+from coachwhip.texts import Warn
 
 FORMAT_VERSION = 1
 
@@ -48,7 +49,7 @@ def rows_in(journal: Journal) -> Iterator[tuple[list[str], Added]]:
 
 
 def score_rows(
-    sheet: Sheet, rows: Iterator[Row], engine: Engine, limits: Limits, journal: Journal
+    sheet: Sheet, rows: Iterator[Row], engine: Engine, limits: Limits, journal: Journal, warn: Warn
 ) -> Generator[tuple[Row, Added], None, None]:
     """Yields each row once the journal has it."""
     errors: list[PositionError] = []
@@ -57,7 +58,7 @@ def score_rows(
     with closing(results):
         for result, row in zip(results, answered, strict=True):
             if result:
-                added = _added_for(sheet.position_in(row), result)
+                added = _added_for(sheet.position_in(row), result, warn)
             else:
                 cause = errors.pop().args[0]
                 added = Added() if _is_remark(row) else Added(error=cause)
@@ -70,7 +71,7 @@ def _is_remark(row: Row) -> bool:
     return not text or text.startswith("#")
 
 
-def _added_for(fen: str, result: Result) -> Added:
+def _added_for(fen: str, result: Result, warn: Warn) -> Added:
     score, move = result.score.white(), result.move
-    names = (move.uci(), read_position(fen).san(move)) if move else ("", "")
+    names = (move.uci(), read_position(fen, warn=warn).san(move)) if move else ("", "")
     return Added(score.centipawns, score.mate, *names, result.lines[0].depth)

@@ -11,7 +11,7 @@ import chess
 from coachwhip.board.notation import move_words, read_move, read_position
 from coachwhip.errors import FileError, PositionError
 from coachwhip.quoting import quoted
-from coachwhip.texts import open_text
+from coachwhip.texts import Warn, open_text
 
 MAX_LINES = 200_000
 MAX_LINE_LENGTH = 10_000
@@ -68,10 +68,14 @@ def read_suite(
     if len(lines) > MAX_LINES:
         raise FileError(f"{path} has over {MAX_LINES:,} lines: split it")
     puzzles, faults = [], []
+
+    def warn(remark: str) -> None:
+        on_broken(f"{path}: line {number}: {remark}; --chess960 keeps them")
+
     for number, line in enumerate(lines, 1):
         if line and not line.startswith(REMARK_MARKS):
             try:
-                puzzles.append(read_puzzle(line, number, chess960))
+                puzzles.append(read_puzzle(line, number, chess960, warn))
             except PositionError as error:
                 faults.append(f"line {number}: {error}")
     if not puzzles:
@@ -81,10 +85,12 @@ def read_suite(
     return puzzles
 
 
-def read_puzzle(line: str, number: int = 1, chess960: bool = False) -> Puzzle:
+def read_puzzle(
+    line: str, number: int = 1, chess960: bool = False, warn: Warn | None = None
+) -> Puzzle:
     if len(line) > MAX_LINE_LENGTH:
         raise PositionError(f"it is over {MAX_LINE_LENGTH:,} characters long")
-    board = read_position(line, chess960 or None)
+    board = read_position(line, chess960 or None, warn)
     tail = _POSITION.sub("", line, count=1).translate({ord("“"): '"', ord("”"): '"'})
     operations: dict[str, str] = {}
     for code, value in _OPERATION.findall(tail):
