@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 
 import chess
 import pytest
@@ -51,14 +52,16 @@ NOISE = [
     ),
     *("1.", "\n1.", "\n1...", "\n1. ...", "12.", "7", "05", "0000", "--", "Z0", "[#]", ",", "."),
     *("(", ")", "{", "}", "[", '[A "b"]', "1-0", "0-1", "1/2", "*", "word", "\n1. e4"),
+    *("(e.p.)", "( = )", "()", "(--)", "TN", "1 - 0", "0:1", "1/2 - 1/2", "\n1. E2-E4"),
 ]
-SUFFIXES = ["+", "#", "!", "++", "=", "-", "/", "=Q", "=P", "=K", "q", "ep", "+/-", ":"]
+SUFFIXES = ["+", "#", "!", "++", "=", "-", "/", "=Q", "=P", "=K", "q", "ep", "+/-", ":", "(Q)"]
 
 
 def spelled(board, move, chooser):
     san, uci = board.san(move), board.uci(move)
     dialects = [uci, board.lan(move), san.lower(), san.replace("x", ":"), san.replace("O", "0")]
     slips = [san[1:], "P" + san, san.replace("=", ""), san[0] + uci, san[0] + uci[1:], uci[:4]]
+    dialects += [uci.upper(), re.sub("=(.)", r"(\1)", san)]
     return chooser.choice([*dialects, *dialects, *slips, san + chooser.choice(SUFFIXES)])
 
 

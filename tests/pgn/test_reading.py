@@ -33,6 +33,12 @@ def test_moves_are_read_as_people_write_them(moves):
         ),
         ("1. e4 d5 2. Bb5++ c6□ 3. e:d5 <> *", "1. e4 d5 2. Bb5+ c6 $7 3. exd5 { <> } *"),
         ("1. e4 (=) *", "1. e4 { (=) } *"),
+        ("1. e4 ( = ) e5 (1... c5 (+-)) *", "1. e4 { ( = ) } 1... e5 (1... c5 { (+-) }) *"),
+        ("1. e4 a6 2. e5 d5 3. exd6 (e.p.) *", "1. e4 a6 2. e5 d5 3. exd6 { (e.p.) } *"),
+        ("1. e4 TN 1 - 0", "1. e4 $146 1-0"),
+        ("1. e4 (--) 0:1", "1. e4 (1. --) 0-1"),
+        ('[Result "1:0"] 1. e4', "1. e4 1-0"),
+        ('[FEN "8/P7/8/7k/8/8/7p/K7 w"] 1. a8(R) h1(Q)+! ½ : ½', "1. a8=R h1=Q+ $1 1/2-1/2"),
         ("1. e4 d5 2. Bb5+= 1/2", "1. e4 d5 2. Bb5+ $10 1/2-1/2"),
         ("1. e4 a6 2. e5 d5 3. exd6e.p. 1\N{EN DASH}0", "1. e4 a6 2. e5 d5 3. exd6 1-0"),
         ('[FEN "8/P6k/8/8/8/8/7p/K7 w"] 1. a8=N ½-½', "1. a8=N 1/2-1/2"),
@@ -81,7 +87,9 @@ def test_an_endless_game_is_refused():
         split("1. e4 {" + ("x" * 999 + "\n") * (MAX_GAME_BYTES // 900))
 
 
-@pytest.mark.parametrize("text", ["e4 e5 Nf3", "1. e2e4 e7e5", "1. Ng1-f3", "1. ♘f3", "1 d4"])
+@pytest.mark.parametrize(
+    "text", ["e4 e5 Nf3", "1. e2e4 e7e5", "1. Ng1-f3", "1. E2-E4 E7-E5", "E2E4", "1. ♘f3", "1 d4"]
+)
 def test_moves_with_no_tags_are_one_game(text):
     passages = split(f"My games (2024)\n{text}\n")
     assert [is_game(passage) for passage in passages] == [False, True]

@@ -115,7 +115,7 @@ def _set_up(game: Game) -> chess.Board:
 
 
 def _result_named(text: str) -> str:
-    plain = "".join(token.text for token in tokens_of(text))
+    plain = "".join(token.text for token in tokens_of(text)).replace(" ", "").replace(":", "-")
     return next((result for start, result in RESULTS.items() if plain.startswith(start)), "")
 
 

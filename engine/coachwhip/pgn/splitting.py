@@ -15,8 +15,10 @@ FIRST_WINDOW_BYTES = 2048
 # What must be seen after the end of a passage to be sure of it.
 LOOKAHEAD = 200
 
-_LIKE_A_MOVE = re.compile(r"(?:[KQRBNPkqrnp]?[a-h1-8xX:-]{0,3}[a-h][1-8]|[Oo0]-[Oo0])(?![a-z]{3})")
-_LIKE_A_FIRST_MOVE = re.compile(r"[NPnp]?(?:[a-h][12]-?)?[a-h][34]")
+_LIKE_A_MOVE = re.compile(
+    r"(?:[KQRBNPkqrnp]?[a-h1-8xX:-]{0,3}[a-h][1-8]|[Oo0]-[Oo0]|[A-H][12]-?[A-H][34])(?![a-z]{3})"
+)
+_LIKE_A_FIRST_MOVE = re.compile(r"[np]?(?:[a-h][12]-?)?[a-h][34]", re.IGNORECASE)
 _NUMBER_ONE = re.compile(r"1 ?\.?")
 
 

@@ -10,6 +10,8 @@ from coachwhip.board.notation import PLAIN_LETTERS
 QUOTED_GAME_LENGTH = 8192
 
 _IN_WORD = r"[^\s{}()\[\];$*.,!?]"
+_TO = "[ ]?[-:][ ]?"
+_PROMOTION = r"[a-h](?:[x:]?[a-h])?[18]\([QRBN]\)"
 _NAME = r"\[[ \t]*(?P<name>\w[\w+#=:-]*)[ \t]*"
 _LINE_WITH_TAG = r'[ \t]*\[[ \t]*\w+[ \t]*"'
 # A brace that is never closed must not swallow the games after it.
@@ -21,13 +23,14 @@ _KINDS = {
     "comment": rf"{_COMMENT_START}(?:\n[^{{}}]{{0,{QUOTED_GAME_LENGTH}}}+)?\}}",
     "open_comment": _COMMENT_START,
     "line_comment": r";.*|^%.*",
-    "aside": r"\[[^\[\]{}\n]*\]|\(=\)",  # As `[#]` asks for a diagram, and `(=)` offers a draw.
+    # As `[#]` asks for a diagram, and `(=)` offers a draw. Signs alone make no variation.
+    "aside": r"\[[^\[\]{}\n]*\]|\((?![ ]*--)(?:[^\w(){}\[\];\n]|e\.?p)*+\)",
     "glyph": r"\$[0-9]+",
-    "result": rf"(?:1-0|0-1|(?:1/2|½)(?:-(?:1/2|½))?)(?!{_IN_WORD})|\*",
+    "result": rf"(?:1{_TO}0|0{_TO}1|(?:1/2|½)(?:{_TO}(?:1/2|½))?)(?!{_IN_WORD})|\*",
     "number": rf"(?!0000)[0-9]++(?!{_IN_WORD})(?:[ ]?\.)*",
     "bracket": r"[()]",
     "filler": r"e\.p\.?|[.,$\[\]}]",
-    "word": rf"(?:(?!e\.p){_IN_WORD})++[!?]*|[!?]+",
+    "word": rf"(?:{_PROMOTION}|(?!e\.p){_IN_WORD})(?:(?!e\.p){_IN_WORD})*+[!?]*|[!?]+",
 }
 _TOKEN = re.compile(
     "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()),

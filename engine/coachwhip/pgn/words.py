@@ -13,7 +13,7 @@ GLYPHS = {
     for sign in signs.split()
 }
 
-_LETTER = re.compile("[0-9A-Za-z]")
+_LETTER = re.compile("[0-9A-Za-z)]")
 _SIGN = re.compile("|".join(map(re.escape, sorted(GLYPHS, key=len, reverse=True))) + "|[+#†‡]")
 
 
@@ -21,8 +21,8 @@ def split_word(word: str) -> tuple[str, str]:
     """The move, if there is one, and the signs after it."""
     if word.rstrip("!?") in NULL_MOVES:
         return "--", word.lstrip("-Z0@")
-    if word.rstrip("!?") == "N":  # The N of a novelty must stand apart, unlike that of e8=N.
-        return "", word
+    if word.rstrip("!?") in ("N", "TN"):  # A novelty's N must stand apart, unlike that of e8=N.
+        return "", word.removeprefix("T")
     signs = _LETTER.split(word)[-1]
     return word.removesuffix(signs).removesuffix("ep"), signs
 
