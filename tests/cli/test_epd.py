@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.reference import peer_program
+from tests.reference import peer_program, reference_path
 from tests.support import assert_refused, coachwhip, start_coachwhip
 
 BACK_RANK = "6k1/5ppp/8/8/8/8/8/R3K3 w - -"
@@ -109,3 +109,10 @@ def test_an_engine_that_dies_is_reported_with_the_work_done(suite, tmp_path):
 def test_bad_input_gets_one_line(tmp_path, content, arguments, cause):
     (tmp_path / "suite.epd").write_text(content)
     assert_refused(coachwhip("epd", "suite.epd", *arguments, cwd=tmp_path), cause)
+
+
+def test_a_win_in_the_tables_is_not_shown_as_pawns(tmp_path):
+    (tmp_path / "won.epd").write_text("8/8/8/8/1k6/8/1n6/4K2Q w - - bm Qh4+;")
+    tables = f"SyzygyPath={reference_path('syzygy')}"
+    done = coachwhip("epd", tmp_path / "won.epd", "--depth", 2, "--option", tables)
+    assert " +tablebase win " in done.stdout

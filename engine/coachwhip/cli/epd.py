@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rich.text import Text
 
+from coachwhip.cli.analyse_position import score_of
 from coachwhip.cli.arguments import add_encoding
 from coachwhip.cli.boards import plain_console, print_row
 from coachwhip.cli.outside import outside_engine
@@ -21,6 +22,7 @@ from coachwhip.cli.searching import (
 )
 from coachwhip.engine import Engine
 from coachwhip.pool import in_order
+from coachwhip.review.findings import Finding
 from coachwhip.suites.marking import Mark, Totals, add_up, mark_answer
 from coachwhip.suites.reading import Puzzle, read_suite
 from coachwhip.suites.solving import OutsideSolver, OwnSolver, Solver
@@ -98,9 +100,10 @@ def is_listed(mark: Mark, options: argparse.Namespace) -> bool:
 def row_for(mark: Mark, width: int) -> Text:
     puzzle, final = mark.puzzle, mark.final
     move = puzzle.board.san(final.move) if final.move else "none"
+    score = score_of(Finding(final.score, uses_tables=final.uses_tables)) if final.score else "?"
     row = Text(f"{printable(puzzle.name, width):{width}}  ")
     row.append(*(("solved", "green") if mark.is_solved else ("failed", "red")))
-    row.append(f"  {move:7} {final.score or '?'!s:>7}  depth {final.depth:<3}")
+    row.append(f"  {move:7} {score:>7}  depth {final.depth:<3}")
     if puzzle.points:
         row.append(f" {mark.points:>3}/{mark.most_points}")
     if mark.is_solved:

@@ -26,6 +26,7 @@ class Opinion:
     score: Score | None
     depth: int
     seconds: float
+    uses_tables: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,10 @@ class OwnSolver(Analyst):
 
         def note(progress: Progress) -> None:
             for line in progress.lines[:1]:
-                opinions.append(Opinion(line.moves[0], line.score, line.depth, progress.seconds))
+                move, uses_tables = line.moves[0], progress.tablebase_hits > 0
+                opinions.append(
+                    Opinion(move, line.score, line.depth, progress.seconds, uses_tables)
+                )
 
         self.engine.new_game()
         return Answer(opinions, self.search(puzzle.board, limits, note).nodes)
