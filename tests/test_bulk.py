@@ -84,6 +84,12 @@ def test_searches_equal_single_ones_in_any_order_on_any_threads(engine, limits, 
         assert untimed(shuffled) == [expected[index] for index in order]
 
 
+def test_a_result_has_every_field_that_its_constructor_would_set(engine):
+    [result] = engine.search_many([KIWIPETE], Limits(depth=1))
+    for report in (result, *result.lines):
+        assert vars(report) == vars(replace(report))
+
+
 def test_a_boards_moves_count_for_repetition(engine):
     board = chess.Board("6k1/6pp/8/8/8/8/1Q4PP/6K1 w - - 0 1")
     for move in ["Kh1", "Kh8", "Kg1", "Kg8", "Kh1", "Kh8", "Kg1"]:

@@ -22,7 +22,7 @@ from coachwhip.driver.limits import Limits
 from coachwhip.driver.player import Player, ignore
 from coachwhip.driver.program import ENGINE
 from coachwhip.driver.reporting import MOVES, Reporter, final_line, lacks_its_mate, searched_line
-from coachwhip.driver.reports import Result
+from coachwhip.driver.reports import Result, assembled
 from coachwhip.driver.skill import handicap_for
 from coachwhip.driver.supervisor import most_depth, most_nodes
 from coachwhip.driver.team import MEGABYTE, check_memory
@@ -202,15 +202,16 @@ class BulkSearch:
                 lines.append(Reporter(job.batch.board(place), None, self._endgames).line_of(found))
             else:
                 lines.append(searched_line(found, moves, answer.men, turn))
-        best = lines[0].moves if lines else ()
-        return Result(
-            move=best[0] if best else None,
-            ponder_move=best[1] if len(best) > 1 else moves(answer.likely_reply) or None,
-            lines=tuple(lines) or (final_line(answer.is_check, turn),),
-            nodes=answer.nodes,
-            seconds=answer.nodes * job.seconds_a_node,
-            source="search",
-        )
+        best, reply, nodes = lines[0].moves if lines else (), answer.likely_reply, answer.nodes
+        fields = {
+            "move": best[0] if best else None,
+            "ponder_move": best[1] if len(best) > 1 else moves(reply) if reply else None,
+            "lines": tuple(lines) or (final_line(answer.is_check, turn),),
+            "nodes": nodes,
+            "seconds": nodes * job.seconds_a_node,
+            "source": "search",
+        }
+        return assembled(Result, fields)
 
 
 def _order_for(limits: Limits, settings: Settings) -> Order | None:

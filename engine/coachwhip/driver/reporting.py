@@ -8,7 +8,7 @@ import chess
 
 from coachwhip.board.conversion import decode_move
 from coachwhip.driver.chances import CHANCES
-from coachwhip.driver.reports import Bound, Line, Score
+from coachwhip.driver.reports import Bound, Line, Score, assembled
 from coachwhip.evaluation.network import PAWN_SCORE
 from coachwhip.native.intrinsics import divide
 from coachwhip.search.scores import LEAST_MATE, MATE, TABLEBASE_WIN, is_decisive
@@ -54,7 +54,15 @@ def estimated_line(
     bound: Bound = "exact",
 ) -> Line:
     score = _score_of(value, turn)
-    return Line(moves, score, depth, selective_depth, _chances(score.centipawns, men), bound)
+    fields = {
+        "moves": moves,
+        "score": score,
+        "depth": depth,
+        "selective_depth": selective_depth,
+        "wdl": _chances(score.centipawns, men),
+        "bound": bound,
+    }
+    return assembled(Line, fields)
 
 
 # Making these afresh would be a tenth of the time of a bulk search to depth 1.
@@ -74,6 +82,8 @@ def mating_line(mate: Mate, turn: chess.Color, depth: int, selective_depth: int)
 
 def moves_of(found: Found, decode: Decoder) -> tuple[chess.Move, ...]:
     variation: Any = found.variation  # To Python it has a ctypes array, which can be sliced.
+    if variation.length == 1:  # As at depth 1, where slicing would be felt.
+        return (decode(variation.moves[0]),)
     return tuple(map(decode, variation.moves[: variation.length]))
 
 

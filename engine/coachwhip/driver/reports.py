@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from dataclasses import InitVar, dataclass
 from functools import total_ordering
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 if TYPE_CHECKING:
     import chess
     from chess.engine import PovScore
 
 Bound = Literal["exact", "lower", "upper"]
+Report = TypeVar("Report")
+
+
+def assembled(kind: type[Report], fields: dict[str, object]) -> Report:
+    """`kind(**fields)` for all its fields. A frozen dataclass sets each by a call of its own, which
+    is felt in a bulk search to depth 1."""
+    report = object.__new__(kind)
+    object.__setattr__(report, "__dict__", fields)
+    return report
 
 
 @total_ordering
