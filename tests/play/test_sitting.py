@@ -196,6 +196,20 @@ def test_a_resumed_game_keeps_its_place_and_its_notes(tmp_path, engine, encoding
     assert text.endswith("1. e4 { my note } 1... c5 (1... e5) 2. Nf3 d6 *\n\n" + SCHOLAR)
 
 
+@pytest.mark.parametrize("text", ['{"a":[1,2]}', "1. Buy milk", "[remote origin]", "a1,b2\n1.5,2"])
+def test_a_game_is_not_added_to_a_file_of_another_kind(tmp_path, text):
+    (tmp_path / "file").write_text(text)
+    with pytest.raises(FileError, match="not PGN"):
+        Scoresheet(tmp_path / "file")
+
+
+@pytest.mark.parametrize("text", ["My games\n\n1. d4 *", '[Event "broken"]\n\n1. e5 *'])
+def test_a_game_is_added_to_untidy_pgn(tmp_path, text):
+    (tmp_path / "file").write_text(text)
+    Scoresheet(tmp_path / "file").save("1. e4 *")
+    assert (tmp_path / "file").read_text() == f"{text}\n\n1. e4 *\n\n"
+
+
 def test_the_last_unfinished_game_is_resumed_unless_another_is_named(tmp_path):
     path = tmp_path / "games.pgn"
     path.write_text("\n".join([UNFINISHED, SCHOLAR, UNFINISHED, "1. d4 *"]), encoding="utf-8")

@@ -1,13 +1,17 @@
 """Keeps a game that is being played in a PGN file, among the games already there."""
 
 import re
+from itertools import islice
 from pathlib import Path
 
 from coachwhip.errors import FileError
 from coachwhip.files import check_output, replacing
+from coachwhip.pgn.splitting import is_game, passages_in
+from coachwhip.review.reviewing import read_passage
 
 MAX_FILE_BYTES = 16 << 20  # It is written again after every move.
 NOT_VISIBLE_ASCII = "[^!-~]+"
+MOST_TITLES = 20  # Passages that may come before the first game.
 
 
 class Scoresheet:
@@ -15,7 +19,9 @@ class Scoresheet:
         """Raises FileError now, before the game, if it could not be saved."""
         self.path = path
         self._saved = b""
-        self._read()
+        content = self._read()
+        if b"\0" in content or (content.strip() and not _holds_games(path)):
+            raise FileError(f"cannot add to {path}: it is not PGN, uncompressed and in UTF-8")
         check_output(path, is_ours=lambda _: True)  # Nothing in it is replaced.
 
     @property
@@ -50,7 +56,13 @@ class Scoresheet:
             return b""
         if not self.path.is_file() or self.path.stat().st_size > MAX_FILE_BYTES:
             raise FileError(f"cannot add to {self.path}: it is not a file of under 16 MB")
-        content = self.path.read_bytes()
-        if b"\0" in content or (content.strip() and b"[" not in content and b"1." not in content):
-            raise FileError(f"cannot add to {self.path}: it is not PGN, uncompressed and in UTF-8")
-        return content
+        return self.path.read_bytes()
+
+
+def _holds_games(path: Path) -> bool:
+    """The reader takes much for a game, so one must have a true tag or playable moves."""
+    for text in filter(is_game, islice(passages_in(path, "utf-8"), MOST_TITLES)):
+        game = read_passage(text, 1).game
+        if re.search(r'(?m)^\[\w+ "', text) or (game and game.plies):
+            return True
+    return False
