@@ -23,14 +23,12 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       # The reference data is other people's: docs/developing.md says how to provide it.
-      - if: vars.TEST_DATA_REPOSITORY
-        uses: actions/checkout@v4
+      - if: ${{ !vars.TEST_DATA_REPOSITORY }}
+        run: |
+          echo "::error::Set the variable TEST_DATA_REPOSITORY, as docs/developing.md describes"
+          exit 1
+      - uses: actions/checkout@v4
         with:
           repository: ${{ vars.TEST_DATA_REPOSITORY }}
           path: build/data
-      - if: vars.TEST_DATA_REPOSITORY
-        run: COACHWHIP_REQUIRE="peers data" COACHWHIP_TEST_DATA="$PWD/build/data" .ci/run
-      - if: ${{ !vars.TEST_DATA_REPOSITORY }}
-        run: |
-          echo "::warning::TEST_DATA_REPOSITORY is not set, so tests on reference data are skipped"
-          COACHWHIP_REQUIRE=peers .ci/run
+      - run: COACHWHIP_REQUIRE="peers data" COACHWHIP_TEST_DATA="$PWD/build/data" .ci/run
