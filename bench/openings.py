@@ -11,6 +11,7 @@ from pathlib import Path
 import chess
 import chess.pgn
 
+from coachwhip.files import replacing
 from engines import ROOT, checkout_command
 
 REFERENCE_DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or ROOT.parent / "shared" / "data")
@@ -66,7 +67,8 @@ def default_openings(pairs: int, chess960: bool) -> Path:
         fens = re.findall(r"info string genfens (.*)", subprocess.check_output(request, text=True))
     path = ROOT / "build" / "openings" / ("chess960.epd" if chess960 else f"random-{pairs}.epd")
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(f"{fen}\n" for fen in fens))
+    with replacing(path) as file:  # Another match may be reading it.
+        file.writelines(f"{fen}\n".encode() for fen in fens)
     return path
 
 

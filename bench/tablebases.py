@@ -26,8 +26,9 @@ import chess.syzygy
 
 from coachwhip.benchmark import BENCH_DEPTH, POSITIONS
 from coachwhip.board.conversion import SETUP_ENTRIES, position_from
-from coachwhip.cli.arguments import usable_cores, whole_number
+from coachwhip.cli.arguments import whole_number
 from coachwhip.client import Client
+from coachwhip.cores import usable_cores
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.native.program import Program

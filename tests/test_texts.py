@@ -6,7 +6,6 @@ import lzma
 import random
 import zipfile
 
-import chess.pgn
 import pytest
 import zstandard
 from hypothesis import given, settings
@@ -49,7 +48,7 @@ def read(tmp_path):
     def read(contents):
         (tmp_path / "games").write_bytes(contents)
         with open_text(tmp_path / "games") as stream:
-            return stream.read()
+            return "".join(stream)
 
     return read
 
@@ -69,7 +68,7 @@ def test_joined_files_lose_their_marks(read):
 def read_with_warnings(path, encoding=None):
     warnings = []
     with open_text(path, encoding=encoding, warn=warnings.append) as stream:
-        return stream.read(), " ".join(warnings)
+        return "".join(stream), " ".join(warnings)
 
 
 @pytest.mark.parametrize("plain_lines", [0, 20_000])
@@ -158,6 +157,5 @@ def test_progress_adds_up_to_the_stored_size(tmp_path):
     path.write_bytes(gzip.compress(GAME.encode()))
     steps = []
     with open_text(path, steps.append) as stream:
-        assert chess.pgn.read_game(stream).headers["White"] == "Réti"
-        assert chess.pgn.read_game(stream) is None
+        assert list(stream) == GAME.splitlines(keepends=True)
     assert sum(steps) == stored_size([path]) == path.stat().st_size

@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, TextIO
+from typing import IO, Any
 
 from coachwhip.errors import FileError
 
@@ -56,12 +56,10 @@ def open_text(
     advance: Advance | None = None,
     encoding: str | None = None,
     warn: Warn | None = None,
-) -> Iterator[TextIO]:
-    """`open_chunks` as a stream of lines. It cannot seek."""
+) -> Iterator[Iterator[str]]:
+    """`open_chunks` as lines, each with its line end."""
     with open_chunks(path, advance, encoding, warn) as chunks:
-        buffered = io.BufferedReader(_ChunkStream(_with_short_lines(chunks, path)))
-        with io.TextIOWrapper(buffered, encoding="utf-8", newline="\n") as stream:
-            yield stream
+        yield _lines(chunks, path)
 
 
 def stored_size(paths: Iterable[Path]) -> int | None:
@@ -164,27 +162,12 @@ def _encoding_of(piece: bytes, warn: Warn) -> str:
     return encoding
 
 
-def _with_short_lines(chunks: Iterator[bytes], path: Path) -> Iterator[bytes]:
-    """A reader of lines holds a whole one in memory."""
-    line_bytes = 0
+def _lines(chunks: Iterator[bytes], path: Path) -> Iterator[str]:
+    rest = b""
     for chunk in chunks:
-        last_break = chunk.rfind(b"\n")
-        line_bytes = line_bytes + len(chunk) if last_break < 0 else len(chunk) - last_break
-        if line_bytes > MAX_LINE_BYTES:
+        whole, line_end, rest = (rest + chunk).rpartition(b"\n")
+        if len(rest) > MAX_LINE_BYTES:
             raise FileError(f"cannot read {path}: a line is over {MAX_LINE_BYTES >> 20} MB long")
-        yield chunk
-
-
-class _ChunkStream(io.RawIOBase):
-    def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks = chunks
-        self._rest = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any, /) -> int:
-        self._rest = self._rest or memoryview(next(self._chunks, b""))
-        size = min(len(buffer), len(self._rest))
-        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
-        return size
+        yield from map(bytes.decode, io.BytesIO(whole + line_end))
+    if rest:
+        yield rest.decode()

@@ -14,11 +14,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from coachwhip.cli.arguments import usable_cores
 from coachwhip.cli.boards import plain_console, print_row
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.review_text import game_rows, print_report
 from coachwhip.cli.searching import files_in_options, settings_from
+from coachwhip.cores import usable_cores
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError, SettingError

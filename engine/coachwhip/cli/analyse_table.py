@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from coachwhip.cli.analyse_games import as_file, resume
-from coachwhip.cli.arguments import usable_cores
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.searching import files_in_options, settings_from
+from coachwhip.cores import usable_cores
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.errors import SettingError

@@ -1,7 +1,6 @@
 """Pieces of argument parsing that several commands share."""
 
 import argparse
-import os
 from collections.abc import Callable
 from typing import Any
 
@@ -62,10 +61,3 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoding", type=encoding, metavar="NAME", help="of the input, such as cp1251 or utf-8"
     )
-
-
-def usable_cores() -> int:
-    """`os.process_cpu_count` of Python 3.13. psutil would need the same two cases."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

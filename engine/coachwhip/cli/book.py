@@ -18,14 +18,9 @@ from coachwhip.book.mapping import is_drawn_from, is_grown_book, is_our_book, ma
 from coachwhip.book.movetext import MAX_DEPTH
 from coachwhip.book.reading import COLOUR_BITS, GameCounts, PgnFiles, Selection
 from coachwhip.book.tags import MAX_RATING
-from coachwhip.cli.arguments import (
-    add_encoding,
-    add_force,
-    add_subcommand,
-    usable_cores,
-    whole_number,
-)
+from coachwhip.cli.arguments import add_encoding, add_force, add_subcommand, whole_number
 from coachwhip.cli.progress import progress_bar, warn
+from coachwhip.cores import usable_cores
 from coachwhip.errors import FileError, SettingError
 from coachwhip.files import check_output, is_same_file
 from coachwhip.texts import stored_size

@@ -3,14 +3,14 @@
 import argparse
 import json
 import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
 from coachwhip.board.pieces import BLACK, WHITE
-from coachwhip.cli.arguments import add_force, add_subcommand, usable_cores, whole_number
+from coachwhip.cli.arguments import add_force, add_subcommand, whole_number
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.tablebase_probe import load_tables, missing_table, probe, refuse
+from coachwhip.cores import on_every_core, usable_cores
 from coachwhip.errors import FileError
 from coachwhip.files import check_output, head_of
 from coachwhip.resources import shipped_folder
@@ -114,14 +114,13 @@ def stats(options: argparse.Namespace) -> None:
     rows = []
     if not options.json:
         print("Ending  To move        Wins       Draws      Losses  Longest mate")
-    with ThreadPoolExecutor(usable_cores()) as pool:
-        counted = pool.map(lambda case: results_of(case[0], SIDES[case[1]], tables), cases)
-        for (ending, side), results in zip(cases, counted, strict=True):
-            rows.append({"ending": str(ending), "to_move": side, **asdict(results)})
-            if not options.json:
-                counts = f"{results.wins:12,}{results.draws:12,}{results.losses:12,}"
-                longest = f"{results.longest_mate or '-':>2}  {results.longest_mate_fen or ''}"
-                print(f"{ending!s:8}{side.title():7}{counts}  {longest}".rstrip(), flush=True)
+    counted = on_every_core(lambda case: results_of(case[0], SIDES[case[1]], tables), cases)
+    for (ending, side), results in zip(cases, counted, strict=True):
+        rows.append({"ending": str(ending), "to_move": side, **asdict(results)})
+        if not options.json:
+            counts = f"{results.wins:12,}{results.draws:12,}{results.losses:12,}"
+            longest = f"{results.longest_mate or '-':>2}  {results.longest_mate_fen or ''}"
+            print(f"{ending!s:8}{side.title():7}{counts}  {longest}".rstrip(), flush=True)
     if options.json:
         print(json.dumps({"endings": rows}))
 
@@ -175,12 +174,11 @@ def verify(options: argparse.Namespace) -> None:
         # A wrong copy of a built-in table must not cast doubt on the tables that lead to it.
         others = tables_in(folders, lambda _: None) | shipped_tables(warn)
     faults = {}
-    with ThreadPoolExecutor(usable_cores()) as pool:
-        found = pool.map(lambda path: fault_in(path, others), paths)
-        for path, fault in zip(paths, found, strict=True):
-            faults[path] = fault
-            if not options.json:
-                print(fault or f"{path} is sound", flush=True)
+    found = on_every_core(lambda path: fault_in(path, others), paths)
+    for path, fault in zip(paths, found, strict=True):
+        faults[path] = fault
+        if not options.json:
+            print(fault or f"{path} is sound", flush=True)
     if options.json:
         rows = [{"file": str(path), "fault": fault} for path, fault in faults.items()]
         print(json.dumps({"files": rows}))

@@ -9,14 +9,9 @@ from datetime import timedelta
 from pathlib import Path
 
 from coachwhip.charts import Chart, draw_charts, is_our_picture
-from coachwhip.cli.arguments import (
-    add_force,
-    add_subcommand,
-    option_pair,
-    usable_cores,
-    whole_number,
-)
+from coachwhip.cli.arguments import add_force, add_subcommand, option_pair, whole_number
 from coachwhip.cli.progress import progress_bar, warn
+from coachwhip.cores import usable_cores
 from coachwhip.errors import SettingError
 from coachwhip.evaluation.network import MAX_LAYERS
 from coachwhip.evaluation.network_file import BUILT_IN

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from coachwhip.cores import on_every_core
 from coachwhip.errors import FileError
 from coachwhip.resources import shipped_folder
 from coachwhip.tablebase.endings import Ending, ending_named
@@ -64,8 +65,5 @@ def tables_in(folders: str, notice: Notice) -> dict[Ending, bytes]:
     """Every sound table. Each file that is not sound gets a notice."""
     if not folders:
         return {}
-    from concurrent.futures import ThreadPoolExecutor  # Slow to import, and seldom needed.
-
     paths = list(files_in(folders, (SUFFIX,), notice))
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return _gather(paths, pool.map(_try_reading, paths), notice)
+    return _gather(paths, on_every_core(_try_reading, paths), notice)
