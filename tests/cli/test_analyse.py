@@ -139,9 +139,10 @@ def test_a_stopped_run_resumes_at_the_first_unfinished_game(tmp_path, blow):
 @has_signals
 def test_half_a_run_does_not_replace_a_whole_one(tmp_path):
     source, output = tmp_path / "games.pgn", tmp_path / "games.annotated.pgn"
+    source.write_text(SCHOLAR)
+    coachwhip("analyse", source, "--depth", 1)
+    whole = output.read_text()
     source.write_text("\n".join([SCHOLAR, *[OPERA] * 50]), encoding="utf-8")
-    whole = '[Annotator "Coachwhip 1.0.0"]\n' + SCHOLAR
-    output.write_text(whole)
     with start_coachwhip("analyse", source, "--depth", 6) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
