@@ -1,6 +1,7 @@
 """No command that writes can cost a user a file."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -103,13 +104,18 @@ def test_gnu_chesss_book_survives(run, command):
     assert (run(f"book {command} -o old.bin")[0], files()) == (1, before)
 
 
-@pytest.mark.parametrize("command", ["make games.pgn", "merge ours.bin", "grow --positions 1"])
-def test_our_book_of_other_games_survives(run, command):
+@pytest.mark.parametrize(
+    "command", ["make games.pgn", "merge ours.bin", "grow --positions 1 --nodes 100 --jobs 1"]
+)
+def test_a_book_of_other_games_is_replaced_only_where_we_wrote_it(run, command):
     Path("other.pgn").write_text("1. e4 c5 2. Nf3 d6 *")
     run("book make other.pgn -o old.bin")
     run("book make games.pgn -o ours.bin")
+    shutil.copy("old.bin", "copy.bin")
     before = files()
-    assert (run(f"book {command} -o old.bin")[0], files()) == (1, before)
+    assert (run(f"book {command} -o copy.bin")[0], files()) == (1, before)
+    assert run(f"book {command} -o old.bin")[0] == 0
+    assert Path("old.bin").read_bytes() != before[Path("old.bin")]
 
 
 def test_a_book_is_made_again_from_more_games_or_with_other_flags(run):
@@ -120,6 +126,7 @@ def test_a_book_is_made_again_from_more_games_or_with_other_flags(run):
     ]:
         Path("games.pgn").write_text(pgn_of(games[:count]))
         assert run(f"book make games.pgn -o out.bin {flags}")[0] == 0
+        os.utime("out.bin", (0, 0))  # So that it is judged by its contents, as an older one is.
     assert entries_in("out.bin") == expected_entries(games)
 
 
@@ -150,13 +157,11 @@ def test_a_review_to_which_anything_was_added_is_no_longer_ours(run, old, new):
     assert (run("analyse games.pgn --depth 1")[0], files()) == (1, before)
 
 
-def test_the_review_of_other_games_is_replaced_only_if_it_is_named_after_the_input(run):
-    Path("a.pgn").write_text(SCHOLAR)
-    run("analyse a.pgn --depth 1")
-    Path("a.pgn").write_text(SCHOLAR.replace("2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#", "2. f4"))
-    before = files()
-    assert (run("analyse -o a.annotated.pgn a.pgn --depth 1")[0], files()) == (1, before)
-    assert run("analyse a.pgn --depth 1")[0] == 0
+def test_an_untouched_review_is_replaced_by_that_of_any_games(run):
+    run("analyse games.pgn --depth 1 -o out.pgn")
+    Path("next.pgn").write_text("1. c4 e5 *")
+    assert run("analyse next.pgn --depth 1 -o out.pgn")[0] == 0
+    assert "Qxf7" not in Path("out.pgn").read_text()
 
 
 def test_a_review_is_written_again_when_its_input_is_mended_or_has_grown(run):
@@ -164,6 +169,7 @@ def test_a_review_is_written_again_when_its_input_is_mended_or_has_grown(run):
     for old, new in [("", ""), ("", ""), ("Ke3", "Ke2"), ("Opera", "Paris"), ("d5 *", "d5 c4 *")]:
         Path("games.pgn").write_text(games := games.replace(old, new), encoding="utf-16")
         assert run("analyse games.pgn --depth 1 -o out.pgn")[0] == 0
+        os.utime("out.pgn", (0, 0))  # So that it is judged by its contents, as an older one is.
 
 
 @pytest.mark.parametrize(

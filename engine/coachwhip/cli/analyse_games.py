@@ -26,6 +26,7 @@ from coachwhip.files import replacing
 from coachwhip.journal import Journal, Task, input_name
 from coachwhip.pgn.splitting import is_game, passages_in
 from coachwhip.pool import Analyst
+from coachwhip.receipts import keep_receipt
 from coachwhip.review.annotating import annotated
 from coachwhip.review.journal import add_review, is_record_of, open_journal, reviews_in, stamp_of
 from coachwhip.review.names import find_player
@@ -199,6 +200,8 @@ def publish(run: Run, journal: Journal, is_complete: bool) -> None:
             games, broken = games + bool(review.game), broken + bool(review.fault)
             if report and review.summary:
                 report.add(review.summary, review.number)
+    if not run.writes_to_pipe:
+        keep_receipt(paths.output)
     if paths.page:
         write_page(paths.page, reviews_in(journal), report)
     puzzles = paths.puzzles and write_puzzles(paths.puzzles, reviews_in(journal), run.player)

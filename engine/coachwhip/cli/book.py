@@ -4,7 +4,7 @@ import argparse
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cores import usable_cores
 from coachwhip.errors import FileError, SettingError
 from coachwhip.files import check_output, is_same_file
+from coachwhip.receipts import is_as_written, keep_receipt
 from coachwhip.texts import stored_size
 
 FEN_START = re.compile(r"startpos$|([1-8pnbrqk]+/){7}", re.IGNORECASE)
@@ -121,22 +122,29 @@ def add_show(actions: object) -> argparse.ArgumentParser:
     return parser
 
 
+def check_book(
+    options: argparse.Namespace, looks_ours: Callable[[Path], bool], inputs: Sequence[Path] = ()
+) -> None:
+    def is_ours(old: Path) -> bool:
+        return (is_as_written(old) and is_our_book(old)) or looks_ours(old)
+
+    check_output(options.output, is_ours, inputs, options.force)
+
+
 def make(options: argparse.Namespace) -> None:
     def check(new: Path) -> None:
         # The games are read again only if the new book lacks much of the old one.
         plays = every_play(options.games, options.encoding)
-        check_output(
-            options.output, lambda old: is_drawn_from(old, [new], plays), (), options.force
-        )
+        check_book(options, lambda old: is_drawn_from(old, [new], plays))
 
-    check_output(options.output, is_our_book, options.games, options.force)
+    check_book(options, is_our_book, options.games)
     selection = Selection(
         depth=options.depth, least_rating=options.min_rating, colour=options.colour
     )
     with progress_bar("Reading games", stored_size(options.games)) as advance:
         games = PgnFiles(options.games, selection, warn, advance, options.encoding)
         written = make_book(games, options.output, options.min_games, options.memory << 20, check)
-    report_book(options, written.positions, written.moves, games.counts)
+    finish_book(options, written.positions, written.moves, games.counts)
 
 
 def merge(options: argparse.Namespace) -> None:
@@ -146,21 +154,16 @@ def merge(options: argparse.Namespace) -> None:
     kept_whole = options.books[:1] if options.prefer_first else options.books
     is_added_to = any(is_same_file(options.output, book) for book in kept_whole)
     inputs = [] if is_added_to and is_our_book(options.output) else options.books
-    check_output(
-        options.output,
-        lambda old: is_our_book(old) and is_drawn_from(old, options.books),
-        inputs,
-        options.force,
-    )
+    check_book(options, lambda old: is_our_book(old) and is_drawn_from(old, options.books), inputs)
     with progress_bar("Merging", stored_size(options.books)) as advance:
         written = merge_books(options.books, options.output, options.prefer_first, advance)
-    report_book(options, written.positions, written.moves)
+    finish_book(options, written.positions, written.moves)
 
 
 def grow(options: argparse.Namespace) -> None:
     from coachwhip.training.book_growth import Plan, grow_book, journal_of
 
-    check_output(options.output, is_grown_book, force=options.force)
+    check_book(options, is_grown_book)
     plan = Plan(positions=options.positions, depth=options.depth, nodes=options.nodes)
     try:
         with progress_bar("Growing", plan.positions) as advance:
@@ -171,12 +174,13 @@ def grow(options: argparse.Namespace) -> None:
         raise
     if positions < plan.positions:
         warn(f"--depth {plan.depth} leaves room for only {positions} of the positions wanted")
-    report_book(options, positions, moves)
+    finish_book(options, positions, moves)
 
 
-def report_book(
+def finish_book(
     options: argparse.Namespace, positions: int, moves: int, games: GameCounts | None = None
 ) -> None:
+    keep_receipt(options.output)
     if options.json:
         report: dict[str, object] = {"positions": positions, "moves": moves}
         if games:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from coachwhip.errors import FileError, SettingError
 from coachwhip.files import check_output, head_of, is_same_file
+from coachwhip.receipts import is_as_written
 from coachwhip.review.puzzles import SOURCE_TAG, are_our_puzzles
-from coachwhip.review.recognising import is_our_page, is_review, is_review_of
+from coachwhip.review.recognising import adds_nothing_to, is_our_page, is_review
 
 OUTPUT_ENDING = ".annotated.pgn"
 PACKED_SUFFIXES = (".zst", ".gz", ".bz2", ".xz", ".zip")
@@ -34,7 +35,6 @@ def plan_paths(
     for source in sources:
         if not source.exists():
             raise FileError(f"cannot read {source}: there is no such file, and it is not a FEN")
-    is_named_by_input = output is None
     output = _uncompressed(output or _default_output(sources))
     page_path = None if page is None else _uncompressed(Path(page or output.with_suffix(".html")))
     if page_path and (page_path.resolve() == output.resolve() or _is_pgn(page_path)):
@@ -43,7 +43,7 @@ def plan_paths(
     inputs = [path for path in found if not is_same_file(path, output)]
 
     def is_ours(path: Path) -> bool:
-        return is_review_of(path, inputs, encoding, any_games=is_named_by_input)
+        return is_review(path) and (is_as_written(path) or adds_nothing_to(path, inputs, encoding))
 
     # In a folder that is being read, our own earlier output is no input. Any other file is.
     is_input = len(inputs) < len(found) and not is_review(output)

@@ -29,33 +29,25 @@ def is_review(path: Path) -> bool:
     return any(map(_is_annotated, islice(_passages([path], "utf-8"), MOST_COPIED_FIRST)))
 
 
-def is_review_of(path: Path, inputs: Iterable[Path], encoding: str | None, any_games: bool) -> bool:
-    """Whether the inputs have all in it that we did not write, and most of its moves.
-
-    With `any_games`, the moves may be any. Words and moves are held as hashes, to save memory.
-    """
-    if not is_review(path):
-        return False
-    words, moves, copied, tags = set[int](), set[int](), set[str](), Counter[int]()
+def adds_nothing_to(path: Path, inputs: Iterable[Path], encoding: str | None) -> bool:
+    """Whether the inputs have all in this review that we did not write. Hashes save memory."""
+    words, copied, tags = set[int](), set[str](), Counter[int]()
     for passage in _passages([path], "utf-8"):
         if passage.number and not _is_annotated(passage):
             copied.add(passage.text)
         else:
             words.update(_authors_words(passage))
-            moves.update(_places(passage.game))
             tags[_tags_of(passage)] += passage.number
-    reviewed = len(moves)
     for passage in _passages(inputs, encoding):
         copied.discard(passage.text)
         words.difference_update(_authors_words(passage))
-        moves.difference_update(_places(passage.game))
         tags[_tags_of(passage)] -= bool(passage.game)
     # A broken game may have been mended: the inputs then have one more game with its tags.
     for passage in (read_passage(text, 1) for text in copied):
         tags[_tags_of(passage)] += 1
         if passage.game or tags[_tags_of(passage)] > 0:
             return False
-    return not words and (any_games or 2 * len(moves) < max(reviewed, 1))
+    return not words
 
 
 def _passages(paths: Iterable[Path], encoding: str | None) -> Iterator[Review]:
@@ -75,9 +67,9 @@ def _is_annotated(passage: Review) -> bool:
     return is_scored and (bool(_OUR_TAG.search(passage.text)) or game.text() == passage.text)
 
 
-def _places(game: Game | None) -> list[int]:
+def _places(game: Game) -> list[int]:
     """For each move, a hash of the game so far."""
-    moves = [hash(ply.san) for ply in game.plies] if game else []
+    moves = [hash(ply.san) for ply in game.plies]
     return list(accumulate(moves, lambda before, move: hash((before, move))))
 
 
