@@ -9,7 +9,12 @@ from tests.games import random_game
 VALUES = {None: 0, **dict(zip(chess.PIECE_TYPES, EXCHANGE_VALUES, strict=False))}
 
 
-def played_out(board, move):
+def pinned_away(board, target):
+    men = chess.SquareSet(board.occupied_co[board.turn])
+    return chess.SquareSet(man for man in men if target not in board.pin(board.turn, man))
+
+
+def played_out(board, move, held=None):
     """The exchange by its definition: the cheapest piece recaptures, if that pays."""
     target = move.to_square
     gain = VALUES[chess.PAWN if board.is_en_passant(move) else board.piece_type_at(target)]
@@ -18,9 +23,11 @@ def played_out(board, move):
     after.push(move)
     if board.piece_type_at(move.from_square) == chess.KING and after.attackers(after.turn, target):
         return -10_000
-    if attackers := after.attackers(after.turn, target):
+    if held is None:
+        held = pinned_away(board, target) | pinned_away(after, target)
+    if attackers := after.attackers(after.turn, target) - held:
         cheapest = min(attackers, key=lambda square: (after.piece_type_at(square), square))
-        gain -= max(0, played_out(after, chess.Move(cheapest, target)))
+        gain -= max(0, played_out(after, chess.Move(cheapest, target), held))
     return gain
 
 
@@ -33,3 +40,9 @@ def test_the_threshold_is_met_exactly_up_to_the_exchange_played_out(seed):
             word = encode_move(board, move)
             assert BOARD[exchange_wins](position, word, value), (board.fen(), move)
             assert not BOARD[exchange_wins](position, word, value + 1), (board.fen(), move)
+
+
+def test_a_pinned_man_defends_nothing():
+    board = chess.Board("4k3/4n3/8/3p4/8/1Q6/8/4RK2 w - - 0 1")
+    word = encode_move(board, board.parse_san("Qxd5"))
+    assert BOARD[exchange_wins](position_from(board, BOARD), word, VALUES[chess.PAWN])

@@ -13,9 +13,9 @@ from coachwhip.search.tree import descend
 
 
 @kernel
-def pick_all(worker: Worker, table_move: Move, wants_quiet: Bool, picked: MoveList) -> None:
+def pick_all(worker: Worker, table_move: Move, wanted: Int, picked: MoveList) -> None:
     picker = local(Picker)
-    start_picking(picker, table_move, wants_quiet)
+    start_picking(picker, table_move, wanted)
     move = next_move(picker, worker.histories, worker.line[0])
     while move != NO_MOVE:
         append(picked, move)

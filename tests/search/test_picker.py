@@ -5,20 +5,27 @@ import pytest
 
 from coachwhip.board.conversion import decode_move, encode_move
 from coachwhip.board.moves import NO_MOVE, MoveList
+from coachwhip.search.picker import ALL_QUIET, NO_QUIET, ONLY_CHECKS
 from tests.games import random_game
 from tests.search.program import PARTS, pick_all
 
 MOST_MOVES = "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1"
 
 
-def picked(worker, board, table_move=None, wants_quiet=True):
+def picked(worker, board, table_move=None, wanted=ALL_QUIET):
     moves, code = MoveList(), encode_move(board, table_move) if table_move else NO_MOVE
-    PARTS[pick_all](worker, code, wants_quiet, moves)
+    PARTS[pick_all](worker, code, wanted, moves)
     return [decode_move(move, board.chess960) for move in moves.moves[: moves.count]]
 
 
 def is_noisy(board, move):
     return board.is_capture(move) or bool(move.promotion)
+
+
+def checks_directly(board, move):
+    after = board.copy(stack=False)
+    after.push(move)
+    return move.to_square in after.checkers() and not board.is_castling(move)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -35,7 +42,11 @@ def test_every_legal_move_comes_once_and_the_quiet_ones_together(rooted, seed):
             kinds = "".join("QN"[is_noisy(board, move)] for move in moves if move != table_move)
             assert "N" not in kinds.strip("N"), board.fen()
         noisy = {move for move in legal if is_noisy(board, move)}
-        assert sorted(picked(worker, board, wants_quiet=False), key=str) == sorted(noisy, key=str)
+        assert sorted(picked(worker, board, wanted=NO_QUIET), key=str) == sorted(noisy, key=str)
+        if not board.is_check():
+            forcing = noisy | {move for move in legal if checks_directly(board, move)}
+            moves = picked(worker, board, wanted=ONLY_CHECKS)
+            assert sorted(moves, key=str) == sorted(forcing, key=str), board.fen()
 
 
 def test_good_captures_come_first_and_losing_ones_last(rooted):

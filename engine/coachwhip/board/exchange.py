@@ -1,7 +1,21 @@
 """Static exchange evaluation: what a move wins if both sides keep recapturing on its square."""
 
-from coachwhip.board.attacks import bishop_attacks, rook_attacks
-from coachwhip.board.bitboards import bit, forward_step
+from coachwhip.board.attacks import (
+    BETWEEN,
+    BISHOP_RAYS,
+    RAY_THROUGH,
+    ROOK_RAYS,
+    bishop_attacks,
+    rook_attacks,
+)
+from coachwhip.board.bitboards import (
+    Bitboard,
+    Square,
+    bit,
+    forward_step,
+    has_several,
+    without_lowest,
+)
 from coachwhip.board.moves import (
     CASTLING,
     EN_PASSANT,
@@ -18,11 +32,12 @@ from coachwhip.board.position import (
     attackers_of,
     captured_kind,
     diagonal_sliders,
+    king_square,
     occupancy,
     straight_sliders,
 )
 from coachwhip.native.intrinsics import lowest_bit
-from coachwhip.native.kernel import kernel, listed
+from coachwhip.native.kernel import inline_kernel, kernel, listed
 from coachwhip.native.layout import Bool, Int
 
 # By kind. A king is never taken, and NO_KIND is nothing.
@@ -37,9 +52,27 @@ def immediate_gain(position: Position, move: Move) -> Int:
     return gain
 
 
+@inline_kernel
+def pinned_defenders(position: Position, target: Square, occupied: Bitboard) -> Bitboard:
+    """The men who could not take back on `target`, once a move there has left these occupied."""
+    king = king_square(position, position.side ^ 1)
+    aiming = BISHOP_RAYS[king] & diagonal_sliders(position)
+    aiming |= ROOK_RAYS[king] & straight_sliders(position)
+    aiming &= position.by_colour[position.side] & occupied
+    pinned = 0
+    while aiming:
+        blockers = BETWEEN[king][lowest_bit(aiming)] & (occupied | bit(target))
+        pinned |= 0 if has_several(blockers) else blockers
+        aiming = without_lowest(aiming)
+    return pinned & position.by_colour[position.side ^ 1] & ~RAY_THROUGH[king][target]
+
+
 @kernel
 def exchange_wins(position: Position, move: Move, threshold: Int) -> Bool:
-    """Whether the move gains at least `threshold`. Pins and later promotions are ignored."""
+    """Whether the move gains at least `threshold`.
+
+    A man that is pinned at the start takes no part. Later pins and promotions are ignored.
+    """
     if flag_of(move) == CASTLING:
         return threshold <= 0
     origin, target = origin_of(move), target_of(move)
@@ -56,8 +89,12 @@ def exchange_wins(position: Position, move: Move, threshold: Int) -> Bool:
         occupied ^= bit(target - forward_step(position.side))
     attackers = attackers_of(position, target, occupied) & occupied
     leader = position.side
-    while attackers & position.by_colour[leader ^ 1]:
-        replies = attackers & position.by_colour[leader ^ 1]
+    if not attackers & position.by_colour[leader ^ 1]:
+        return True
+    held = position.pinned & ~RAY_THROUGH[king_square(position, leader)][target]
+    held |= pinned_defenders(position, target, occupied)
+    while attackers & position.by_colour[leader ^ 1] & ~held:
+        replies = attackers & position.by_colour[leader ^ 1] & ~held
         cheapest = PAWN
         while not replies & position.by_kind[cheapest]:
             cheapest += 1

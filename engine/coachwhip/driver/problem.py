@@ -11,6 +11,7 @@ from coachwhip.board.making import make_move
 from coachwhip.board.position import Position
 from coachwhip.driver.program import ENGINE
 from coachwhip.native.memory import span_of
+from coachwhip.search.history import fade_histories
 from coachwhip.search.root import order_root_moves, set_root
 from coachwhip.search.state import GAME_PLIES, Shared, Worker
 from coachwhip.tablebase.verdicts import RootVerdict
@@ -35,6 +36,7 @@ class Problem:
 
     def give_to(self, worker: Worker, shared: Shared) -> None:
         keys, moves = span_of(self._earlier_keys), span_of(self._moves)
+        ENGINE[fade_histories](worker)
         ENGINE[set_root](worker, shared, self._position, keys, moves)
         worker.line_count = len(self.group_ends)
         for line, end in enumerate(self.group_ends):

@@ -8,6 +8,7 @@ from coachwhip.book.probing import ENTRIES as BOOK_ENTRIES
 from coachwhip.native.program import Program
 from coachwhip.search.bulk import evaluate_all, search_all, start_afresh
 from coachwhip.search.deepening import begin_depth, continue_depth, describe
+from coachwhip.search.history import fade_histories
 from coachwhip.search.prover import successful_move
 from coachwhip.search.root import (
     guess_reply,
@@ -23,6 +24,7 @@ ENGINE = Program(
     "engine",
     *SETUP_ENTRIES,
     *(make_move, count_leaves, static_evaluation, clear_buckets, fullness, reset_worker),
+    fade_histories,
     *(begin_search, set_root, order_root_moves, begin_depth, continue_depth, describe, guess_reply),
     *(read_fens, evaluate_all, search_all, start_afresh, successful_move),
     *BOOK_ENTRIES,

@@ -10,7 +10,7 @@ from coachwhip.native.intrinsics import divide, part, prefetch, signed
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I16, Bool, Int, Span
 from coachwhip.search import tunables as tune
-from coachwhip.search.history import MAX_HISTORY, nudged
+from coachwhip.search.history import MAX_HISTORY, earlier_arrival, nudged
 from coachwhip.search.scores import Value
 from coachwhip.search.state import CORRECTION_SLOTS, Histories, Node
 from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND
@@ -24,8 +24,10 @@ def slot_of(key: Key) -> Int:
 
 
 @kernel
-def move_slot(node: Node) -> Int:
-    return signed((node.arrivals << 32) * 0x9E37_79B9 >> 48)
+def move_slot(node: Node, plies_ago: Int) -> Int:
+    """For the last move together with an earlier one."""
+    pair = earlier_arrival(node, plies_ago) << 16 | earlier_arrival(node, 1)
+    return pair * 0x9E37_79B9 >> 16 & 0xFFFF
 
 
 @inline_kernel
@@ -35,7 +37,8 @@ def prefetch_corrections(histories: Histories, node: Node) -> None:
         prefetch(
             histories.non_pawn_correction[colour][slot_of(node.position.non_pawn_keys[colour])]
         )
-    prefetch(part(histories.move_correction, move_slot(node), 1))
+    prefetch(part(histories.reply_correction, move_slot(node, 2), 1))
+    prefetch(part(histories.plan_correction, move_slot(node, 3), 1))
 
 
 @inline_kernel
@@ -47,7 +50,8 @@ def set_static_value(histories: Histories, node: Node, evaluation: Value) -> Non
     total += (
         tune.PAWN_CORRECTION_WEIGHT * histories.pawn_correction[slot_of(position.pawn_key)][side]
     )
-    total += tune.MOVE_CORRECTION_WEIGHT * histories.move_correction[move_slot(node)]
+    total += tune.REPLY_CORRECTION_WEIGHT * histories.reply_correction[move_slot(node, 2)]
+    total += tune.PLAN_CORRECTION_WEIGHT * histories.plan_correction[move_slot(node, 3)]
     node.correction = divide(total, MAX_HISTORY)
     # An advantage that makes no progress fades as the fifty-move rule nears.
     remaining = max(tune.FIFTY_MOVE_HORIZON - position.halfmove_clock, 0)
@@ -80,4 +84,5 @@ def learn_correction(histories: Histories, node: Node, value: Value, depth: Int)
     for colour in range(2):
         slot = slot_of(position.non_pawn_keys[colour])
         nudge(histories.non_pawn_correction[colour][slot], side, bonus)
-    nudge(histories.move_correction, move_slot(node), bonus)
+    nudge(histories.reply_correction, move_slot(node, 2), bonus)
+    nudge(histories.plan_correction, move_slot(node, 3), bonus)

@@ -9,7 +9,7 @@ from coachwhip.native.intrinsics import divide, signed
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Array, Int, Record
 from coachwhip.search import tunables as tune
-from coachwhip.search.state import NO_ARRIVAL, Histories, Node
+from coachwhip.search.state import NO_ARRIVAL, Histories, Node, Worker
 
 MAX_HISTORY = 16_384
 MAX_TRIED = 32
@@ -95,7 +95,18 @@ def reward(histories: Histories, node: Node, move: Move, bonus: Int) -> None:
         reward_squares(histories, node, move, bonus)
         reward_continuation(histories, earlier_arrival(node, 1), arrival, bonus)
         reward_continuation(histories, earlier_arrival(node, 2), arrival, bonus)
-        reward_continuation(histories, earlier_arrival(node, 4), arrival, bonus)
+        if not node.position.checkers:  # An evasion is no part of a plan.
+            reward_continuation(histories, earlier_arrival(node, 4), arrival, bonus)
+
+
+@kernel
+def fade_histories(worker: Worker) -> None:
+    """Between the moves of a game, so that what the new search learns soon outweighs the old."""
+    for side in range(2):
+        for case in range(4):
+            scores = worker.histories.quiet[side][case]
+            for squares in range(len(scores)):
+                scores[squares] -= divide(scores[squares], 4)
 
 
 @kernel
@@ -111,8 +122,6 @@ def learn_from_cutoff(
 ) -> None:
     """Reward the move and blame those before it. A capture says nothing about the quiet moves."""
     is_quiet = not is_noisy(node.position, move)
-    if is_quiet:
-        node.killer = move
     if tried.count or depth >= tune.HISTORY_EASY_CUTOFF_DEPTH or not is_quiet:
         reward(histories, node, move, bonus_for(depth))
     malus = tune.HISTORY_MALUS_PER_PLY * depth - tune.HISTORY_BONUS_OFFSET

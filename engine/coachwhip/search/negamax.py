@@ -15,7 +15,6 @@ from coachwhip.search import selectivity as rules
 from coachwhip.search import tunables as tune
 from coachwhip.search.correction import learn_correction, shows_misjudgement
 from coachwhip.search.cycles import can_repeat
-from coachwhip.search.danger import has_compensation, has_unsafe_lead
 from coachwhip.search.history import (
     TriedMoves,
     bonus_for,
@@ -26,7 +25,7 @@ from coachwhip.search.history import (
     reward,
     reward_squares,
 )
-from coachwhip.search.picker import BAD_NOISY, Picker, next_move, start_picking
+from coachwhip.search.picker import ALL_QUIET, BAD_NOISY, NO_QUIET, Picker, next_move, start_picking
 from coachwhip.search.quiescence import WITH_CHECKS, quiesce
 from coachwhip.search.scores import (
     DRAW,
@@ -47,7 +46,7 @@ from coachwhip.search.table import (
     NO_BOUND,
     UPPER_BOUND,
     Entry,
-    probe,
+    look_up,
 )
 from coachwhip.search.tree import (
     adopt_variation,
@@ -103,10 +102,10 @@ def negamax(
 
     # 5. An earlier search, at least as deep, may have settled the question.
     entry = local(Entry)
-    probe(shared.table, position.key, node.ply, position.halfmove_clock, entry)
+    look_up(shared.table, position, node.ply, entry)
     if node.excluded == NO_MOVE:
         node.was_principal = node.is_principal or entry.was_principal
-        if not node.is_principal and rules.can_trust(node, entry, beta, depth, expects_cut):
+        if not node.is_principal and rules.can_trust(node, entry, beta, depth):
             if entry.value >= beta:
                 reward_table_move(worker, node, entry.move, depth)
             return entry.value
@@ -120,7 +119,6 @@ def negamax(
     parent = worker.line[node.ply - 1]
     if estimate != NO_VALUE and parent.static_value != NO_VALUE and node.excluded == NO_MOVE:
         depth += judge_last_move(worker, parent, node, depth)
-    worker.line[node.ply + 1].killer = NO_MOVE
     worker.line[node.ply + 2].cutoffs = 0
 
     # 7. Away from the best line, a cheap test is often enough.
@@ -170,8 +168,6 @@ def try_shortcuts(
     expects_cut: Bool,
 ) -> Value:
     """A value for a zero-width window without a full search, or NO_VALUE."""
-    if has_unsafe_lead(node, estimate, beta):
-        estimate = beta  # So that neither the margin nor the null move counts on the lead.
     if rules.is_safely_ahead(node, estimate, beta, depth):
         return divide(estimate + beta, 2)
     if rules.is_far_behind(estimate, beta - 1, depth):
@@ -224,7 +220,7 @@ def probcut(
     if entry.bound and entry.value < goal and entry.depth > reduced:
         return NO_VALUE
     picker = local(Picker)
-    start_picking(picker, NO_MOVE, False)
+    start_picking(picker, NO_MOVE, NO_QUIET)
     while True:
         move = next_move(picker, worker.histories, node)
         if move == NO_MOVE:
@@ -260,7 +256,7 @@ def weigh_table_move(
     others = negamax(worker, shared, node, goal - 1, goal, (depth - 1) // 2, expects_cut)
     node.excluded, node.is_principal = NO_MOVE, is_principal
     if others >= goal:  # It is not the only good move, so it deserves less.
-        return (-2 if entry.value >= beta or expects_cut else 0), others
+        return (-3 if entry.value >= beta else -2 if expects_cut else 0), others
     if is_principal or others >= goal - tune.DOUBLE_EXTENSION_MARGIN:
         return 1, NO_VALUE
     is_quiet = not is_noisy(node.position, entry.move)
@@ -307,13 +303,10 @@ def search_moves(
     position, histories = node.position, worker.histories
     note_threats(node)
     picker, tried = local(Picker), local(TriedMoves)
-    start_picking(picker, entry.move, True)
+    start_picking(picker, entry.move, ALL_QUIET)
     best_value, best_move, move_count, tried.count = -INFINITY, NO_MOVE, 0, 0
-    extra_reduction = tune.REDUCTION_EXPECTED_CUT * expects_cut
-    if entry.move != NO_MOVE and is_noisy(position, entry.move):
-        extra_reduction += tune.REDUCTION_NOISY_TABLE_MOVE
-    is_attacking = has_compensation(node, alpha)
-    extra_reduction -= tune.REDUCTION_COMPENSATION * is_attacking
+    extra_reduction = rules.node_reduction(node, entry, alpha, depth, expects_cut)
+    is_behind = node.static_value <= alpha
 
     while alpha < beta:
         move = next_move(picker, histories, node)
@@ -329,17 +322,16 @@ def search_moves(
         # 9. Once some move avoids a loss, skip those with little promise.
         if not is_loss(best_value) and has_pieces(position, position.side):
             if rules.are_quiet_moves_spent(node, depth, move_count):
-                picker.wants_quiet = False
+                picker.wanted = NO_QUIET
             if is_quiet and not checks_directly(position, move):
                 reduced = rules.likely_depth(depth, move_count, history)
-                if not is_attacking and rules.is_futile(node, alpha, reduced):
+                if rules.is_futile(node, alpha, reduced):
                     continue
                 if rules.is_poor_quiet(node, move, history, depth, reduced):
                     continue
             elif rules.is_poor_forcing(node, move, 0 if is_quiet else history, depth):
                 continue
-            is_idle_sacrifice = picker.stage == BAD_NOISY and not is_attacking
-            if is_idle_sacrifice and rules.is_futile_sacrifice(node, move, alpha, depth):
+            if picker.stage == BAD_NOISY and rules.is_futile_sacrifice(node, move, alpha, depth):
                 continue
 
         # 10. A move that is better than all others is looked at more deeply. If instead another
@@ -396,7 +388,8 @@ def search_moves(
     if bound == UPPER_BOUND:
         reward_refuter(worker, node, depth)
     else:
-        learn_from_cutoff(histories, node, best_move, tried, depth)
+        is_surprise = is_behind or best_value > beta + tune.HISTORY_SURPRISE_MARGIN
+        learn_from_cutoff(histories, node, best_move, tried, depth + is_surprise)
     if bound == LOWER_BOUND:
         node.cutoffs += 1
         if not is_decisive(best_value) and not is_decisive(beta):  # Its surplus is partly luck.
@@ -412,6 +405,7 @@ def search_moves(
 def reward_refuter(worker: Worker, node: Node, depth: Int) -> None:
     """No move worked here, so the opponent's last was a good one."""
     parent = worker.line[node.ply - 1]
-    if parent.is_move_quiet and node.excluded == NO_MOVE:
-        bonus = bonus_for(depth) * tune.HISTORY_REFUTER_PERCENT // 100
+    if parent.move != NO_MOVE and node.excluded == NO_MOVE:
+        for_quiet = bonus_for(depth) * tune.HISTORY_REFUTER_PERCENT // 100
+        bonus = for_quiet if parent.is_move_quiet else tune.HISTORY_NOISY_REFUTER_BONUS
         reward(worker.histories, parent, parent.move, bonus)

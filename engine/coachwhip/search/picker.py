@@ -3,13 +3,10 @@
 from typing import Annotated
 
 from coachwhip.board.attacks import (
-    KNIGHT_ATTACKS,
-    PAWN_ATTACKS,
     attacks_of_pawns,
-    bishop_attacks,
-    rook_attacks,
 )
-from coachwhip.board.bitboards import Bitboard, contains
+from coachwhip.board.bitboards import contains
+from coachwhip.board.checks import CheckingSquares, add_quiet_checks, find_checking_squares
 from coachwhip.board.exchange import EXCHANGE_VALUES, exchange_wins, immediate_gain
 from coachwhip.board.generation import add_noisy_moves, add_quiet_moves
 from coachwhip.board.moves import (
@@ -23,8 +20,8 @@ from coachwhip.board.moves import (
     promoted_kind,
     target_of,
 )
-from coachwhip.board.pieces import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, kind_of
-from coachwhip.board.position import Position, king_square, occupancy, pieces
+from coachwhip.board.pieces import PAWN, QUEEN, kind_of
+from coachwhip.board.position import Position, pieces
 from coachwhip.native.intrinsics import divide, local
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I32, Array, Bool, Int, Record
@@ -41,13 +38,15 @@ from coachwhip.search.history import noisy_history, quiet_history
 from coachwhip.search.state import Histories, Node
 
 TABLE_MOVE, LIST_NOISY, GOOD_NOISY, QUIET, BAD_NOISY = range(5)
+# Which quiet moves are wanted, after the noisy ones.
+NO_QUIET, ONLY_CHECKS, ALL_QUIET = range(3)
 TAKEN = -(2**31)
 
 
 class Picker(Record):
     stage: Int
     table_move: Move
-    wants_quiet: Bool
+    wanted: Int
     # In quiescence the caller judges exchanges itself.
     defers_bad_noisy: Bool
     remaining: Int
@@ -58,16 +57,12 @@ class Picker(Record):
     bad_noisy: MoveList
 
 
-class CheckingSquares(Record):
-    by_kind: Annotated[Array[Bitboard], 6]
-
-
 @inline_kernel
-def start_picking(picker: Picker, table_move: Move, wants_quiet: Bool) -> None:
+def start_picking(picker: Picker, table_move: Move, wanted: Int) -> None:
     """The table's move, if any, must be legal."""
     picker.stage = TABLE_MOVE if table_move != NO_MOVE else LIST_NOISY
     picker.table_move = table_move
-    picker.wants_quiet = picker.defers_bad_noisy = wants_quiet
+    picker.wanted, picker.defers_bad_noisy = wanted, wanted != NO_QUIET
     picker.next_bad = picker.bad_noisy.count = 0
 
 
@@ -110,19 +105,18 @@ def list_noisy(picker: Picker, histories: Histories, position: Position) -> None
 
 
 @inline_kernel
-def find_checking_squares(position: Position, checks: CheckingSquares) -> None:
-    king, occupied = king_square(position, position.side ^ 1), occupancy(position)
-    checks.by_kind[PAWN] = PAWN_ATTACKS[position.side ^ 1][king]
-    checks.by_kind[KNIGHT] = KNIGHT_ATTACKS[king]
-    checks.by_kind[BISHOP] = bishop_attacks(king, occupied)
-    checks.by_kind[ROOK] = rook_attacks(king, occupied)
-    checks.by_kind[QUEEN] = checks.by_kind[BISHOP] | checks.by_kind[ROOK]
-    checks.by_kind[KING] = 0
+def list_checks(picker: Picker, position: Position) -> None:
+    """There are too few to be worth ordering by history."""
+    picker.listed.count = 0
+    add_quiet_checks(position, picker.listed)
+    for index in range(picker.listed.count):
+        set_priority(picker, index, 0)
+    close_list(picker)
 
 
 @kernel
 def list_quiet(picker: Picker, histories: Histories, node: Node) -> None:
-    """By history, favouring the killer, safe checks, and escapes from a pawn's attack."""
+    """By history, favouring safe checks and escapes from a pawn's attack."""
     position, checks = node.position, local(CheckingSquares)
     find_checking_squares(position, checks)
     by_pawns = attacks_of_pawns(pieces(position, position.side ^ 1, PAWN), position.side ^ 1)
@@ -138,7 +132,6 @@ def list_quiet(picker: Picker, histories: Histories, node: Node) -> None:
         if contains(checks.by_kind[kind], target):
             is_safe = not contains(node.threats, target) or exchange_wins(position, move, 0)
             priority += tune.CHECK_ORDER_BONUS if is_safe else tune.SACRIFICE_CHECK_ORDER_BONUS
-        priority += tune.KILLER_ORDER_BONUS * (move == node.killer)
         set_priority(picker, index, priority)
     close_list(picker)
 
@@ -168,10 +161,12 @@ def next_move(picker: Picker, histories: Histories, node: Node) -> Move:
                     return move
                 append(picker.bad_noisy, move)
         picker.stage = QUIET
-        if picker.wants_quiet:
+        if picker.wanted == ALL_QUIET:
             list_quiet(picker, histories, node)
+        elif picker.wanted == ONLY_CHECKS:
+            list_checks(picker, node.position)
     if picker.stage == QUIET:
-        while picker.remaining and picker.wants_quiet:
+        while picker.remaining and picker.wanted != NO_QUIET:
             move = take_best(picker)
             if move != picker.table_move:
                 return move

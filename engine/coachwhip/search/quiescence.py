@@ -11,11 +11,18 @@ from coachwhip.native.layout import Bool, Int
 from coachwhip.search import tunables as tune
 from coachwhip.search.cycles import can_repeat
 from coachwhip.search.history import earlier_arrival
-from coachwhip.search.picker import Picker, next_move, start_picking
+from coachwhip.search.picker import (
+    ALL_QUIET,
+    NO_QUIET,
+    ONLY_CHECKS,
+    Picker,
+    next_move,
+    start_picking,
+)
 from coachwhip.search.scores import DRAW, MATE, MAX_PLY, NO_VALUE, Value, is_decisive, is_loss
 from coachwhip.search.selectivity import as_material
 from coachwhip.search.state import NO_ARRIVAL, Node, Shared, Worker
-from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND, Entry, probe, proves
+from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND, Entry, look_up, proves
 from coachwhip.search.tree import (
     adopt_variation,
     ascend,
@@ -78,8 +85,11 @@ def quiesce(
         return value
 
     entry = local(Entry)
-    probe(shared.table, position.key, node.ply, position.halfmove_clock, entry)
-    if not node.is_principal and proves(entry, beta):
+    look_up(shared.table, position, node.ply, entry)
+    # That no capture helps says nothing of the checks, so such a result counts as shallower.
+    depth = 0 if position.checkers or plies == WITH_CHECKS else -1
+    is_thorough = entry.depth >= depth or entry.value >= beta
+    if not node.is_principal and proves(entry, beta) and is_thorough:
         return entry.value
     node.was_principal = entry.was_principal
 
@@ -95,10 +105,10 @@ def quiesce(
     alpha = max(alpha, best_value)
 
     picker = local(Picker)
-    wants_quiet = position.checkers != 0 or plies == WITH_CHECKS
-    is_wanted = wants_quiet or is_noisy(position, entry.move)
+    wanted = ALL_QUIET if position.checkers else ONLY_CHECKS if plies == WITH_CHECKS else NO_QUIET
+    is_wanted = wanted != NO_QUIET or is_noisy(position, entry.move)
     first = entry.move if is_wanted and is_legal(position, entry.move) else NO_MOVE
-    start_picking(picker, first, wants_quiet)
+    start_picking(picker, first, wanted)
     best_move, tried = NO_MOVE, 0
     while alpha < beta:
         move = next_move(picker, worker.histories, node)
@@ -108,7 +118,7 @@ def quiesce(
         # Until one move escapes mate, none may be skipped.
         if not is_loss(best_value):
             if position.checkers and not node.is_principal:
-                picker.wants_quiet = False
+                picker.wanted = NO_QUIET
             if is_hopeless(node, move, alpha, tried, plies):
                 continue
         tried += 1
@@ -125,5 +135,5 @@ def quiesce(
                 adopt_variation(node, move, child)
 
     bound = LOWER_BOUND if best_value >= beta else UPPER_BOUND
-    remember(shared, node, entry, best_move, best_value, bound, 0)
+    remember(shared, node, entry, best_move, best_value, bound, depth)
     return best_value

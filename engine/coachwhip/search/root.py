@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
-from coachwhip.board.exchange import exchange_wins, immediate_gain
+from coachwhip.board.exchange import immediate_gain
 from coachwhip.board.generation import has_legal_move, list_legal_moves
 from coachwhip.board.keys import Key
 from coachwhip.board.legality import is_legal
@@ -33,7 +33,7 @@ from coachwhip.search.negamax import negamax, search_child
 from coachwhip.search.safety import material_at_stake
 from coachwhip.search.scores import INFINITY, Value
 from coachwhip.search.state import NO_ARRIVAL, RootMove, Shared, Variation, Worker
-from coachwhip.search.table import EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, probe
+from coachwhip.search.table import EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, look_up
 from coachwhip.search.tree import (
     adopt_variation,
     ascend,
@@ -76,7 +76,7 @@ def set_root(
         worker.keys[index] = earlier_keys[index]
     worker.keys[worker.root_index] = position.key
     for ply in range(len(worker.line)):
-        worker.line[ply].killer, worker.line[ply].cutoffs = NO_MOVE, 0
+        worker.line[ply].cutoffs = 0
 
     root = worker.line[0]
     root.position = position
@@ -150,7 +150,7 @@ def search_root(
     Otherwise `first` is left with NO_BOUND.
     """
     root, entry, tried = worker.line[0], local(Entry), local(TriedMoves)
-    probe(shared.table, root.position.key, 0, root.position.halfmove_clock, entry)
+    look_up(shared.table, root.position, 0, entry)
     assess(worker, shared, root, entry)
     worker.selective_depth = worker.line[1].cutoffs = worker.line[2].cutoffs = tried.count = 0
     for index in range(first, end):
@@ -166,8 +166,6 @@ def search_root(
             # Without history: every root move but one is blamed at every depth.
             reduction = rules.late_move_reduction(root, child, 0, depth, index - first + 1)
             reduction -= tune.REDUCTION_ROOT
-            if not exchange_wins(root.position, candidate.move, 0):
-                reduction = 0  # A sacrifice is soon refuted, or needs every ply to show its point.
             value, child_depth = search_child(
                 worker, shared, child, alpha, best_value, child_depth, reduction, False
             )
@@ -238,7 +236,7 @@ def guess_reply(shared: Shared, before: Position, move: Move, keys: Span[Key]) -
     keys[len(keys) - 2] = before.key
     if ends_in_draw(position, keys):
         return NO_MOVE
-    probe(shared.table, position.key, 0, 0, entry)
+    look_up(shared.table, position, 0, entry)
     if is_legal(position, entry.move):
         return entry.move
     list_legal_moves(position, replies)

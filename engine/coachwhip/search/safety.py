@@ -11,6 +11,7 @@ from coachwhip.board.bitboards import (
     has_several,
     without_lowest,
 )
+from coachwhip.board.checks import CheckingSquares, find_checking_squares
 from coachwhip.board.exchange import exchange_wins, immediate_gain
 from coachwhip.board.generation import (
     NOISY,
@@ -37,7 +38,6 @@ from coachwhip.board.position import (
 from coachwhip.native.intrinsics import local, lowest_bit
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Bool, Int
-from coachwhip.search.picker import CheckingSquares, find_checking_squares
 
 STALEMATE_COST, MATE_COST = 1000, 2000  # More than any piece.
 

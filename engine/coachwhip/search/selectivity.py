@@ -5,7 +5,7 @@ import math
 from coachwhip.board.draws import FIFTY_MOVES
 from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.moves import NO_MOVE, Move
-from coachwhip.board.position import checks_directly, has_pieces
+from coachwhip.board.position import checks_directly, has_pieces, is_noisy
 from coachwhip.evaluation.network import MAX_EVALUATION, PAWN_SCORE
 from coachwhip.native.intrinsics import divide
 from coachwhip.native.kernel import inline_kernel, kernel, table
@@ -16,7 +16,7 @@ from coachwhip.search.scores import NO_VALUE, Value, is_loss, is_win
 from coachwhip.search.state import NO_ARRIVAL, Node, Worker
 from coachwhip.search.table import LOWER_BOUND, Entry, is_proof, proves
 
-# Keys leave the clock out, so near the fifty-move limit a stored value may not hold.
+# Keys hold the clock only roughly, so near the fifty-move limit a stored value may not hold.
 LAST_TRUSTED_CLOCK = FIFTY_MOVES - 10
 
 PLY = 1024  # Reductions add up in fractions of a ply.
@@ -31,13 +31,12 @@ def as_material(value: Value) -> Int:
 
 
 @inline_kernel
-def can_trust(node: Node, entry: Entry, beta: Value, depth: Int, expects_cut: Bool) -> Bool:
-    """Whether the table's bound answers this node. A shallow surprise is searched again."""
-    is_expected = expects_cut or entry.value < beta or depth >= tune.TABLE_TRUST_DEPTH
+def can_trust(node: Node, entry: Entry, beta: Value, depth: Int) -> Bool:
+    """Whether the table's bound answers this node."""
     holds_anyway = is_proof(entry) and (entry.value > 0) == (entry.value >= beta)
     return (
         proves(entry, beta)
-        and ((entry.depth >= depth and is_expected) or holds_anyway)
+        and (entry.depth >= depth or holds_anyway)
         and node.position.halfmove_clock < LAST_TRUSTED_CLOCK
     )
 
@@ -164,7 +163,7 @@ def are_quiet_moves_spent(node: Node, depth: Int, move_count: Int) -> Bool:
 @inline_kernel
 def is_futile(node: Node, alpha: Value, depth: Int) -> Bool:
     """Futility: too far below alpha for a quiet move to make up."""
-    margin = tune.FUTILITY_MARGIN + tune.FUTILITY_DEPTH_MARGIN * depth
+    margin = tune.FUTILITY_MARGIN + tune.FUTILITY_DEPTH_MARGIN * depth + abs(node.correction) // 2
     is_near_horizon = depth <= tune.FUTILITY_MAX_DEPTH and not node.position.checkers
     return is_near_horizon and node.static_value + margin <= alpha
 
@@ -204,14 +203,26 @@ def is_poor_forcing(node: Node, move: Move, history: Int, depth: Int) -> Bool:
 
 
 @inline_kernel
+def node_reduction(node: Node, entry: Entry, alpha: Value, depth: Int, expects_cut: Bool) -> Int:
+    """What all of a node's late moves have in common, in fractions of a ply."""
+    reduction = tune.REDUCTION_EXPECTED_CUT * expects_cut
+    if entry.move != NO_MOVE and is_noisy(node.position, entry.move):
+        reduction += tune.REDUCTION_NOISY_TABLE_MOVE
+    if node.was_principal and entry.bound:  # It may well return to the best line.
+        reduction -= tune.REDUCTION_DEEP_ENTRY * (entry.depth >= depth)
+        reduction -= tune.REDUCTION_HIGH_ENTRY * (entry.value > alpha)
+    return reduction
+
+
+@inline_kernel
 def late_move_reduction(node: Node, child: Node, history: Int, depth: Int, move_count: Int) -> Int:
     """In fractions of a ply."""
-    reduction = base_reduction(depth, move_count)
+    reduction = base_reduction(depth, move_count) - tune.REDUCTION_PER_MOVE * move_count
+    reduction += tune.REDUCTION_OFFSET
     reduction -= tune.REDUCTION_NOISY * (not node.is_move_quiet)
     reduction += tune.REDUCTION_NOT_PRINCIPAL * (not node.is_principal)
     reduction -= tune.REDUCTION_ONCE_PRINCIPAL * node.was_principal
     reduction += tune.REDUCTION_NOT_IMPROVING * (not node.is_improving)
-    reduction -= tune.REDUCTION_KILLER * (node.move == node.killer)
     reduction -= tune.REDUCTION_CHECK * (child.position.checkers != 0)
     reduction += tune.REDUCTION_EASY_REPLIES * (child.cutoffs >= tune.EASY_REPLY_CUTOFFS)
     reduction -= tune.REDUCTION_CORRECTION * abs(node.correction)

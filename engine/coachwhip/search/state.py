@@ -48,7 +48,6 @@ class Node(Record):
     # The move being searched from here.
     move: Move
     is_move_quiet: Bool
-    killer: Move
     # A singular search asks how good the position is without this move.
     excluded: Move
     is_principal: Bool
@@ -100,8 +99,9 @@ class Histories(Record):
     # By slot and side to move. The non-pawn table is by the pieces' colour first.
     pawn_correction: Annotated[Array[Array[I16]], CORRECTION_SLOTS, 2]
     non_pawn_correction: Annotated[Array[Array[Array[I16]]], 2, CORRECTION_SLOTS, 2]
-    # By a hash of the last two arrivals.
-    move_correction: Annotated[Array[I16], 4 * CORRECTION_SLOTS]
+    # By a hash of the last arrival with the one that it answered, and with its side's last.
+    reply_correction: Annotated[Array[I16], 4 * CORRECTION_SLOTS]
+    plan_correction: Annotated[Array[I16], 4 * CORRECTION_SLOTS]
 
 
 class Worker(Record):

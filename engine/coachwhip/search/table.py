@@ -9,6 +9,7 @@ from typing import Annotated
 from coachwhip.board.draws import FIFTY_MOVES
 from coachwhip.board.keys import Key
 from coachwhip.board.moves import NO_MOVE, Move
+from coachwhip.board.position import Position
 from coachwhip.native.intrinsics import clear, multiply_high, prefetch, signed, unsigned
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import U64, Array, AtomicU16, AtomicU64, Bool, Int, Record, Span
@@ -21,6 +22,7 @@ AGES = 32
 DEPTH_PER_AGE = 4
 # A result for the same position is kept if it is this much deeper than the new one.
 DEEPER_TO_KEEP = 4
+CLOCK_STAGE_PLIES = 8
 
 
 class Bucket(Record):
@@ -48,6 +50,14 @@ class Entry(Record):
     depth: Int
     bound: Int
     was_principal: Bool
+
+
+@inline_kernel
+def table_key(position: Position) -> Key:
+    """A lead is worth less as the fifty-move rule nears, so each stage of the clock has its own
+    entry. Only the check changes, which lets the bucket be fetched before the clock is known."""
+    stage = max(position.halfmove_clock // CLOCK_STAGE_PLIES - 1, 0)
+    return position.key ^ stage
 
 
 @kernel
@@ -109,6 +119,11 @@ def probe(table: Table, key: Key, ply: Int, halfmove_clock: Int, entry: Entry) -
             return
     clear(entry)
     entry.value = entry.evaluation = NO_VALUE
+
+
+@inline_kernel
+def look_up(table: Table, position: Position, ply: Int, entry: Entry) -> None:
+    probe(table, table_key(position), ply, position.halfmove_clock, entry)
 
 
 @inline_kernel

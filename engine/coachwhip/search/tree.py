@@ -22,7 +22,7 @@ from coachwhip.search.scores import (
     Value,
 )
 from coachwhip.search.state import NO_ARRIVAL, Node, Shared, Worker
-from coachwhip.search.table import Entry, prefetch_bucket, proves, store
+from coachwhip.search.table import Entry, prefetch_bucket, proves, store, table_key
 from coachwhip.tablebase.outcomes import DRAWN, MATED, MATING, UNKNOWN, WINNING
 from coachwhip.tablebase.probing import probe_tables
 
@@ -145,7 +145,7 @@ def remember(
     entry = local(Entry)
     entry.move, entry.value, entry.bound, entry.depth = move, value, bound, depth
     entry.evaluation, entry.was_principal = found.evaluation, node.was_principal
-    store(shared.table, node.position.key, node.ply, entry)
+    store(shared.table, table_key(node.position), node.ply, entry)
 
 
 @kernel
