@@ -15,7 +15,7 @@ from typing import Any
 import chess
 from rich.console import Console
 
-from coachwhip.board.notation import read_position
+from coachwhip.board.continuing import board_reached
 from coachwhip.cli import analyse
 from coachwhip.cli.arguments import whole_number
 from coachwhip.cli.boards import plain_console
@@ -152,7 +152,7 @@ def play(options: argparse.Namespace) -> None:
 def new_game(options: argparse.Namespace) -> tuple[Record, Terms]:
     analyse.refuse(options, ["game"], "--resume")
     fen = "startpos" if options.fen is None else options.fen
-    board = read_position(fen, options.chess960, warn)
+    board = board_reached(fen, options.chess960, warn)
     if options.chess960 and fen == "startpos":
         board.set_chess960_pos(random.randrange(960))
     colours = {"white": chess.WHITE, "black": chess.BLACK, "random": random.choice(chess.COLORS)}

@@ -10,8 +10,8 @@ from typing import Any
 import chess
 from rich.console import Console
 
+from coachwhip.board.continuing import board_reached
 from coachwhip.board.conversion import decode_move, encode_move, position_from
-from coachwhip.board.notation import read_position
 from coachwhip.cli.arguments import add_subcommand, option_pair, whole_number
 from coachwhip.cli.boards import draw_board
 from coachwhip.cli.outside import outside_engine
@@ -98,7 +98,7 @@ def add_repeats(parser: argparse.ArgumentParser, avoids_repeats: bool) -> None:
 
 def run(options: argparse.Namespace) -> None:
     lesson: Lesson = options.lesson
-    board = read_position(options.fen)
+    board = board_reached(options.fen)
     lesson.check(board)
     board.castling_rights, board.chess960 = chess.BB_EMPTY, False  # The tables know none.
     if options.option and options.engine is None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import chess
 
-from coachwhip.board.notation import read_position
+from coachwhip.board.continuing import board_reached
 from coachwhip.cli.arguments import add_subcommand, whole_number
 from coachwhip.cli.boards import draw_board
 from coachwhip.cli.progress import progress_bar
@@ -46,7 +46,7 @@ def add_to(topics: Any) -> None:
 
 def run(options: argparse.Namespace) -> None:
     check_picture(options)
-    board = read_position(options.fen)
+    board = board_reached(options.fen)
     load_kernels()
     total = expected_nodes(board, options.depth)
     waiting = progress_bar("Minimax", total) if total > NOTICEABLE else nullcontext(lambda _: None)
