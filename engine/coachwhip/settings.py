@@ -45,6 +45,8 @@ class Settings:
     skill_level: int = _number(20, 0, 20)
     limit_strength: bool = False
     elo: int = _number(1500, 400, 2800)
+    human_timing: bool = False
+    """Whether a weaker level takes as long over a move as a person might, under a clock."""
 
     def __post_init__(self) -> None:
         for name, given in list(vars(self).items()):
@@ -96,6 +98,7 @@ class Changes(TypedDict, total=False):
     skill_level: int
     limit_strength: bool
     elo: int
+    human_timing: bool
 
 
 def plain(value: Any) -> Any:

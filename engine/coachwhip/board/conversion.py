@@ -56,7 +56,7 @@ def castling_rooks(board: chess.Board) -> int:
 def tidied(board: chess.Board) -> chess.Board:
     """A playable copy on which python-chess and the kernels agree, with the recent moves."""
     check_playable(board)
-    tidy = board.copy(stack=max(1, min(board.halfmove_clock, FIFTY_MOVES)))
+    tidy = board.copy(stack=max(2, min(board.halfmove_clock, FIFTY_MOVES)))
     tidy.castling_rights, tidy.ep_square = castling_rooks(board), passed_square(board)
     tidy.promoted = chess.BB_EMPTY
     return tidy

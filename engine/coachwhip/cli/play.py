@@ -38,7 +38,6 @@ from coachwhip.settings import RANGES, Settings
 DEFAULT_FILE = Path("coachwhip-games.pgn")
 MAX_NAME_LENGTH = 100
 MOST_MINUTES, MOST_INCREMENT = 180, 180
-WEAKENED_BOOK_PLIES = 6
 NEW_GAME_FLAGS = ["colour", "fen", "chess960", "name", "clock"]
 
 
@@ -187,12 +186,12 @@ def as_asked(terms: Terms, options: argparse.Namespace) -> Terms:
 
 
 def opponent_settings(terms: Terms, options: argparse.Namespace) -> dict[str, Any]:
-    """The book gives variety. A weak opponent leaves it early, as a weak player would."""
+    """The book gives variety. A weaker level has openings of its own."""
     settings: dict[str, Any] = {"own_book": True}
     if terms.elo is not None:
-        settings |= {"limit_strength": True, "elo": terms.elo, "book_depth": WEAKENED_BOOK_PLIES}
+        settings |= {"limit_strength": True, "elo": terms.elo, "own_book": False}
     if terms.skill is not None and terms.skill < RANGES["skill_level"][1]:
-        settings |= {"skill_level": terms.skill, "book_depth": WEAKENED_BOOK_PLIES}
+        settings |= {"skill_level": terms.skill, "own_book": False}
     settings |= settings_from(options)
     if terms.clock:  # With no margin at all, it could lose on time.
         settings["move_overhead_ms"] = settings["move_overhead_ms"] or Settings.move_overhead_ms

@@ -23,7 +23,7 @@ from coachwhip.driver.player import Player, ignore
 from coachwhip.driver.program import ENGINE
 from coachwhip.driver.reporting import MOVES, Reporter, final_line, lacks_its_mate, searched_line
 from coachwhip.driver.reports import Result, assembled
-from coachwhip.driver.skill import handicap_for
+from coachwhip.driver.skill import level_for
 from coachwhip.driver.supervisor import most_depth, most_nodes
 from coachwhip.driver.team import MEGABYTE, check_memory
 from coachwhip.driver.threads import Runner, next_in
@@ -217,6 +217,6 @@ class BulkSearch:
 def _order_for(limits: Limits, settings: Settings) -> Order | None:
     """None if the kernel cannot search by itself."""
     is_plain = limits == Limits(depth=limits.depth, nodes=limits.nodes)
-    if not is_plain or settings.own_book or handicap_for(settings):
+    if not is_plain or settings.own_book or level_for(settings):
         return None
     return Order(depth=most_depth(limits), nodes=most_nodes(limits), lines=settings.multipv)

@@ -20,13 +20,15 @@ from coachwhip.driver.program import ENGINE
 from coachwhip.driver.proving import MateProof
 from coachwhip.driver.reporting import Reporter, estimated_line, final_line, mating_line
 from coachwhip.driver.reports import Line, Progress, Result
-from coachwhip.driver.skill import Handicap, handicap_for
-from coachwhip.driver.supervisor import Supervisor, most_mate_moves, most_nodes
+from coachwhip.driver.skill import DEEP_LINES, MOST_NODES, level_for, opinions_from, share_of_time
+from coachwhip.driver.supervisor import Supervisor, most_depth, most_mate_moves, most_nodes
 from coachwhip.driver.team import Team
 from coachwhip.errors import FileError
 from coachwhip.evaluation.network import Network
 from coachwhip.evaluation.network_file import BUILT_IN, load_network
 from coachwhip.native.memory import span_of
+from coachwhip.opponent.cues import DEPTHS
+from coachwhip.opponent.levels import Level
 from coachwhip.search.root import guess_reply, static_evaluation
 from coachwhip.settings import Settings
 from coachwhip.tablebase.endgames import Endgames
@@ -91,8 +93,12 @@ class Player:
         clock = Clock(limits, board.turn, control, overhead, self.settings.ponder)
         if limits.is_unbounded and not limits.ponder:
             limits = replace(limits, infinite=True)
-        if handicap := handicap_for(self.settings):
-            limits = replace(limits, nodes=min(most_nodes(limits), handicap.nodes))
+        if level := level_for(self.settings):
+            limits = replace(limits, nodes=min(most_nodes(limits), MOST_NODES))
+            if level.knows_the_mate(board):
+                level = None
+            else:
+                limits = replace(limits, depth=min(most_depth(limits), level.depth))
 
         supervisor = Supervisor(self.team, limits, control, clock, on_progress)
         wanted = {encode_move(board, move) for move in limits.root_moves if board.is_legal(move)}
@@ -105,8 +111,10 @@ class Player:
         elif move := self._book_move(board, moves, limits):
             value, men = self.static_value(board), board.occupied.bit_count()
             lines, source = (estimated_line((move,), value, men, board.turn, 1, 1),), "book"
+        elif level:
+            lines = self._think_as_a_person(supervisor, board, moves, level)
         else:
-            lines, source = self._think(supervisor, board, moves, handicap, most_mate_moves(limits))
+            lines, source = self._think(supervisor, board, moves, most_mate_moves(limits))
         supervisor.report(lines)
         supervisor.await_release()
         best = lines[0].moves
@@ -147,23 +155,34 @@ class Player:
         # A book knows nothing of the game, so whether to take a draw is for the search to say.
         return None if move and _repeats_a_third_time(board, move) else move
 
+    def _think_as_a_person(
+        self, supervisor: Supervisor, board: chess.Board, moves: list[chess.Move], level: Level
+    ) -> tuple[Line, ...]:
+        """The move that it plays comes first, whatever its score."""
+        # Perfect endings would be out of character.
+        self.team.shared.tablebases = self.endgames.tables.changed(most_men=0)
+        count, reporter = self.settings.multipv, Reporter(board, None, self.endgames)
+        problem = Problem(board, moves, None, len(moves))
+        problem.lines_after = {DEPTHS[-1]: min(max(count, DEEP_LINES), len(moves))}
+        lines = supervisor.search(problem, reporter, 1, count)
+        depths = [list(map(reporter.line_of, found)) for found in supervisor.depths]
+        opinions = opinions_from(depths)
+        weights = level.weights(board, opinions)
+        move = self._chooser.choices(opinions, weights)[0].move
+        if self.settings.human_timing:
+            supervisor.linger(share_of_time(weights, self._chooser))
+        chosen = next(line for each in depths[::-1] for line in each if line.moves[0] == move)
+        return (chosen, *(line for line in lines if line.moves[0] != move))[:count]
+
     def _think(
         self,
         supervisor: Supervisor,
         board: chess.Board,
         moves: list[chess.Move],
-        handicap: Handicap | None,
         mate_moves: int | None,
     ) -> tuple[tuple[Line, ...], Source]:
         team, endgames = self.team, self.endgames
         count = min(self.settings.multipv, len(moves))
-        if handicap:  # Perfect endings would be out of character.
-            team.shared.tablebases = endgames.tables.changed(most_men=0)
-            problem = Problem(board, moves, None, max(count, handicap.candidates))
-            lines = supervisor.search(problem, Reporter(board, None, endgames), 1, count)
-            chosen = handicap.choose(lines, self._chooser)
-            return (chosen, *(line for line in lines if line is not chosen))[:count], "search"
-
         verdict = endgames.judge_root(board, moves, count, supervisor.is_impatient)
         team.shared.tablebases = verdict.tables if verdict else endgames.tables
         supervisor.root_hits = verdict.hits if verdict else 0

@@ -30,6 +30,8 @@ class Problem:
                 self._moves.extend(encode_move(board, move) for move in group)
                 self.group_ends += [len(self._moves)] * len(group)
         del self.group_ends[lines:]
+        self.lines_after: dict[int, int] = {}
+        """Depths after which fewer lines are wanted, with how many."""
         self.is_forced = len(groups[0]) == 1
         self._position = position_from(board, ENGINE)
         self._earlier_keys = array("Q", earlier_keys(board))

@@ -1,67 +1,54 @@
-"""A weaker opponent: it looks at less, and sometimes prefers a move that is a little worse.
+"""Joins the search to the weaker opponent: the settings' level, and each move's values by depth."""
 
-Effort is counted in nodes, so a level plays the same on any machine.
-"""
-
-import bisect
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from coachwhip.driver.reports import Line
+from coachwhip.driver.reports import Line, Score
+from coachwhip.opponent.cues import DEPTHS, Opinion
+from coachwhip.opponent.levels import Level
 from coachwhip.settings import RANGES, Settings
 
-# Rating, nodes a move, moves considered, and the loss in centipawns that makes a move e times
-# less likely to be played. `bench/levels.py` calibrates them.
-LEVELS = [
-    (400, 1, 20, 150.0),
-    (680, 1, 16, 100.0),
-    (950, 1, 12, 70.0),
-    (1150, 300, 10, 50.0),
-    (1380, 700, 8, 36.0),
-    (1780, 1500, 6, 26.0),
-    (2170, 3000, 5, 18.0),
-    (2560, 6000, 4, 12.0),
-    (2880, 13_000, 4, 7.0),
-]
-# No move is played that is worse than the best by more than this many times that loss.
-WORST_SLIP = 3
-MATE_CENTIPAWNS = 50_000
+# Past the last of DEPTHS, only so many of the best moves are followed.
+DEEP_LINES = 4
+# Enough for a basic mate, and a bound on the work in a position full of queens.
+MOST_NODES = 300_000
+MOST_CENTIPAWNS, MATE_CENTIPAWNS, CENTIPAWNS_PER_MATE_MOVE = 2000, 3000, 50
+# The shares of a move's usual time for an obvious move, and for one among many; and their spread.
+QUICKEST_SHARE, SLOWEST_SHARE, TIME_SPREAD = 0.15, 1.5, 0.5
 
 
-@dataclass(frozen=True)
-class Handicap:
-    nodes: int
-    candidates: int
-    slack: float
-
-    def choose(self, lines: Sequence[Line], chooser: random.Random) -> Line:
-        values = [self._worth(line) for line in lines]
-        slips = [(max(values) - value) / self.slack for value in values]
-        weights = [math.exp(-slip) if slip <= WORST_SLIP else 0 for slip in slips]
-        return chooser.choices(lines, weights)[0]
-
-    def _worth(self, line: Line) -> float:
-        mate = line.score.mate
-        if mate is None:
-            return line.score.centipawns or 0
-        return math.copysign(MATE_CENTIPAWNS, mate) - mate * WORST_SLIP * self.slack
-
-
-def handicap_for(settings: Settings) -> Handicap | None:
+def level_for(settings: Settings) -> Level | None:
     """`limit_strength` overrides the skill level, whose steps spread over the same ratings."""
     if settings.limit_strength:
-        return handicap_at(settings.elo)
+        return Level.at(settings.elo)
     (weakest, strongest), full_skill = RANGES["elo"], RANGES["skill_level"][1]
     if settings.skill_level == full_skill:
         return None
-    return handicap_at(weakest + (strongest - weakest) * settings.skill_level / (full_skill - 1))
+    return Level.at(weakest + (strongest - weakest) * settings.skill_level / (full_skill - 1))
 
 
-def handicap_at(rating: float) -> Handicap:
-    above = max(1, bisect.bisect_left([level[0] for level in LEVELS], rating))
-    (low, *weaker), (high, *stronger) = LEVELS[above - 1], LEVELS[above]
-    share = (rating - low) / (high - low)
-    nodes, candidates, slack = (a * (b / a) ** share for a, b in zip(weaker, stronger, strict=True))
-    return Handicap(round(nodes), round(candidates), slack)
+def opinions_from(depths: Sequence[Sequence[Line]]) -> list[Opinion]:
+    """From the lines of each depth in turn. A search that was cut short makes do with its last."""
+    looks = [depths[min(depth, len(depths)) - 1] for depth in DEPTHS]
+    values = [{line.moves[0]: _centipawns(line.score) for line in lines} for lines in looks]
+    deepest = {line.moves[0]: _centipawns(line.score) for line in depths[-1]}
+    opinions = []
+    for line in looks[-1]:
+        move, reply = line.moves[0], line.moves[1] if len(line.moves) > 1 else None
+        last = deepest.get(move, min(values[-1][move], *deepest.values()))
+        opinions.append(Opinion(move, (*(look[move] for look in values), last), reply))
+    return opinions
+
+
+def share_of_time(weights: Sequence[float], chooser: random.Random) -> float:
+    """Of a move's usual time, how much a person would take: more where the choice is open."""
+    share = QUICKEST_SHARE + (SLOWEST_SHARE - QUICKEST_SHARE) * (1 - max(weights))
+    return share * chooser.lognormvariate(0, TIME_SPREAD)
+
+
+def _centipawns(score: Score) -> int:
+    if score.mate is None:
+        return max(-MOST_CENTIPAWNS, min(score.centipawns or 0, MOST_CENTIPAWNS))
+    worth = max(MATE_CENTIPAWNS - CENTIPAWNS_PER_MATE_MOVE * abs(score.mate), MOST_CENTIPAWNS)
+    return int(math.copysign(worth, score.mate))

@@ -63,6 +63,8 @@ class Supervisor:
         self.root_hits = 0
         self.proof: MateProof | None = None
         """Takes turns with the first thread's search."""
+        self.depths: list[list[Found]] = []
+        """The first thread's lines at each depth that it has finished."""
         self._team = team
         self._limits = limits
         self._control = control
@@ -114,6 +116,16 @@ class Supervisor:
                 self._limits.infinite or self._clock.is_pondering
             ):
                 self._next_news(HEARTBEAT_SECONDS)  # Windows cannot interrupt an endless wait.
+
+    def linger(self, share: float) -> None:
+        """Under a clock, wait until this share of a move's usual time has gone."""
+        clock = self._clock
+        if not clock.is_running:
+            return
+        until = min(clock.soft * share, clock.hard * PREPARATION_SHARE)
+        with self._control._telling(self._wake):
+            while not self._control.is_stopped and (left := until - clock.elapsed()) > 0:
+                self._next_news(min(left, HEARTBEAT_SECONDS))
 
     def report(self, lines: tuple[Line, ...]) -> None:
         self._publish(replace(self._progress(), lines=lines, depth=lines[0].depth))
@@ -181,14 +193,17 @@ class Supervisor:
                         self._clock.note_doubt()
                     if self._clock.elapsed() > WATCHED_AFTER_SECONDS:
                         self._news.put(([bound], self._progress()))
-                elif (
+                    continue
+                self.depths.append(search.lines)
+                if lines := problem.lines_after.get(len(self.depths)):
+                    member.worker.line_count = lines
+                if (
                     self._is_enough(problem, search)
                     or self._is_settled_by_prover(member, search.lines[0].depth)
                     or search.lines[0].depth >= depth
                 ):
                     break
-                else:
-                    self._news.put((search.lines, self._progress()))
+                self._news.put((search.lines, self._progress()))
         finally:
             self._team.shared.stop = 1
             self._has_finished = True

@@ -93,6 +93,7 @@ OPTIONS = (
     _for_setting("Skill Level", "skill_level"),
     _for_setting("UCI_LimitStrength", "limit_strength"),
     _for_setting("UCI_Elo", "elo"),
+    _for_setting("Human Timing", "human_timing"),
     DEBUG_LOG_FILE,
 )
 

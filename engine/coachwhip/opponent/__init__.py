@@ -1,0 +1,1 @@
+"""An opponent that chooses its moves as people of a rating do."""
