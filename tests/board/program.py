@@ -1,5 +1,10 @@
 from coachwhip.board.conversion import SETUP_ENTRIES, position_from
-from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
+from coachwhip.board.draws import (
+    holds_the_corner,
+    is_fifty_move_draw,
+    is_repetition,
+    lacks_mating_material,
+)
 from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.generation import add_noisy_moves, add_quiet_moves, list_legal_moves
 from coachwhip.board.legality import is_legal
@@ -46,7 +51,7 @@ BOARD = Program(
     "board-tests",
     *SETUP_ENTRIES,
     *(list_legal_moves, add_noisy_moves, add_quiet_moves, add_accepted_words, make_move),
-    *(count_leaves_once, checks_directly),
+    *(count_leaves_once, checks_directly, holds_the_corner),
     *(count_leaves, exchange_wins, is_fifty_move_draw, is_repetition, lacks_mating_material),
 )
 

@@ -1,10 +1,11 @@
 """The draws that need no search. Stalemate is found by generating moves."""
 
-from coachwhip.board.bitboards import LIGHT_SQUARES
+from coachwhip.board.attacks import KING_ATTACKS
+from coachwhip.board.bitboards import FILE_A, FILE_H, LIGHT_SQUARES, bit, contains, seen_by
 from coachwhip.board.generation import has_legal_move
 from coachwhip.board.keys import Key
-from coachwhip.board.pieces import BISHOP, KNIGHT, PAWN
-from coachwhip.board.position import Position, count_men, straight_sliders
+from coachwhip.board.pieces import BISHOP, KNIGHT, PAWN, Colour
+from coachwhip.board.position import Position, count_men, king_square, straight_sliders
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Bool, Int, Span
 
@@ -28,6 +29,19 @@ def lacks_mating_material(position: Position) -> Bool:
         return count_men(position) == 3
     bishops = position.by_kind[BISHOP]
     return not bishops & LIGHT_SQUARES or not bishops & ~LIGHT_SQUARES
+
+
+@kernel
+def holds_the_corner(position: Position, defender: Colour) -> Bool:
+    """A bare king is by the corner that rook's pawns make for, and no bishop can drive it out."""
+    pawns = position.by_kind[PAWN]
+    if not pawns or position.by_kind[KNIGHT] | straight_sliders(position):
+        return False
+    file = FILE_A if pawns & FILE_A else FILE_H
+    corner = seen_by(defender, 0 if pawns & FILE_A else 7)
+    of_its_colour = LIGHT_SQUARES if contains(LIGHT_SQUARES, corner) else ~LIGHT_SQUARES
+    is_near = contains(KING_ATTACKS[corner] | bit(corner), king_square(position, defender))
+    return is_near and not pawns & ~file and not position.by_kind[BISHOP] & of_its_colour
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Past the horizon, search only captures, evasions and a few checks until the position is quiet."""
 
+from coachwhip.board.bitboards import has_several
 from coachwhip.board.exchange import exchange_wins, immediate_gain
 from coachwhip.board.legality import is_legal
 from coachwhip.board.moves import NO_MOVE, Move, is_promotion, promoted_kind, target_of
@@ -44,11 +45,18 @@ WITH_CHECKS = -1
 
 
 @inline_kernel
+def needs_every_evasion(node: Node) -> Bool:
+    """Or a check might seem to win a blocker, or to drive a bare king from its corner."""
+    return node.is_principal or not has_several(node.position.by_colour[node.position.side])
+
+
+@inline_kernel
 def is_hopeless(node: Node, move: Move, alpha: Value, tried: Int, plies: Int) -> Bool:
     position = node.position
     if not is_noisy(position, move):
-        # On the best line every safe evasion counts, or a check might seem to win a blocker.
-        is_wanted = node.is_principal if position.checkers else checks_directly(position, move)
+        is_wanted = (
+            needs_every_evasion(node) if position.checkers else checks_directly(position, move)
+        )
         return not (is_wanted and exchange_wins(position, move, 0))
     if is_promotion(move) and promoted_kind(move) != QUEEN:
         return True
@@ -117,7 +125,7 @@ def quiesce(
         expect_move(shared, node, move)
         # Until one move escapes mate, none may be skipped.
         if not is_loss(best_value):
-            if position.checkers and not node.is_principal:
+            if position.checkers and not needs_every_evasion(node):
                 picker.wanted = NO_QUIET
             if is_hopeless(node, move, alpha, tried, plies):
                 continue
