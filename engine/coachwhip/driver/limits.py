@@ -7,12 +7,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
-import chess
-
 from coachwhip.errors import SettingError
 from coachwhip.settings import plain
 
 if TYPE_CHECKING:
+    import chess
     from chess.engine import Limit
 
 
@@ -63,6 +62,8 @@ class Limits:
 
 
 def _checked_moves(moves: object) -> Sequence[chess.Move]:
+    import chess  # Not at the top, since `uci` is answered before it has loaded.
+
     if isinstance(moves, Iterable):
         listed = moves if isinstance(moves, Sequence) else tuple(moves)
         if all(isinstance(move, chess.Move) for move in listed):
