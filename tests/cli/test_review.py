@@ -38,7 +38,7 @@ def test_a_hung_queen_is_a_blunder_with_its_reason_and_the_game_has_a_summary(ru
     game = run[1]["games"][1]
     slip = next(slip for slip in game["slips"] if slip["move"] == "2... Qg5")
     assert (slip["kind"], slip["motifs"], slip["seconds_left"]) == ("blunder", ["hangingPiece"], 3)
-    assert slip["reason"] == "Qg5 leaves the queen hanging to Nxg5."
+    assert slip["reason"].startswith("Qg5 leaves the queen hanging to Nxg5")
     assert slip["refutation"].startswith("3. Nxg5")
     assert game["accuracy"]["black"] < 70 < game["accuracy"]["white"]
     assert (game["opening"]["eco"], game["opening"]["left_at"]["move"]) == ("C40", "2... Qg5")

@@ -53,6 +53,10 @@ CASES = {
     "g5 leaves the queen hanging to Nxd1, and gets only a knight in return.|": (
         "rnbq1rk1/p4pp1/1p2p2p/3pN2P/2pP1BP1/2n1P3/P1P1BP2/R2QK2R w KQ", "Qd2 Nxe2 Qxe2 f6",
         "g5 Nxd1 gxh6 gxh6 Bxd1 Nd7 Nc6 Qe8 c3", (-82, -299)),
+    # The knight that the winner later drops is no price of the queen.
+    "Qh4 leaves the queen hanging to Nxh4.|hangingPiece": (
+        "rnbqkbnr/pppp1ppp/8/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq", "Nc6 d4 exd4 Nxd4",
+        "Qh4 Nxh4 g5 a3 gxh4 d3 h6 Nc3", (-20, -1000)),
     # The better move gives up the queen too, but for a rook.
     "Qxg2+ leaves the queen hanging to Kxg2, and gets only a pawn in return.|hangingPiece": (
         "r5rk/1q2RB1n/p7/1p6/3p2bQ/8/PPP2PPP/R5K1 b",

@@ -14,6 +14,7 @@ from coachwhip.review.chances import DECISIVE_CENTIPAWNS
 from coachwhip.review.material import (
     VALUES,
     Haul,
+    boards_along,
     haul_of,
     is_recapture,
     value_at,
@@ -189,7 +190,9 @@ def _lost(choice: Choice, haul: Haul) -> Reason:
         return Reason(f"{hangs}.", HANGING, ("hangingPiece",), 0, len(line))
     story, tactic, motifs = _combination(board, line, haul)
     if not motifs and _takes_loose_piece(board, line[0], haul):
-        price = f", and gets only {_men(haul.given)} in return" if haul.given else ""
+        # What the winner gives up after a quiet move is no price of this capture.
+        has_price = haul.given and all(map(victim_of, boards_along(board, line)[::2], line[::2]))
+        price = f", and gets only {_men(haul.given)} in return" if has_price else ""
         is_defended = board.is_attacked_by(choice.side, square)
         motifs = () if is_defended else ("hangingPiece",)
         return Reason(f"{hangs}{price}.", HANGING, motifs, 0, len(line))
