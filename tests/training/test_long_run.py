@@ -122,7 +122,7 @@ def test_labels_are_the_teachers_but_for_endings_in_the_tables(
         if len(board.piece_map()) > 4:
             taught = int(score(final_value, board) * 100 / 435)
             spare = max(lead_in_material(board, board.turn == (taught >= 0)) - 320, 0)
-            surplus = spare * np.clip(abs(taught) - 300, 0, 150) // 150
+            surplus = spare * np.clip(max(taught, 80 - taught) - 300, 0, 150) // 150
             assert sample.score == taught + np.sign(taught) * surplus
             surpluses.add(surplus)
     assert min(surpluses) == 0 < 500 < max(surpluses)

@@ -27,6 +27,8 @@ UNITS_PER_PAWN = 435
 WON_ENDING = 500
 # From the first of these scores to the second, spare material begins to count.
 DECIDED, WHOLLY_DECIDED = 300, 450
+# The teacher's scores level off sooner when the loser is to move.
+LOSERS_SHIFT = 80
 # Under a second's work, so that Ctrl-C is soon obeyed.
 GAMES_AT_ONCE = 250
 
@@ -49,7 +51,8 @@ def with_surplus(score: Int, position: Position) -> Int:
     for kind in range(KING):
         surplus += EXCHANGE_VALUES[kind] * popcount(pieces(position, leader, kind))
         surplus -= EXCHANGE_VALUES[kind] * popcount(pieces(position, leader ^ 1, kind))
-    sureness = max(0, min(abs(score), WHOLLY_DECIDED) - DECIDED)
+    lead = score if score > 0 else LOSERS_SHIFT - score
+    sureness = max(0, min(lead, WHOLLY_DECIDED) - DECIDED)
     bonus = max(surplus, 0) * sureness // (WHOLLY_DECIDED - DECIDED)
     return score + bonus if score > 0 else score - bonus
 
