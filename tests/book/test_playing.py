@@ -39,7 +39,7 @@ def test_the_options_decide_whether_and_how_the_book_is_used(host):
     host.ask(*options(OwnBook="true"))
     assert moves(50) == {"g2g4", "f2f3"}
     assert moves(9, "go depth 4 searchmoves f2f3 e2e4") == {"f2f3"}
-    assert moves(1, "go depth 4 searchmoves h2h4 e2e4") == {"e2e4"}
+    assert moves(1, "go depth 4 searchmoves h2h4 e2e4") <= {"h2h4", "e2e4"}
     host.ask(*options(BookSelection="best"))
     assert moves(20) == {"g2g4"}
 

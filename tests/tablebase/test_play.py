@@ -86,7 +86,7 @@ def test_the_tree_is_probed_and_the_line_goes_on_to_the_mate(host):
 def test_a_drawn_position_scores_zero_and_keeps_its_pawn(host):
     board = chess.Board("k7/8/8/P7/8/2K5/8/8 w - - 0 1")
     for _ in range(8):
-        answer = search(host, board, "depth 6")
+        answer = search(host, board, "depth 12")
         assert " score cp 0 " in answer.best.text
         board.push_uci(answer.move)
         assert board.pawns

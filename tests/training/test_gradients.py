@@ -38,16 +38,23 @@ def inputs_of(board, shape):
     return views, (len(board.piece_map()) - 1) // 4
 
 
-def logit_of(views, stack, shape, values):
+def forward(views, stack, shape, values):
+    """The logit, and how near a small layer's neuron came to a corner of its activation."""
     # A rounded sum may lie exactly on a limit, where the trainer takes the slope to be zero.
     sums = np.array([oracle.first_sums(values, rows) for rows in views]).clip(1e-5, 1 - 1e-5)
     inputs, read = sums.reshape(2, 2, -1).prod(1).ravel(), []
+    nearest = np.inf
     for index in range(len(shape.layers)):
         value = inputs @ values[f"weights_{index}"][stack] + values[f"biases_{index}"][stack]
         inputs = np.concatenate([value, value**2]).clip(0, 1)
         read.append(inputs)
+        nearest = min(nearest, np.abs(value[:, None] - [-1, 0, 1]).min())
     read = np.concatenate(read) if read else sums.ravel() ** 2
-    return read @ values["output_weights"][stack] + values["output_biases"][stack, 0]
+    return read @ values["output_weights"][stack] + values["output_biases"][stack, 0], nearest
+
+
+def logit_of(views, stack, shape, values):
+    return forward(views, stack, shape, values)[0]
 
 
 def tail(logit):
@@ -56,7 +63,15 @@ def tail(logit):
 
 def test_loss_and_gradients_agree_with_numpy_and_finite_differences(model, samples):
     parameters, shape = model.parameters, model.parameters.shape
-    batch = dataset.whole(np.concatenate([samples[:45], samples[-4000::100], samples[[-1, -1]]]))
+    values = {name: array.astype(float) for name, array in parameters.values().items()}
+    for part in shape.first_parts:
+        values[part.name] = np.rint(values[part.name] * 255) / 255
+    chosen = np.concatenate([samples[:45], samples[-4000::100], samples[[-1, -1]]])
+    # At a corner the slope depends on rounding, so there is no right answer.
+    views = [inputs_of(board_of(s), shape) for s in samples_in(chosen.tobytes())]
+    chosen = chosen[[forward(*view, shape, values)[1] > 1e-5 for view in views]]
+    assert len(chosen) > 60
+    batch = dataset.whole(chosen)
     cases = [(inputs_of(board_of(s), shape), s) for s in samples_in(batch.samples.tobytes())]
 
     def loss_at(values):
@@ -68,9 +83,6 @@ def test_loss_and_gradients_agree_with_numpy_and_finite_differences(model, sampl
             total += (1 / (1 + np.exp(-got)) + tail(got) - target) ** 2
         return total
 
-    values = {name: array.astype(float) for name, array in parameters.values().items()}
-    for part in shape.first_parts:
-        values[part.name] = np.rint(values[part.name] * 255) / 255
     assert model.loss(batch) == pytest.approx(loss_at(values), 2e-3)
 
     # A step of no length leaves the gradient in means that were zero.
