@@ -8,6 +8,7 @@ from coachwhip.training.book_growth import weigh
 from tests.book.support import code_of, entries_in
 
 SMALL = ["--positions", 60, "--nodes", 1500]
+WIDE = ["--positions", 250, "--nodes", 300]
 
 
 def lines_of(path):
@@ -83,3 +84,24 @@ def test_the_journal_of_another_engine_is_not_believed(book_command, tmp_path, w
     (tmp_path / "b.bin.journal").write_text(f'["coachwhip book journal 1", []]\n{answer}\n')
     book_command("grow", "-o", "b.bin", "--jobs", 1, *SMALL)
     assert (tmp_path / "b.bin").read_bytes() == whole_run.read_bytes()
+
+
+def test_the_openings_of_given_games_are_answered_with_the_engine_s_own_moves(
+    book_command, tmp_path
+):
+    (tmp_path / "g.pgn").write_text("1. e4 e5 2. Qh5 Nc6 3. Qxe5+ Be7 *\n\n1. e4 e4 *\n")
+    status, _, errors = book_command("grow", "-o", "b.bin", "--games", "g.pgn", *WIDE)
+    assert status == 0
+    assert "game 2 is left out" in errors
+    board = chess.Board()
+    for san in ("e4", "e5", "Qh5", "Nc6", "Qxe5+"):
+        board.push_san(san)
+    with chess.polyglot.open_reader(tmp_path / "b.bin") as reader:
+        assert [board.san(entry.move) for entry in reader.find_all(board)] == ["Nxe5"]
+
+
+def test_games_that_cannot_be_used_are_refused(book_command, tmp_path):
+    (tmp_path / "g.pgn").write_text('[FEN "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"]\n\n1. e4 *\n')
+    status, _, errors = book_command("grow", "-o", "b.bin", "--games", "g.pgn")
+    assert status != 0
+    assert "g.pgn has no game from the usual start" in errors

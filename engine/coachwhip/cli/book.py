@@ -97,6 +97,10 @@ def add_grow(actions: object) -> argparse.ArgumentParser:
     summary = "grow a book from the engine's analysis"
     example = "coachwhip book grow -o book.bin --positions 5000"
     parser = add_subcommand(actions, "grow", summary, example, grow)
+    parser.add_argument(
+        "--games", type=Path, nargs="+", default=[], metavar="PGN", help="openings to answer too"
+    )
+    add_encoding(parser)
     add_number(parser, "--positions", 2000, 1, 10**6, "stop at this many positions")
     add_number(parser, "--depth", 24, 1, 100, "the plies in the longest line")
     add_number(parser, "--nodes", 200_000, 1, 10**12, "the nodes to search in a position")
@@ -162,9 +166,11 @@ def merge(options: argparse.Namespace) -> None:
 
 def grow(options: argparse.Namespace) -> None:
     from coachwhip.training.book_growth import Plan, grow_book, journal_of
+    from coachwhip.training.book_seeds import seeds_in
 
-    check_book(options, is_grown_book)
-    plan = Plan(positions=options.positions, depth=options.depth, nodes=options.nodes)
+    check_book(options, is_grown_book, options.games)
+    seeds = seeds_in(options.games, options.depth, options.encoding, warn)
+    plan = Plan(positions=options.positions, depth=options.depth, nodes=options.nodes, seeds=seeds)
     try:
         with progress_bar("Growing", plan.positions) as advance:
             positions, moves = grow_book(options.output, plan, options.jobs, advance)

@@ -16,6 +16,7 @@ from coachwhip.board.conversion import encode_move
 from coachwhip.book.polyglot import ENTRY, polyglot_move
 from coachwhip.files import replacing
 from coachwhip.training.book_analysis import Analyses, Candidate, Question, name_of
+from coachwhip.training.book_seeds import Seeds
 
 BEST_WEIGHT = 1000
 # What is left of a line's interest after a best move. Nearer 1 gives longer lines, and fewer.
@@ -52,6 +53,7 @@ class Plan:
     """In plies."""
     nodes: int
     """For a search of three lines. A wider one gets more in proportion."""
+    seeds: Seeds = ()
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,9 @@ def survey(analyses: Analyses, plan: Plan) -> Tree:
     frontier: list[tuple[float, Question]] = []
     layer, met = {name_of(chess.Board()): 1.0}, set[str]()
     for ply in range(plan.depth):
+        for name, interest in plan.seeds[ply].items() if plan.seeds else ():
+            if name not in met:
+                layer[name] = max(layer.get(name, 0), interest)
         met.update(layer)
         next_layer: dict[str, float] = {}
         for name, interest in layer.items():
