@@ -7,8 +7,14 @@ evaluated, which many never are.
 from typing import Annotated
 
 from coachwhip.board.pieces import KING, Colour
-from coachwhip.board.position import Position, count_men, king_square, occupancy
-from coachwhip.evaluation.changes import Changes, Inputs, changed_squares, list_changes, list_inputs
+from coachwhip.board.position import Position, count_men, king_square
+from coachwhip.evaluation.changes import (
+    Changes,
+    Inputs,
+    changed_squares,
+    list_all_inputs,
+    list_changes,
+)
 from coachwhip.evaluation.network import MAX_KING_BUCKETS, MAX_WIDTH, WIDTH_STEP, Network
 from coachwhip.evaluation.summing import Update, change_sums, find_rows
 from coachwhip.evaluation.views import View, bucket_of, view_of
@@ -61,8 +67,11 @@ def has_relations(network: Network) -> Bool:
 
 @inline_kernel
 def is_far(before: Position, after: Position) -> Bool:
-    """Whether a fresh sum would be quicker than changing one into the other."""
-    return popcount(changed_squares(before, after)) >= max(count_men(after), 5)
+    """Whether a fresh sum would be quicker than changing one into the other.
+
+    A change lists relations twice, and adds or subtracts each that touches a changed square.
+    """
+    return 3 * popcount(changed_squares(before, after)) > max(count_men(after), 12)
 
 
 @kernel
@@ -79,7 +88,7 @@ def refresh(
     update.views[0], known = view, part(snapshot.sums, 0, network.width)
     if not snapshot.position.by_kind[KING] or is_far(snapshot.position, position):
         changes.lost.squares = changes.lost.relations.count = 0
-        list_inputs(changes.gained, position, occupancy(position), has_relations(network))
+        list_all_inputs(changes.gained, position, has_relations(network))
         known = network.first_biases
     else:
         list_changes(changes, snapshot.position, position, has_relations(network))
@@ -121,7 +130,7 @@ def follow(
 @kernel
 def sum_afresh(network: Network, position: Position, wanted: Accumulator) -> None:
     inputs, update = local(Inputs), local(Update)
-    list_inputs(inputs, position, occupancy(position), has_relations(network))
+    list_all_inputs(inputs, position, has_relations(network))
     for side in range(2):
         wanted.views[side] = view_of(network.king_buckets, side, king_square(position, side))
         update.lost[side].man_count = update.lost[side].relation_count = 0

@@ -3,7 +3,7 @@
 from coachwhip.board.bitboards import Bitboard
 from coachwhip.board.pieces import BLACK, NO_KIND
 from coachwhip.board.position import Position, occupancy
-from coachwhip.evaluation.relations import Relations, list_relations
+from coachwhip.evaluation.relations import Relations, list_all_relations, list_relations
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Record
 
@@ -29,8 +29,15 @@ def changed_squares(before: Position, after: Position) -> Bitboard:
 
 
 @kernel
+def list_all_inputs(inputs: Inputs, position: Position, relates: Bool) -> None:
+    inputs.squares, inputs.relations.count = occupancy(position), 0
+    if relates:
+        list_all_relations(inputs.relations, position)
+
+
+@kernel
 def list_inputs(inputs: Inputs, position: Position, changed: Bitboard, relates: Bool) -> None:
-    """Those that depend on the changed squares. With every man's square, that is all of them."""
+    """Those that depend on the changed squares."""
     inputs.squares = changed & occupancy(position)
     list_relations(inputs.relations, position, changed if relates else 0)
 

@@ -213,3 +213,20 @@ def list_relations(relations: Relations, position: Position, changed: Bitboard) 
             while sources:
                 note(relations, position, lowest_bit(sources), square)
                 sources = without_lowest(sources)
+
+
+@inline_kernel
+def list_all_relations(relations: Relations, position: Position) -> None:
+    """A kind at a time, so that branches are foreseen and only sliders look up their attacks."""
+    relations.count, occupied = 0, occupancy(position)
+    for kind in range(KING):
+        squares = position.by_kind[kind]
+        while squares:
+            square = lowest_bit(squares)
+            squares = without_lowest(squares)
+            diagonal = bishop_attacks(square, occupied) if kind >= BISHOP else 0
+            straight = rook_attacks(square, occupied) if kind >= ROOK else 0
+            targets = targets_of(position, square, diagonal, straight) & ~squares
+            while targets:
+                note(relations, position, square, lowest_bit(targets))
+                targets = without_lowest(targets)

@@ -16,7 +16,6 @@ Man: TypeAlias = Int
 View: TypeAlias = Int
 
 MEN = PIECES * 64
-NO_VIEW = -1
 
 
 @kernel

@@ -9,10 +9,10 @@ from typing import Annotated, TypeAlias
 
 from coachwhip.board.bitboards import without_lowest
 from coachwhip.board.position import Position, count_men, king_square, occupancy
-from coachwhip.evaluation.changes import Changes, Inputs, list_changes, list_inputs
+from coachwhip.evaluation.changes import Changes, Inputs, list_all_inputs, list_changes
 from coachwhip.evaluation.network import stack_for
 from coachwhip.evaluation.relations import MAX_RELATIONS, row_of_relation
-from coachwhip.evaluation.views import NO_VIEW, View, man_of, row_of_man, view_of
+from coachwhip.evaluation.views import View, man_of, row_of_man, view_of
 from coachwhip.native.intrinsics import copy, local, lowest_bit, prefetch, unsigned
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I32, U8, Array, Bool, Int, Record, Span
@@ -21,7 +21,7 @@ from coachwhip.training.samples import Sample, unpack
 CHAIN = 8
 # The first layer's rows are the biases, then the men, and then the relations.
 BIAS_ROW, FIRST_MAN_ROW = 0, 1
-NO_STACK = 255
+NO_STACK, NO_VIEW = 255, -1
 
 # A term adds or subtracts a row from one link of a chain onwards: the row, the link, and the sign.
 Term: TypeAlias = I32
@@ -104,8 +104,8 @@ def list_side(chains: Chains, walk: Walk, links: Int, side: Int, end: Int) -> In
             is_mirrored = (view ^ last_view) & 1 != 0
             lost, gained = walk.whole.lost, walk.whole.gained
             if is_mirrored:
-                list_inputs(lost, before, occupancy(before), chains.relates)
-                list_inputs(gained, after, occupancy(after), chains.relates)
+                list_all_inputs(lost, before, chains.relates)
+                list_all_inputs(gained, after, chains.relates)
             else:
                 copy(walk.whole, walk.changes[link])
                 lost.squares, gained.squares = occupancy(before), occupancy(after)
@@ -142,7 +142,7 @@ def list_chains(
                 list_changes(changes, walk.positions[link - 1], position, chains.relates)
             else:
                 changes.lost.squares = changes.lost.relations.count = 0
-                list_inputs(changes.gained, position, occupancy(position), chains.relates)
+                list_all_inputs(changes.gained, position, chains.relates)
         for side in range(2):
             terms = chains.lists[2 * number + side]
             terms.start = end
