@@ -30,7 +30,6 @@ from coachwhip.training.first_layer import (
     SPARE_TERMS,
     FirstLayer,
     Scratch,
-    gather_gradients,
     learn_slice,
     sum_slice,
 )
@@ -39,9 +38,7 @@ from coachwhip.training.optimiser import VARIANCE_MEMORY
 from coachwhip.training.parameters import Parameters, zeros
 from coachwhip.training.samples import Sample
 
-FITTING = Program(
-    "fitting", list_chains, sum_slice, total_loss, learn_stack, gather_gradients, learn_slice
-)
+FITTING = Program("fitting", list_chains, sum_slice, total_loss, learn_stack, learn_slice)
 
 # The work of listing one batch is cut into this many pieces for each thread.
 PIECES_PER_JOB = 4
