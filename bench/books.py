@@ -58,7 +58,7 @@ def time_making(options: argparse.Namespace) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         pgn, book = f"{folder}/games.pgn", f"{folder}/book.bin"
         make = [*coachwhip, "book", "make", pgn, "-o", book, "--depth", "40"]
-        peer = [polyglot, "make-book", "-pgn", pgn, "-bin", book, "-max-ply", "40"]
+        peer = [polyglot, "make-book", "-pgn", pgn, "-bin", f"{book}.peer", "-max-ply", "40"]
         for copies in (1, LARGER):
             Path(pgn).write_bytes(games * copies)
             if copies == 1:
