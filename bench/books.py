@@ -15,7 +15,8 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import chess
@@ -28,10 +29,12 @@ from coachwhip.client import Client
 from coachwhip.errors import CoachwhipError
 from coachwhip.resources import find_program
 from coachwhip.training.book_analysis import centipawns_of
+from coachwhip.training.book_seeds import seeds_in
 from engines import ENGINE_HELP, ROOT, find_engine, start_engine
 
 MAX_TIME_RATIO = 3
 LARGER = 10
+SEEDED_PLIES = 24
 MAX_LOSS_CENTIPAWNS, MAX_UNSOUND_SHARE = 80, 0.01
 
 
@@ -73,9 +76,11 @@ def time_making(options: argparse.Namespace) -> bool:
     return all(ratio <= MAX_TIME_RATIO for _, ratio in ours)
 
 
-def walk(reader: chess.polyglot.MemoryMappedReader) -> Iterator[chess.Board]:
+def walk(
+    reader: chess.polyglot.MemoryMappedReader, starts: Iterable[chess.Board] = ()
+) -> Iterator[chess.Board]:
     """Each position that the book's own moves reach and that it has a move for, nearest first."""
-    boards, seen = [chess.Board()], set[int]()
+    boards, seen = [chess.Board(), *starts], set[int]()
     for board in boards:  # The list grows as positions are met.
         key = chess.polyglot.zobrist_hash(board)
         if key not in seen and (entries := list(reader.find_all(board))):
@@ -112,8 +117,10 @@ def loss_of(judge: Client, board: chess.Board, move: chess.Move, depth: int) -> 
 
 
 def judge_moves(options: argparse.Namespace) -> bool:
+    seeds = seeds_in(options.games, SEEDED_PLIES, None, print)
     with chess.polyglot.open_reader(options.book) as reader:
-        moves = [(board, entry.move) for board in walk(reader) for entry in reader.find_all(board)]
+        boards = walk(reader, map(chess.Board, chain.from_iterable(seeds)))
+        moves = [(board, entry.move) for board in boards for entry in reader.find_all(board)]
     if not moves:
         sys.exit(f"{options.book} has no move in the start position")
     sample = random.Random(options.seed).sample(moves, min(options.sample, len(moves)))
@@ -148,6 +155,7 @@ def main() -> None:
     probe.set_defaults(check=compare_probing)
     sound = checks.add_parser("sound", help="have Stockfish judge a sample of a book's moves")
     sound.add_argument("book", type=Path, nargs="?", default=built_in_book())
+    sound.add_argument("--games", type=Path, nargs="+", default=[], help="as given to `book grow`")
     sound.add_argument("--sample", type=whole_number(1), default=400)
     sound.add_argument("--depth", type=whole_number(1), default=14)
     sound.add_argument("--seed", type=int, default=1)
