@@ -1,4 +1,4 @@
-"""Remembers the books and reviews that were written, whose formats have no room for a checksum.
+"""Remembers the outputs that were written in formats that have no room for a checksum.
 
 A file that nobody has touched since is ours to replace, whatever the next inputs are.
 """
@@ -20,6 +20,13 @@ def keep_receipt(path: Path) -> None:
 def is_as_written(path: Path) -> bool:
     with suppress(OSError):
         return _receipt_of(path).read_bytes() == _stamp_of(path)
+    return False
+
+
+def was_edited(path: Path) -> bool:
+    """False also where there is no receipt to tell by."""
+    with suppress(OSError):
+        return _receipt_of(path).read_bytes() != _stamp_of(path)
     return False
 
 

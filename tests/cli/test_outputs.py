@@ -157,6 +157,28 @@ def test_a_review_to_which_anything_was_added_is_no_longer_ours(run, old, new):
     assert (run("analyse games.pgn --depth 1")[0], files()) == (1, before)
 
 
+@pytest.mark.parametrize(
+    ("command", "output", "old", "new"),
+    [
+        (
+            "analyse positions.csv --depth 1",
+            "positions.annotated.csv",
+            "startpos",
+            "startpos; mine",
+        ),
+        ("analyse games.pgn --depth 4 --puzzles p.pgn", "p.pgn", "good move.", "good move. Hard!"),
+    ],
+)
+def test_a_table_or_puzzles_that_were_edited_need_force(run, command, output, old, new):
+    Path("games.pgn").write_text("1. e4 e5 2. Qh5 Nc6 3. Qxe5+ Be7 4. Qf4 *")
+    assert (run(command)[0], run(command)[0]) == (0, 0)
+    Path(output).write_text(Path(output).read_text().replace(old, new))
+    before = files()
+    assert new.encode() in before[Path(output)]
+    assert (run(command)[0], files()) == (1, before)
+    assert run(command + " --force")[0] == 0
+
+
 def test_an_untouched_review_is_replaced_by_that_of_any_games(run):
     run("analyse games.pgn --depth 1 -o out.pgn")
     Path("next.pgn").write_text("1. c4 e5 *")

@@ -7,6 +7,7 @@ import chess
 
 from coachwhip.files import replacing
 from coachwhip.pgn.splitting import passages_in
+from coachwhip.receipts import keep_receipt, was_edited
 from coachwhip.review.annotating import numbered_line
 from coachwhip.review.judging import Judgement
 from coachwhip.review.reviewing import Review
@@ -28,11 +29,12 @@ def write_puzzles(target: Path, reviews: Iterable[Review], player: str | None = 
                     lines = [*_header(summary, review.number, each), "", _movetext(each)]
                     stream.write("\n".join(lines).encode() + b"\n\n")
                     count += 1
+    keep_receipt(target)
     return count
 
 
 def are_our_puzzles(path: Path) -> bool:
-    return all(SOURCE_TAG in text for text in passages_in(path))
+    return not was_edited(path) and all(SOURCE_TAG in text for text in passages_in(path))
 
 
 def _header(summary: Summary, number: int, each: Judgement) -> Iterator[str]:

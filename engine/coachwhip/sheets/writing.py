@@ -10,6 +10,7 @@ from pathlib import Path
 
 from coachwhip.files import replacing
 from coachwhip.journal import Journal
+from coachwhip.receipts import keep_receipt, was_edited
 from coachwhip.sheets.reading import DELIMITERS, SAMPLE_LINES, Sheet
 from coachwhip.sheets.scoring import Added, rows_in
 from coachwhip.texts import open_text
@@ -32,9 +33,9 @@ class Tally:
 
 
 def is_our_sheet(path: Path) -> bool:
-    """One to which a column has been added is the user's."""
+    """One that was edited, or has gained a column, is the user's."""
     with open_text(path) as stream:
-        return any(map(_OUR_HEADING.search, islice(stream, SAMPLE_LINES)))
+        return not was_edited(path) and any(map(_OUR_HEADING.search, islice(stream, SAMPLE_LINES)))
 
 
 def write_sheet(output: Path, sheet: Sheet, journal: Journal) -> Tally:
@@ -59,6 +60,7 @@ def write_sheet(output: Path, sheet: Sheet, journal: Journal) -> Tally:
         )
         csv.writer(text, delimiter=delimiter).writerows(map(_as_text, row) for row in rows)
         text.detach()
+    keep_receipt(output)
     return tally
 
 
