@@ -1,6 +1,6 @@
 """Plays each step of UCI_Elo against the step below, and prints the gap that it measures.
 
-Levels are limited by nodes, so the games need no clock and no quiet machine.
+Levels are limited by depth, so the games need no clock and no quiet machine.
 
 example:
   python bench/levels.py 800 1200 1600 2000 2400 2800 --games 200
