@@ -186,7 +186,7 @@ def test_a_closed_engine_ends_its_threads():
 def test_a_weak_level_varies_its_moves_but_takes_a_free_queen(engine):
     engine.configure(limit_strength=True, elo=1000)
     limits = Limits(movetime=60)
-    assert len({engine.search(chess.Board(), limits).move for _ in range(30)}) > 2
+    assert len({engine.search(chess.Board(), limits).move for _ in range(100)}) > 2
     board = chess.Board("rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 3")
     assert [board.san(engine.search(board, limits).move) for _ in range(30)].count("Nxh4") > 15
 

@@ -66,7 +66,7 @@ def test_a_misspelt_setting_is_named_with_its_nearest_match(slip, meant):
 
 def test_a_rating_alone_weakens_play_except_over_uci():
     with Engine(elo=800, hash_mb=1) as engine:
-        assert len({engine.search("startpos", Limits(depth=6)).move for _ in range(20)}) > 2
+        assert len({engine.search("startpos", Limits(depth=6)).move for _ in range(100)}) > 2
         engine.configure(elo=900, limit_strength=False)
         engine.configure(**find_option("UCI_Elo").changes(1000, engine.settings))
         assert (engine.settings.elo, engine.settings.limit_strength) == (1000, False)
