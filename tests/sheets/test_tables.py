@@ -101,6 +101,26 @@ def test_a_table_is_read_however_it_was_saved(run, contents, delimiter, titles):
     assert run(None, "-o out")[0] == 0
 
 
+@pytest.mark.parametrize("others", [{}, {"id": [7], "theme": ["mate"]}])
+@pytest.mark.parametrize("operations", ["bm Rd8#;", 'bm Rd8#; id "a";'])
+def test_the_semicolons_of_epd_in_a_table_split_nothing(run, others, operations):
+    given = pd.DataFrame({"epd": [f"{WHITE_MATES[:-4]} {operations}"], **others})
+    assert run(given.to_csv(index=False))[0] == 0
+    table = pd.read_csv(OUTPUT)
+    assert table[list(given)].equals(given)
+    assert list(table.best_move) == ["d1d8"]
+
+
+def test_a_spreadsheets_error_is_a_broken_row_and_no_remark(run):
+    contents = f"fen,n\n{WHITE_MATES},a\n#N/A,b\n#REF!\n#2,c\n# So, a remark\n#another\n"
+    assert json.loads(run(contents, "--json")[1])["broken"] == 3
+
+
+def test_remarks_on_a_file_name_it_once_and_say_what_to_do(run):
+    assert run(CLEAN.encode("cp1252"))[2].count("in.csv") == 1
+    assert "save its sheet as CSV" in run(b"PK", name="in.xlsx")[2]
+
+
 def test_moves_after_a_fen_are_played(run):
     run(f"fen\n{chess.STARTING_FEN} moves f2f3 e7e5 g2g4\nstartpos moves e2e5\n")
     _, played, illegal = rows_of()

@@ -59,9 +59,7 @@ def score_file(source: Path, given: Path, options: argparse.Namespace) -> None:
     limits = Limits(nodes=DEFAULT_NODES) if limits.is_unbounded else limits
     threads = options.jobs or min(usable_cores(), RANGES["threads"][1])
     settings: dict[str, Any] = {"threads": threads} | settings_from(options)
-    with open_sheet(
-        source, options.column, options.encoding, lambda remark: warn(f"{source} {remark}")
-    ) as sheet:
+    with open_sheet(source, options.column, options.encoding, warn) as sheet:
         output = options.output or usual_output(source, sheet)
         check_output(output, is_our_sheet, [source, *files_in_options(options)], options.force)
         total = count_rows(source, options.column, options.encoding)

@@ -22,6 +22,7 @@ SAMPLE_LINES = 200
 DELIMITERS = ",\t;|"
 LIST_SUFFIXES = {".epd", ".fen"}
 TABLE_SUFFIXES = {".csv", ".tsv"}
+WORKBOOK_SUFFIXES = {".ods", ".xls", ".xlsx"}
 USUAL_NAMES = ("fen", "epd", "position")
 
 # Loose, so that a FEN with a slip in it is not taken for a heading.
@@ -59,7 +60,7 @@ def holds_positions(path: Path) -> bool:
     """Whether it is a table and not games. A pipe can be read only once, so only its name tells."""
     if path.is_dir() or ".pgn" in _suffixes_of(path):
         return False
-    if _suffixes_of(path) & (LIST_SUFFIXES | TABLE_SUFFIXES):
+    if _suffixes_of(path) & (LIST_SUFFIXES | TABLE_SUFFIXES | WORKBOOK_SUFFIXES):
         return True
     if path.is_file():
         with suppress(FileError), open_text(path) as stream:
@@ -76,6 +77,8 @@ def open_sheet(
     path: Path, column: str | None, encoding: str | None, warn: Warn | None = None
 ) -> Iterator[Sheet]:
     """`column` is a heading or a number from 1. Raises FileError, then or while rows are read."""
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        raise FileError(f"{path} is a workbook: save its sheet as CSV")
     with open_text(path, encoding=encoding, warn=warn) as stream:
         lines = list(islice(stream, SAMPLE_LINES))
         delimiter = _delimiter_of(lines, path)
@@ -125,10 +128,13 @@ def _delimiter_of(lines: list[str], path: Path) -> str | None:
     if not is_named_table and _LIKE_A_FEN.match(first):
         candidates = [None, "\t"]  # Any commas and semicolons are EPD's.
 
-    def merit(delimiter: str | None) -> tuple[int, int]:
-        cells = chain.from_iterable(_leading_rows(lines, delimiter))
-        fens = [cell.strip() for cell in cells if _LIKE_A_FEN.match(cell)]
-        return len(fens), -sum(map(len, fens))
+    def merit(delimiter: str | None) -> tuple[int, bool, int]:
+        rows = _leading_rows(lines, delimiter)
+        fens = [cell.strip() for cell in chain.from_iterable(rows) if _LIKE_A_FEN.match(cell)]
+        # What splits the rows but not their heading is part of the cells, as EPD's semicolon is.
+        above = _rows_to_heading(rows, 0)
+        spares_heading = bool(above) and len(above[-1]) == 1 < max(map(len, rows[len(above) - 1 :]))
+        return len(fens), not spares_heading, -sum(map(len, fens))
 
     return max(candidates, key=merit)
 

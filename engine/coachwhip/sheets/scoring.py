@@ -3,6 +3,7 @@
 A record is a row's cells, and the cells that are added to it.
 """
 
+import re
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
 from itertools import tee
@@ -19,6 +20,9 @@ from coachwhip.sheets.reading import Row, Sheet
 from coachwhip.texts import Warn
 
 FORMAT_VERSION = 1
+
+# A rank or a spreadsheet's error, such as #2 or #N/A, starts no remark.
+_VALUE_WITH_HASH = re.compile(r"#[\dA-Z][^\sa-z]*")
 
 
 class Added(NamedTuple):
@@ -68,7 +72,7 @@ def score_rows(
 
 def _is_remark(row: Row) -> bool:
     text = "".join(row.cells).strip()
-    return not text or text.startswith("#")
+    return not text or (text[0] == "#" and not _VALUE_WITH_HASH.fullmatch(row.cells[0].strip()))
 
 
 def _added_for(fen: str, result: Result, warn: Warn) -> Added:
