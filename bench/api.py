@@ -129,7 +129,6 @@ def measure_interrupts(fens: list[str], options: argparse.Namespace) -> Figures:
     signal.signal(signal.SIGALRM, signal.default_int_handler)
     with Engine(threads=2, hash_mb=1) as engine:
         expected = next(engine.search_many(fens[:1], Limits(depth=3))).lines
-        engine.evaluate_many(fens)  # This imports numpy, whose import cannot be interrupted safely.
         calls: list[Callable[[], object]] = [
             lambda: engine.search(chooser.choice(fens), Limits(depth=1)),
             lambda: engine.search(fens[0]),

@@ -89,6 +89,38 @@ def test_a_second_thread_is_told_that_the_engine_is_busy(engine):
         assert first.result().move
 
 
+def test_closing_stops_a_search(engine):
+    has_started = threading.Event()
+    with ThreadPoolExecutor() as pool:
+        control = Control()
+        found = pool.submit(engine.search, KIWIPETE, Limits(), lambda _: has_started.set(), control)
+        assert has_started.wait(PATIENCE)
+        engine.close()
+        try:
+            assert found.result(PATIENCE).move
+        finally:
+            control.stop()
+
+
+def test_a_search_that_stops_itself_is_still_busy(engine):
+    def stop_and_evaluate(_progress):
+        control.stop()
+        engine.evaluate(KIWIPETE)
+
+    control = Control()
+    with pytest.raises(CoachwhipError, match="busy"):
+        engine.search(KIWIPETE, Limits(), stop_and_evaluate, control)
+
+
+def test_an_error_that_is_kept_holds_no_thread(engine):
+    before = set(threading.enumerate())
+    with pytest.raises(PositionError) as caught:
+        list(engine.search_many([KIWIPETE, "bad"], Limits(depth=2)))
+    for thread in set(threading.enumerate()) - before:
+        thread.join(PATIENCE)
+    assert (caught.value.index, set(threading.enumerate()) - before) == (1, set())
+
+
 def answer_from(engine, answers):
     engine.new_game()
     single = engine.search(KIWIPETE, Limits(depth=4)).lines
@@ -163,9 +195,38 @@ def test_cancelling_stops_a_search_and_frees_the_engine(engine):
                 await task
         with pytest.raises(TimeoutError):
             await asyncio.wait_for(engine.search_async(KIWIPETE), 0.05)
+        assert engine.evaluate(KIWIPETE)
+        with pytest.raises(TimeoutError):
+            several = asyncio.gather(*(engine.search_async(KIWIPETE) for _ in range(3)))
+            await asyncio.wait_for(several, 0.05)
         return engine.search(KIWIPETE, Limits(depth=2))
 
     assert asyncio.run(main()).move
+
+
+def test_a_callback_may_be_none_but_not_a_coroutine():
+    async def note(_progress):
+        pass
+
+    with Engine(on_notice=None, hash_mb=1) as engine:
+        assert engine.search("startpos", Limits(mate=1)).move
+        with pytest.raises(CoachwhipError, match="async def"):
+            asyncio.run(engine.search_async("startpos", Limits(depth=1), note))
+
+
+def test_numpy_is_imported_where_no_interrupt_can_strike(engine):
+    program = """
+import sys, threading
+from coachwhip import Engine
+importers = set()
+def note(event, arguments):
+    if event == "import" and arguments[0].startswith("numpy._core"):
+        importers.add(threading.current_thread() is threading.main_thread())
+sys.addaudithook(note)
+Engine().evaluate_many(["startpos"])
+print(importers)
+"""
+    assert run_python("-c", program) == "{False}\n"
 
 
 def test_python_exits_past_an_engine_that_is_still_at_work(engine):

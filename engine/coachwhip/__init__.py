@@ -1,6 +1,7 @@
 """Coachwhip, a UCI chess engine in Python. docs/python.md describes what is exported here."""
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
 from coachwhip.version import __version__
@@ -33,6 +34,10 @@ _HOMES = {
     "Limits": "driver.limits",
     **dict.fromkeys(["Line", "Progress", "Result", "Score"], "driver.reports"),
 }
+
+# The pickles of release 1.0.0 look for their classes under these names.
+sys.modules["coachwhip.search.limits"] = sys.modules[__name__]
+sys.modules["coachwhip.search.reports"] = sys.modules[__name__]
 
 
 def __dir__() -> list[str]:

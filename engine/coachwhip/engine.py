@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import inspect
 import os
+import sys
 import threading
 import weakref
 from collections.abc import Callable, Generator
 from contextlib import AbstractContextManager
 from dataclasses import asdict
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 import chess
@@ -51,9 +54,10 @@ class Engine:
 
     @listing_settings
     def __init__(
-        self, *, on_notice: Callable[[str], None] = ignore, **settings: Unpack[Changes]
+        self, *, on_notice: Callable[[str], None] | None = ignore, **settings: Unpack[Changes]
     ) -> None:
         _check_function("on_notice", on_notice)
+        on_notice = on_notice or ignore
         self._last_settings = Settings().changed(implied_by(settings))
         ENGINE.load(lambda: on_notice("compiling for this machine, which is needed only once"))
         self._player: Player | None = Player(self._last_settings, on_notice)
@@ -74,9 +78,11 @@ class Engine:
         return player.settings if (player := self._player) else self._last_settings
 
     def close(self) -> None:
-        """Give back the memory and the threads."""
+        """Stop any search, and give back the memory and the threads."""
         self._last_settings, self._player, self._async_runner = self.settings, None, None
         if self._process == os.getpid():
+            if self._in_use.locked() and (control := self._control):
+                control.stop()
             for search in list(self._bulk_searches):
                 search.abandon()
 
@@ -107,7 +113,7 @@ class Engine:
         _check_function("on_progress", on_progress)
         control = control or Control()
         board, limits = tidied(board_reached(board)), limits_for(limits)
-        with self._turn():
+        with self._turn(control):
             return self._idle_player().search(board, limits, on_progress or ignore, control)
 
     async def search_async(
@@ -186,6 +192,7 @@ class Engine:
 
         A bad position raises PositionError. With `on_error`, that is called, and the score is NaN.
         """
+        _load_numpy()
         from coachwhip.driver.bulk_evaluation import evaluate_many, static_values
 
         _check_function("on_error", on_error)
@@ -211,7 +218,10 @@ class Engine:
                 ENGINE[make_move](position, encode_move(root, move), child)
                 counts[move] = ENGINE[count_leaves](child, depth - 1, stop)
 
-        with self._turn(), control._telling(lambda: setattr(stop, "is_set", control.is_stopped)):
+        with (
+            self._turn(control),
+            control._telling(lambda: setattr(stop, "is_set", control.is_stopped)),
+        ):
             team = self._idle_player().team
             try:  # On another thread, so that this one can still take Ctrl-C.
                 team.members[0].start(count)
@@ -222,6 +232,9 @@ class Engine:
 
     def _settle_in_process(self) -> None:
         self._in_use = threading.Lock()
+        # Of the call that has the turn, or had it last.
+        self._control: Control | None = None
+        self._thread = threading.get_ident()
         self._async_runner = None
         self._bulk_searches: weakref.WeakSet[BulkSearch] = weakref.WeakSet()
         self._process = os.getpid()
@@ -234,11 +247,14 @@ class Engine:
             self._settle_in_process()
         return player
 
-    def _turn(self) -> AbstractContextManager[bool]:
+    def _turn(self, control: Control | None = None) -> AbstractContextManager[bool]:
         """The bare lock, because Ctrl-C could strike inside a context manager written in Python."""
         self._open_player()
-        if self._in_use.locked():
+        thread, last = threading.get_ident(), self._control
+        is_worth_waiting = last and last.is_stopped and thread != self._thread
+        if self._in_use.locked() and not is_worth_waiting:
             raise CoachwhipError("this engine is busy: stop its search first, or make another")
+        self._control, self._thread = control, thread
         return self._in_use
 
     def _idle_player(self) -> Player:
@@ -252,3 +268,13 @@ def _check_function(name: str, value: object) -> None:
     """Otherwise a slip would show only at the first call, which may be hours away."""
     if value is not None and not callable(value):
         raise SettingError(f"{name} must be a function, such as print, not {value!r}")
+    if inspect.iscoroutinefunction(value):
+        raise SettingError(f"{name} is called and not awaited, so it cannot be an `async def`")
+
+
+def _load_numpy() -> None:
+    """On another thread, because Ctrl-C during its import leaves numpy broken for good."""
+    if "numpy" not in sys.modules:
+        runner = Runner()
+        runner.start(partial(import_module, "numpy"))
+        runner.finish()

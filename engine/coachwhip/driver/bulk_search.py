@@ -124,9 +124,7 @@ class BulkSearch:
                 self._stop()
 
         try:
-            runners = [Runner() for _ in self._lanes]
-            for runner, lane in zip(runners, self._lanes, strict=True):
-                runner.start(partial(lane.serve, self._jobs))
+            self._start()
             with control._telling(heed):
                 for job in self._finished_jobs(positions):
                     for place in range(job.batch.size):
@@ -137,8 +135,13 @@ class BulkSearch:
                         yield self._result(job, place, on_error)
         finally:
             self._stop()
-            for _ in self._lanes:
+            for _ in range(len(self._lanes)):
                 self._jobs.put(None)
+            self._lanes = []  # An error's traceback may hold this search long after its end.
+
+    def _start(self) -> None:
+        for lane in self._lanes:
+            Runner().start(partial(lane.serve, self._jobs))
 
     def _stop(self) -> None:
         self._is_stopped = True
