@@ -4,23 +4,29 @@ import hashlib
 import re
 import sys
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 
 from coachwhip.resources import PACKAGE_FOLDER
 
 # `from coachwhip.a import b`, where b may be a module too. Imports inside functions do not count:
-# a kernel can use only its module's globals.
-_IMPORT = re.compile(rb"^from coachwhip((?:\.\w+)*) import (\([^)]*|.*)", re.MULTILINE)
+# a kernel can use only its module's globals. A search for `^` would take ten times as long.
+_IMPORT = re.compile(r"\nfrom coachwhip((?:\.\w+)*) import (\([^)]*|.*)")
 
 
-def _imported_files(source: bytes) -> Iterable[Path]:
-    for dotted, names in _IMPORT.findall(source):
-        path = PACKAGE_FOLDER.joinpath(*dotted.decode().split("."))
-        if dotted and path.with_suffix(".py").is_file():
-            yield path.with_suffix(".py")
+@cache  # Most modules are imported many times, and every start waits for this.
+def _module_file(dotted: str) -> Path | None:
+    path = PACKAGE_FOLDER / f"{dotted.lstrip('.').replace('.', '/')}.py"
+    return path if path.is_file() else None
+
+
+def _imported_files(source: str) -> Iterable[Path]:
+    for dotted, names in _IMPORT.findall(f"\n{source}"):
+        if path := _module_file(dotted):
+            yield path
         else:
-            candidates = (path / f"{name}.py" for name in re.findall(r"\w+", names.decode()))
-            yield from filter(Path.is_file, candidates)
+            candidates = (_module_file(f"{dotted}.{name}") for name in re.findall(r"\w+", names))
+            yield from filter(None, candidates)
 
 
 def fingerprint(modules: Iterable[str]) -> str:
@@ -33,5 +39,5 @@ def fingerprint(modules: Iterable[str]) -> str:
         if (path := pending.pop()) not in digests:
             source = path.read_bytes().replace(b"\r\n", b"\n")
             digests[path] = hashlib.sha256(source).digest()
-            pending += _imported_files(source)
+            pending += _imported_files(source.decode())
     return hashlib.sha256(b"".join(sorted(digests.values()))).hexdigest()[:24]
