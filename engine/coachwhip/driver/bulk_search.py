@@ -135,9 +135,11 @@ class BulkSearch:
                         yield self._result(job, place, on_error)
         finally:
             self._stop()
+            # An error's traceback may hold this search and this frame long after their end, so
+            # neither keeps a lane, not even as a loop's variable.
             for _ in range(len(self._lanes)):
                 self._jobs.put(None)
-            self._lanes = []  # An error's traceback may hold this search long after its end.
+            self._lanes = []
 
     def _start(self) -> None:
         for lane in self._lanes:

@@ -10,7 +10,7 @@ from pathlib import Path
 from coachwhip.resources import PACKAGE_FOLDER
 
 # `from coachwhip.a import b`, where b may be a module too. Imports inside functions do not count:
-# a kernel can use only its module's globals. A search for `^` would take ten times as long.
+# a kernel can use only its module's globals. A search for `^` would take five times as long.
 _IMPORT = re.compile(r"\nfrom coachwhip((?:\.\w+)*) import (\([^)]*|.*)")
 
 
