@@ -56,7 +56,7 @@ BOARD = Program(
 )
 
 
-def listed_by(generator, board):
+def listed_by(generator, board, *more):
     moves = MoveList()
-    BOARD[generator](position_from(board, BOARD), moves)
+    BOARD[generator](position_from(board, BOARD), moves, *more)
     return sorted(moves.moves[: moves.count])

@@ -19,10 +19,11 @@ def test_each_stage_lists_the_legal_moves_and_is_legal_accepts_only_those(seed):
     for board in random_game(seed):
         legal = {encode_move(board, move): move for move in board.legal_moves}
         noisy = {word for word, move in legal.items() if board.is_capture(move) or move.promotion}
+        threats = sum(1 << at for at in chess.SQUARES if board.is_attacked_by(not board.turn, at))
         assert listed_by(list_legal_moves, board) == sorted(legal)
         assert listed_by(add_accepted_words, board) == sorted(legal)
         assert listed_by(add_noisy_moves, board) == sorted(noisy)
-        assert listed_by(add_quiet_moves, board) == sorted(legal.keys() - noisy)
+        assert listed_by(add_quiet_moves, board, threats) == sorted(legal.keys() - noisy)
         assert all(decode_move(word, board.chess960) == move for word, move in legal.items())
 
 

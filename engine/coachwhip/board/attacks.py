@@ -1,43 +1,26 @@
-"""Which squares a piece attacks. Sliders use magic bitboards.
+"""Which squares a piece attacks.
 
-Multiplying the blockers by a square's magic number gathers them in the top bits of the product,
-which then index a table of attacks.
+A slider's are worked out by subtraction (hyperbola quintessence): taking its own bit from the men
+on its line borrows from the nearest one above it, and so flips every square up to that man. The
+board turned upside down gives the other direction. A rank cannot be turned so, and has a table.
 """
 
-from functools import cache
-
 from coachwhip.board import rays
-from coachwhip.board.bitboards import Bitboard, Square, advance, bit, shift_east, shift_west
-from coachwhip.board.magics import BISHOP_MULTIPLIERS, ROOK_MULTIPLIERS
+from coachwhip.board.bitboards import (
+    Bitboard,
+    Square,
+    advance,
+    bit,
+    file_of,
+    shift_east,
+    shift_west,
+)
 from coachwhip.board.pieces import BISHOP, KNIGHT, QUEEN, ROOK, Colour, Kind
-from coachwhip.native.intrinsics import unsigned
+from coachwhip.native.intrinsics import swap_bytes, unsigned
 from coachwhip.native.kernel import inline_kernel, kernel, table
-from coachwhip.native.layout import U64, Int, Record
+from coachwhip.native.layout import U8, Int
 
-SLIDER_SLOTS = 107_648  # Two to the power of each mask's size, summed over both sliders.
-
-
-class Magic(Record):
-    mask: Bitboard
-    multiplier: U64
-    shift: Int
-    first_slot: Int
-
-
-@cache
-def _slider_tables() -> tuple[list[Magic], list[int]]:
-    magics: list[Magic] = []
-    attacks: list[int] = []
-    sliders = [(rays.BISHOP_STEPS, BISHOP_MULTIPLIERS), (rays.ROOK_STEPS, ROOK_MULTIPLIERS)]
-    for steps, multipliers in sliders:
-        for square, multiplier in enumerate(multipliers):
-            mask = rays.blocker_mask(square, steps)
-            shift, first = 64 - mask.bit_count(), len(attacks)
-            magics.append(Magic(mask=mask, multiplier=multiplier, shift=shift, first_slot=first))
-            attacks += [0] * 2 ** mask.bit_count()
-            for blockers, seen in rays.blocked_slides(square, steps):
-                attacks[first + (unsigned(blockers * multiplier) >> shift)] = seen
-    return magics, attacks
+DIAGONAL, ANTIDIAGONAL, FILE, RANK = range(4)
 
 
 @kernel
@@ -60,26 +43,30 @@ SLIDER_RAYS = table(
 )
 BETWEEN = table(Bitboard, (64, 64), rays.between)
 RAY_THROUGH = table(Bitboard, (64, 64), rays.ray_through)
-
-BISHOP_MAGICS = table(Magic, 64, lambda square: _slider_tables()[0][square])
-ROOK_MAGICS = table(Magic, 64, lambda square: _slider_tables()[0][64 + square])
-SLIDER_ATTACKS = table(Bitboard, SLIDER_SLOTS, lambda slot: _slider_tables()[1][slot])
+LINES = table(Bitboard, (64, 4), lambda square, line: rays.slides(square, rays.LINE_STEPS[line]))
+# By the men on files b to g, and the slider's file.
+RANK_ATTACKS = table(
+    U8, (64, 8), lambda inner, file: rays.slides(file, rays.LINE_STEPS[RANK], inner << 1)
+)
 
 
 @inline_kernel
-def slider_attacks(magic: Magic, occupied: Bitboard) -> Bitboard:
-    slot = unsigned((occupied & magic.mask) * magic.multiplier) >> magic.shift
-    return SLIDER_ATTACKS[magic.first_slot + slot]
+def line_attacks(square: Square, occupied: Bitboard, line: Int) -> Bitboard:
+    men = occupied & LINES[square][line]
+    upwards, downwards = men - bit(square), swap_bytes(swap_bytes(men) - bit(square ^ 56))
+    return (upwards ^ downwards) & LINES[square][line]
 
 
 @inline_kernel
 def bishop_attacks(square: Square, occupied: Bitboard) -> Bitboard:
-    return slider_attacks(BISHOP_MAGICS[square], occupied)
+    return line_attacks(square, occupied, DIAGONAL) | line_attacks(square, occupied, ANTIDIAGONAL)
 
 
 @inline_kernel
 def rook_attacks(square: Square, occupied: Bitboard) -> Bitboard:
-    return slider_attacks(ROOK_MAGICS[square], occupied)
+    first = square - file_of(square)
+    along_rank = unsigned(RANK_ATTACKS[occupied >> first + 1 & 63][file_of(square)]) << first
+    return along_rank | line_attacks(square, occupied, FILE)
 
 
 @inline_kernel

@@ -3,7 +3,7 @@
 from typing import TypeAlias
 
 from coachwhip.board.pieces import WHITE, Colour
-from coachwhip.native.intrinsics import unsigned
+from coachwhip.native.intrinsics import lowest_bit, unsigned
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import U64, Bool, Int
 
@@ -50,6 +50,12 @@ def bit(square: Square) -> Bitboard:
 @kernel
 def contains(squares: Bitboard, square: Square) -> Bool:
     return squares >> square & 1 != 0
+
+
+@kernel
+def some_lowest_bit(squares: Bitboard) -> Square:
+    """The lowest square, or any if there is none."""
+    return lowest_bit(squares | bit(63))
 
 
 @kernel

@@ -4,7 +4,13 @@ from typing import Annotated
 
 from coachwhip.board.attacks import KNIGHT_ATTACKS, PAWN_ATTACKS, bishop_attacks, rook_attacks
 from coachwhip.board.bitboards import Bitboard
-from coachwhip.board.generation import QUIET, add_pawn_moves, add_piece_moves, add_pinned_pawn_moves
+from coachwhip.board.generation import (
+    FEW,
+    QUIET,
+    add_pawn_moves,
+    add_piece_moves,
+    add_pinned_pawn_moves,
+)
 from coachwhip.board.moves import MoveList
 from coachwhip.board.pieces import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 from coachwhip.board.position import Position, king_square, occupancy, pieces
@@ -37,7 +43,7 @@ def add_quiet_checks(position: Position, moves: MoveList) -> None:
     add_pawn_moves(position, moves, QUIET, pawns & ~position.pinned, checks.by_kind[PAWN])
     if pawns & position.pinned:
         add_pinned_pawn_moves(position, moves, QUIET, king, checks.by_kind[PAWN])
-    add_piece_moves(position, moves, KNIGHT, king, checks.by_kind[KNIGHT] & empty)
-    add_piece_moves(position, moves, BISHOP, king, checks.by_kind[BISHOP] & empty)
-    add_piece_moves(position, moves, ROOK, king, checks.by_kind[ROOK] & empty)
-    add_piece_moves(position, moves, QUEEN, king, checks.by_kind[QUEEN] & empty)
+    add_piece_moves(position, moves, KNIGHT, king, checks.by_kind[KNIGHT] & empty, FEW)
+    add_piece_moves(position, moves, BISHOP, king, checks.by_kind[BISHOP] & empty, FEW)
+    add_piece_moves(position, moves, ROOK, king, checks.by_kind[ROOK] & empty, FEW)
+    add_piece_moves(position, moves, QUEEN, king, checks.by_kind[QUEEN] & empty, FEW)

@@ -18,24 +18,39 @@ from coachwhip.board.bitboards import (
     own_rank,
     shift_east,
     shift_west,
+    some_lowest_bit,
     without_lowest,
 )
 from coachwhip.board.legality import can_castle, can_take_en_passant, check_remedies
 from coachwhip.board.moves import CASTLING, EN_PASSANT, NORMAL, PROMOTION, MoveList, append, move_of
 from coachwhip.board.pieces import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, Kind
 from coachwhip.board.position import Position, is_attacked, king_square, occupancy, pieces
-from coachwhip.native.intrinsics import local, lowest_bit
+from coachwhip.native.intrinsics import local, lowest_bit, popcount
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
 
 NOISY, QUIET = 1, 2
+# So many moves of one man are written at a time: see `add_all`.
+FEW, MANY = 2, 8
 
 
 @inline_kernel
-def add_pawn_steps(moves: MoveList, targets: Bitboard, step: Int) -> None:
-    while targets:
-        append(moves, move_of(lowest_bit(targets) - step, lowest_bit(targets), NORMAL))
-        targets = without_lowest(targets)
+def add_all(moves: MoveList, targets: Bitboard, origin: Square, step: Int, batch: Int) -> None:
+    """From `origin`, or if that is NO_SQUARE, each from one `step` behind its target.
+
+    Writing a few too many is cheaper than a loop whose end is hard to foresee.
+    """
+    count = moves.count
+    moves.count += popcount(targets)
+    while True:
+        for index in range(batch):
+            target = some_lowest_bit(targets)
+            start = target - step if origin == NO_SQUARE else origin
+            moves.moves[count + index] = move_of(start, target, NORMAL)
+            targets = without_lowest(targets)
+        count += batch
+        if not targets:
+            return
 
 
 @kernel
@@ -59,16 +74,16 @@ def add_pawn_moves(
     if stages & NOISY:
         west = shift_west(ahead) & position.by_colour[us ^ 1] & allowed
         east = shift_east(ahead) & position.by_colour[us ^ 1] & allowed
-        add_pawn_steps(moves, west & ~BACK_RANKS, step - 1)
-        add_pawn_steps(moves, east & ~BACK_RANKS, step + 1)
+        add_all(moves, west & ~BACK_RANKS, NO_SQUARE, step - 1, 1)
+        add_all(moves, east & ~BACK_RANKS, NO_SQUARE, step + 1, 1)
         if ahead & BACK_RANKS:
             add_promotions(moves, west & BACK_RANKS, step - 1)
             add_promotions(moves, east & BACK_RANKS, step + 1)
             add_promotions(moves, pushes & allowed & BACK_RANKS, step)
     if stages & QUIET:
         leaps = advance(pushes & own_rank(us, 2), us) & ~occupancy(position)
-        add_pawn_steps(moves, pushes & allowed & ~BACK_RANKS, step)
-        add_pawn_steps(moves, leaps & allowed, 2 * step)
+        add_all(moves, pushes & allowed & ~BACK_RANKS, NO_SQUARE, step, MANY)
+        add_all(moves, leaps & allowed, NO_SQUARE, 2 * step, MANY // 2)
 
 
 @kernel
@@ -94,7 +109,7 @@ def add_en_passant(position: Position, moves: MoveList) -> None:
 
 @inline_kernel
 def add_piece_moves(
-    position: Position, moves: MoveList, kind: Kind, king: Square, allowed: Bitboard
+    position: Position, moves: MoveList, kind: Kind, king: Square, allowed: Bitboard, batch: Int
 ) -> None:
     movers = pieces(position, position.side, kind)
     while movers:
@@ -102,9 +117,7 @@ def add_piece_moves(
         targets = piece_attacks(kind, origin, occupancy(position)) & allowed
         if contains(position.pinned, origin):
             targets &= RAY_THROUGH[king][origin]
-        while targets:
-            append(moves, move_of(origin, lowest_bit(targets), NORMAL))
-            targets = without_lowest(targets)
+        add_all(moves, targets, origin, 0, batch)
         movers = without_lowest(movers)
 
 
@@ -128,9 +141,8 @@ def add_castling(position: Position, moves: MoveList, king: Square) -> None:
 
 
 @inline_kernel
-def add_moves(position: Position, moves: MoveList, stages: Int) -> None:
-    us = position.side
-    king = king_square(position, us)
+def add_all_but_the_kings(position: Position, moves: MoveList, stages: Int, king: Square) -> None:
+    us, batch = position.side, MANY if stages & QUIET else FEW
     landing = position.by_colour[us ^ 1] if stages & NOISY else 0
     landing |= ~occupancy(position) if stages & QUIET else 0
     remedies = check_remedies(position, king)
@@ -140,29 +152,38 @@ def add_moves(position: Position, moves: MoveList, stages: Int) -> None:
         add_pinned_pawn_moves(position, moves, stages, king, remedies)
     if stages & NOISY and position.en_passant != NO_SQUARE:
         add_en_passant(position, moves)
-    add_piece_moves(position, moves, KNIGHT, king, landing & remedies)
-    add_piece_moves(position, moves, BISHOP, king, landing & remedies)
-    add_piece_moves(position, moves, ROOK, king, landing & remedies)
-    add_piece_moves(position, moves, QUEEN, king, landing & remedies)
-    add_king_moves(position, moves, king, landing)
-    if stages & QUIET and not position.checkers:
-        add_castling(position, moves, king)
+    add_piece_moves(position, moves, KNIGHT, king, landing & remedies, batch)
+    add_piece_moves(position, moves, BISHOP, king, landing & remedies, batch)
+    add_piece_moves(position, moves, ROOK, king, landing & remedies, batch)
+    add_piece_moves(position, moves, QUEEN, king, landing & remedies, batch)
 
 
 @kernel
 def add_noisy_moves(position: Position, moves: MoveList) -> None:
-    add_moves(position, moves, NOISY)
+    king = king_square(position, position.side)
+    add_all_but_the_kings(position, moves, NOISY, king)
+    add_king_moves(position, moves, king, position.by_colour[position.side ^ 1])
 
 
 @kernel
-def add_quiet_moves(position: Position, moves: MoveList) -> None:
-    add_moves(position, moves, QUIET)
+def add_quiet_moves(position: Position, moves: MoveList, threats: Bitboard) -> None:
+    """`threats` are the squares that the opponent attacks, which the search knows anyway."""
+    king, safe = king_square(position, position.side), ~occupancy(position) & ~threats
+    add_all_but_the_kings(position, moves, QUIET, king)
+    if position.checkers:  # A slider's check reaches past the king.
+        add_king_moves(position, moves, king, safe)
+    else:
+        add_all(moves, KING_ATTACKS[king] & safe, king, 0, MANY)
+        add_castling(position, moves, king)
 
 
 @kernel
 def list_legal_moves(position: Position, moves: MoveList) -> None:
-    moves.count = 0
-    add_moves(position, moves, NOISY | QUIET)
+    moves.count, king = 0, king_square(position, position.side)
+    add_all_but_the_kings(position, moves, NOISY | QUIET, king)
+    add_king_moves(position, moves, king, ~position.by_colour[position.side])
+    if not position.checkers:
+        add_castling(position, moves, king)
 
 
 @kernel

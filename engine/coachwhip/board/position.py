@@ -148,7 +148,6 @@ def checks_directly(position: Position, move: Move) -> Bool:
         return PAWN_ATTACKS[position.side][target] & king != 0
     if kind == KNIGHT:
         return KNIGHT_ATTACKS[target] & king != 0
-    # Small tables answer this sooner than the sliders' large one, which is seldom in the cache.
     is_in_line = SLIDER_RAYS[kind][target] & king != 0
     return is_in_line and not BETWEEN[lowest_bit(king)][target] & occupancy(position)
 

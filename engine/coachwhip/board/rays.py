@@ -1,11 +1,10 @@
 """Attacks worked out slowly, a square at a time. The attack tables are filled from these."""
 
-from collections.abc import Iterator
-
 Steps = tuple[tuple[int, int], ...]
 
 ROOK_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
 BISHOP_STEPS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
+LINE_STEPS = (((1, 1), (-1, -1)), ((1, -1), (-1, 1)), ((0, 1), (0, -1)), ((1, 0), (-1, 0)))
 KING_STEPS = ROOK_STEPS + BISHOP_STEPS
 KNIGHT_STEPS = ((1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2))
 
@@ -24,25 +23,14 @@ def leaps(square: int, steps: Steps) -> int:
     return sum(sum(walk(square, step)[:1]) for step in steps)
 
 
-def slides(square: int, steps: Steps) -> int:
-    return sum(sum(walk(square, step)) for step in steps)
-
-
-def blocker_mask(square: int, steps: Steps) -> int:
-    """Where a piece can shorten a slide. One on the last square of a ray hides nothing."""
-    return sum(sum(walk(square, step)[:-1]) for step in steps)
-
-
-def blocked_slides(square: int, steps: Steps) -> Iterator[tuple[int, int]]:
-    """Every set of blockers within the mask, with the attacks that it leaves."""
-    cases = [(0, 0)]
+def slides(square: int, steps: Steps, occupied: int = 0) -> int:
+    squares = 0
     for step in steps:
-        ray = walk(square, step)
-        on_ray = [(0, sum(ray))]
-        for index in reversed(range(len(ray) - 1)):
-            on_ray += [(farther | ray[index], sum(ray[: index + 1])) for farther, _ in on_ray]
-        cases = [(a | b, seen_a | seen_b) for a, seen_a in cases for b, seen_b in on_ray]
-    return iter(cases)
+        for reached in walk(square, step):
+            squares |= reached
+            if reached & occupied:
+                break
+    return squares
 
 
 def between(start: int, end: int) -> int:

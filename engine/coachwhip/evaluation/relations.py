@@ -27,6 +27,7 @@ from coachwhip.board.bitboards import (
     file_of,
     shift_east,
     shift_west,
+    some_lowest_bit,
     without_lowest,
 )
 from coachwhip.board.pieces import (
@@ -48,7 +49,7 @@ from coachwhip.board.position import Position, diagonal_sliders, occupancy, piec
 from coachwhip.evaluation.views import MEN, Man, View, man_of, seen_in
 from coachwhip.native.intrinsics import lowest_bit, popcount
 from coachwhip.native.kernel import inline_kernel, table
-from coachwhip.native.layout import U16, Array, Bool, Int, Record
+from coachwhip.native.layout import U16, Array, Bool, Int, Record, Span
 
 # By kind. The other targets seldom last for more than a move, or are related the other way round.
 TARGETS = {
@@ -64,6 +65,7 @@ IS_TARGET = table(Bool, (6, 6), lambda kind, target: target in TARGETS[kind])
 RELATION_ROWS = 54_800  # Counted by `all_relations`, which is too slow for the engine's start.
 # Thirty men have eight targets each at most, and pawns that stand in one block a few more.
 MAX_RELATIONS = 320
+NOTED_AT_ONCE = 4
 
 
 def _near_files(square: Square) -> Bitboard:
@@ -120,8 +122,8 @@ FIRST_ROWS = table(U16, (MEN, PIECES), lambda man, target: _first_rows()[man * P
 
 class Relations(Record):
     count: Int
-    sources: Annotated[Array[U16], MAX_RELATIONS]
-    targets: Annotated[Array[U16], MAX_RELATIONS]
+    sources: Annotated[Array[U16], MAX_RELATIONS + NOTED_AT_ONCE]
+    targets: Annotated[Array[U16], MAX_RELATIONS + NOTED_AT_ONCE]
 
 
 @inline_kernel
@@ -135,10 +137,32 @@ def row_of_relation(view: View, relations: Relations, index: Int) -> Int:
 
 
 @inline_kernel
-def note(relations: Relations, position: Position, source: Square, target: Square) -> None:
-    relations.sources[relations.count] = man_of(position.piece_on[source], source)
-    relations.targets[relations.count] = man_of(position.piece_on[target], target)
-    relations.count += 1
+def man_on(position: Position, square: Square) -> Man:
+    return man_of(position.piece_on[square], square)
+
+
+@inline_kernel
+def note_all(
+    ones: Span[U16],
+    others: Span[U16],
+    count: Int,
+    position: Position,
+    one: Square,
+    squares: Bitboard,
+) -> Int:
+    """Pair one man with each on `squares`, and return the new count.
+
+    Writing a few too many is cheaper than a loop whose end is hard to foresee.
+    """
+    end, man = count + popcount(squares), man_on(position, one)
+    while True:
+        for index in range(NOTED_AT_ONCE):
+            ones[count + index] = man
+            others[count + index] = man_on(position, some_lowest_bit(squares))
+            squares = without_lowest(squares)
+        count += NOTED_AT_ONCE
+        if not squares:
+            return end
 
 
 @inline_kernel
@@ -181,11 +205,12 @@ def list_crossings(
     while sliders:
         source = lowest_bit(sliders)
         beyond = RAY_THROUGH[source][square] & seen
-        if beyond and not BETWEEN[source][square] & changed:
-            target = lowest_bit(beyond)
-            kind, other = kind_of(position.piece_on[source]), kind_of(position.piece_on[target])
-            if IS_TARGET[kind][other] & ((kind != other) | (source > target)):
-                note(relations, position, source, target)
+        target = lowest_bit(beyond if beyond else sliders)  # Paired with itself, it is not kept.
+        kind, other = kind_of(position.piece_on[source]), kind_of(position.piece_on[target])
+        relations.sources[relations.count] = man_on(position, source)
+        relations.targets[relations.count] = man_on(position, target)
+        is_first = BETWEEN[source][square] & changed == 0
+        relations.count += is_first & IS_TARGET[kind][other] & ((kind != other) | (source > target))
         sliders = without_lowest(sliders)
 
 
@@ -206,13 +231,13 @@ def list_relations(relations: Relations, position: Position, changed: Bitboard) 
         elif kind != KING:
             targets = targets_of(position, square, diagonal, straight)
             targets &= ~(squares & position.by_kind[kind])  # Those will name this one.
-            while targets:
-                note(relations, position, square, lowest_bit(targets))
-                targets = without_lowest(targets)
             sources = sources_of(position, square, kind, sliders) & ~changed
-            while sources:
-                note(relations, position, lowest_bit(sources), square)
-                sources = without_lowest(sources)
+            count = note_all(
+                relations.sources, relations.targets, relations.count, position, square, targets
+            )
+            relations.count = note_all(
+                relations.targets, relations.sources, count, position, square, sources
+            )
 
 
 @inline_kernel
@@ -227,6 +252,6 @@ def list_all_relations(relations: Relations, position: Position) -> None:
             diagonal = bishop_attacks(square, occupied) if kind >= BISHOP else 0
             straight = rook_attacks(square, occupied) if kind >= ROOK else 0
             targets = targets_of(position, square, diagonal, straight) & ~squares
-            while targets:
-                note(relations, position, square, lowest_bit(targets))
-                targets = without_lowest(targets)
+            relations.count = note_all(
+                relations.sources, relations.targets, relations.count, position, square, targets
+            )

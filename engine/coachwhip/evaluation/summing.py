@@ -11,7 +11,7 @@ from coachwhip.evaluation.views import View, man_of, row_of_man
 from coachwhip.native.intrinsics import local, lowest_bit, part, prefetch
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
-from coachwhip.native.vectors import I16_LANES, load_as, load_vector, store_vector
+from coachwhip.native.vectors import I16_LANES, VECTOR_BYTES, load_as, load_vector, store_vector
 
 # So many sums stay in registers while every row is added to them.
 LARGE_TILE, SMALL_TILE = 256, 192
@@ -50,11 +50,14 @@ def find_rows(
             rows[side].men[count] = start = row_of_man(views[side], man) * width
             prefetch(part(network.man_weights, start, 1))
         squares, count = without_lowest(squares), count + 1
+    last_tile = len(network.relation_weights) - LARGE_TILE
     for index in range(inputs.relations.count):
         for side in range(len(views)):
             start = row_of_relation(views[side], inputs.relations, index) * width
             rows[side].relations[index] = start
-            prefetch(part(network.relation_weights, start, 1))
+            tile = part(network.relation_weights, min(start, last_tile), LARGE_TILE)
+            for at in range(0, LARGE_TILE, VECTOR_BYTES):
+                prefetch(part(tile, at, 1))
     for side in range(len(views)):
         rows[side].man_count, rows[side].relation_count = count, inputs.relations.count
 

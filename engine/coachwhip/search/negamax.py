@@ -25,7 +25,15 @@ from coachwhip.search.history import (
     reward,
     reward_squares,
 )
-from coachwhip.search.picker import ALL_QUIET, BAD_NOISY, NO_QUIET, Picker, next_move, start_picking
+from coachwhip.search.picker import (
+    ALL_QUIET,
+    BAD_NOISY,
+    NO_QUIET,
+    Picker,
+    next_move,
+    start_picking,
+    upcoming_move,
+)
 from coachwhip.search.quiescence import WITH_CHECKS, quiesce
 from coachwhip.search.scores import (
     DRAW,
@@ -53,6 +61,7 @@ from coachwhip.search.tree import (
     ascend,
     assess,
     descend,
+    expect_if_any,
     expect_move,
     is_draw,
     look_up_ending,
@@ -109,6 +118,7 @@ def negamax(
             if entry.value >= beta:
                 reward_table_move(worker, node, entry.move, depth)
             return entry.value
+    expect_if_any(shared, node, entry.move)
 
     # 6. Evaluate, and compare with how things stood before.
     is_new = entry.evaluation == NO_VALUE
@@ -349,6 +359,7 @@ def search_moves(
 
         # 11. The first move gets the whole window. A later one gets it only if it beats alpha.
         child = descend(worker, shared, node, move)
+        expect_if_any(shared, node, upcoming_move(picker))
         value = INFINITY  # Nothing is known against it yet.
         if move_count > 1 and depth > 1:
             reduction = extra_reduction + rules.late_move_reduction(

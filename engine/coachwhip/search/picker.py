@@ -78,15 +78,27 @@ def close_list(picker: Picker) -> None:
 
 
 @inline_kernel
-def take_best(picker: Picker) -> Move:
+def index_of_best(picker: Picker) -> Int:
     """Most nodes end after a move or two, so finding each maximum beats sorting."""
-    if picker.listed.count == 1:
-        picker.remaining = 0
-        return picker.listed.moves[0]
     best = load_vector(picker.ranks, 0)
     for start in range(I32_LANES, picker.listed.count, I32_LANES):
         best = max_lanes(best, load_vector(picker.ranks, start))
-    index = largest_lane(best) & (MAX_MOVES - 1)
+    return largest_lane(best) & (MAX_MOVES - 1)
+
+
+@inline_kernel
+def upcoming_move(picker: Picker) -> Move:
+    """A guess at what `next_move` will give, or NO_MOVE."""
+    is_listed = picker.stage == GOOD_NOISY or (picker.stage == QUIET and picker.wanted != NO_QUIET)
+    return picker.listed.moves[index_of_best(picker)] if is_listed and picker.remaining else NO_MOVE
+
+
+@inline_kernel
+def take_best(picker: Picker) -> Move:
+    if picker.listed.count == 1:
+        picker.remaining = 0
+        return picker.listed.moves[0]
+    index = index_of_best(picker)
     picker.ranks[index] = TAKEN
     picker.remaining -= 1
     return picker.listed.moves[index]
@@ -121,7 +133,7 @@ def list_quiet(picker: Picker, histories: Histories, node: Node) -> None:
     find_checking_squares(position, checks)
     by_pawns = attacks_of_pawns(pieces(position, position.side ^ 1, PAWN), position.side ^ 1)
     picker.listed.count = 0
-    add_quiet_moves(position, picker.listed)
+    add_quiet_moves(position, picker.listed, node.threats)
     for index in range(picker.listed.count):
         move = picker.listed.moves[index]
         kind, target = kind_of(position.piece_on[origin_of(move)]), target_of(move)

@@ -19,6 +19,7 @@ from coachwhip.search.picker import (
     Picker,
     next_move,
     start_picking,
+    upcoming_move,
 )
 from coachwhip.search.scores import DRAW, MATE, MAX_PLY, NO_VALUE, Value, is_decisive, is_loss
 from coachwhip.search.selectivity import as_material
@@ -29,6 +30,7 @@ from coachwhip.search.tree import (
     ascend,
     assess,
     descend,
+    expect_if_any,
     expect_move,
     is_draw,
     look_up_ending,
@@ -132,6 +134,7 @@ def quiesce(
         tried += 1
         child = descend(worker, shared, node, move)
         child.is_principal = node.is_principal
+        expect_if_any(shared, node, upcoming_move(picker))
         value = -quiesce(worker, shared, child, -beta, -alpha, plies + 1)
         ascend(worker)
         if worker.has_stopped:

@@ -14,6 +14,7 @@ from coachwhip.board.bitboards import (
 from coachwhip.board.checks import CheckingSquares, find_checking_squares
 from coachwhip.board.exchange import exchange_wins, immediate_gain
 from coachwhip.board.generation import (
+    FEW,
     NOISY,
     QUIET,
     add_castling,
@@ -91,10 +92,10 @@ def list_forcing_moves(
     victims, squares = position.by_colour[position.side ^ 1], checks.by_kind
     moves.count = 0
     add_pawn_moves(position, moves, NOISY | QUIET, pawns, victims | squares[PAWN] | BACK_RANKS)
-    add_piece_moves(position, moves, KNIGHT, king, victims | squares[KNIGHT] & empty)
-    add_piece_moves(position, moves, BISHOP, king, victims | squares[BISHOP] & empty)
-    add_piece_moves(position, moves, ROOK, king, victims | squares[ROOK] & empty)
-    add_piece_moves(position, moves, QUEEN, king, victims | squares[QUEEN] & empty)
+    add_piece_moves(position, moves, KNIGHT, king, victims | squares[KNIGHT] & empty, FEW)
+    add_piece_moves(position, moves, BISHOP, king, victims | squares[BISHOP] & empty, FEW)
+    add_piece_moves(position, moves, ROOK, king, victims | squares[ROOK] & empty, FEW)
+    add_piece_moves(position, moves, QUEEN, king, victims | squares[QUEEN] & empty, FEW)
     add_king_moves(position, moves, king, victims)
     add_castling(position, moves, king)
 

@@ -11,7 +11,7 @@ from coachwhip.native.intrinsics import divide
 from coachwhip.native.kernel import inline_kernel, kernel, table
 from coachwhip.native.layout import I16, Bool, Int
 from coachwhip.search import tunables as tune
-from coachwhip.search.history import earlier_arrival
+from coachwhip.search.history import earlier_arrival, threat_case
 from coachwhip.search.scores import NO_VALUE, Value, is_loss, is_win
 from coachwhip.search.state import NO_ARRIVAL, Node, Worker
 from coachwhip.search.table import LOWER_BOUND, Entry, is_proof, proves
@@ -191,7 +191,8 @@ def is_poor_quiet(node: Node, move: Move, history: Int, depth: Int, reduced: Int
     """It has often failed before, or gives away more than the depth could win back."""
     if history < -tune.HISTORY_PRUNING_MARGIN * depth:
         return True
-    return not exchange_wins(node.position, move, -tune.QUIET_EXCHANGE_MARGIN * reduced * reduced)
+    allowance = tune.QUIET_EXCHANGE_MARGIN * reduced * reduced
+    return threat_case(node, move) != 0 and not exchange_wins(node.position, move, -allowance)
 
 
 @inline_kernel

@@ -2,7 +2,8 @@
 
 from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
 from coachwhip.board.making import likely_key_after, make_move, make_null_move
-from coachwhip.board.moves import NO_MOVE, Move
+from coachwhip.board.moves import NO_MOVE, Move, origin_of
+from coachwhip.board.pieces import NO_PIECE
 from coachwhip.board.position import attacked_squares, count_men, is_noisy, occupancy
 from coachwhip.evaluation.accumulator import STACK_HEIGHT, pop_move, push_move
 from coachwhip.evaluation.inference import evaluate
@@ -51,6 +52,13 @@ def link_child(worker: Worker, node: Node, child: Node, arrival: Int) -> None:
 def expect_move(shared: Shared, node: Node, move: Move) -> None:
     """Fetch its table entry now: main memory is slower than deciding whether to search it."""
     prefetch_bucket(shared.table, likely_key_after(node.position, move))
+
+
+@inline_kernel
+def expect_if_any(shared: Shared, node: Node, move: Move) -> None:
+    """For a move that may be none, or another position's."""
+    if move != NO_MOVE and node.position.piece_on[origin_of(move)] != NO_PIECE:
+        expect_move(shared, node, move)
 
 
 @kernel
