@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -126,6 +128,25 @@ def test_a_network_is_unchanged_by_a_passage_through_floats(model):
     weights, again = model.parameters.quantise(), Parameters(model.parameters.shape)
     again.take_from(weights)
     assert again.quantise() == weights
+
+
+def test_a_widened_network_scores_the_same_and_its_new_neurons_learn(model, samples, tmp_path):
+    narrow = model.parameters.quantise()
+    wide = Parameters(replace(narrow.shape, width=narrow.shape.width + 64))
+    wide.take_from(narrow)
+    boards = [board_of(sample) for sample in samples_in(samples[::200].tobytes())]
+    scores = []
+    for weights in (narrow, wide.quantise()):
+        save_network(tmp_path / "net.cwn", weights)
+        with Engine(eval_file=tmp_path / "net.cwn") as engine:
+            scores.append([engine.evaluate(board) for board in boards])
+    assert scores[0] == scores[1]
+
+    learner, before = Model(wide, 1, own_decay=0), wide.values()["first_biases"][0, -32:]
+    for step in (1, 2, 3):
+        learner.loss(dataset.whole(samples))
+        learner.step(0.01, step)
+    assert np.abs(wide.values()["first_biases"][0, -32:] - before).mean() > 0.001
 
 
 def test_a_start_from_version_1_keeps_its_scale(tmp_path, samples):

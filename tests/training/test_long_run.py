@@ -78,12 +78,14 @@ def test_given_shards_are_used_once_and_never_deleted(command, shard_paths, tmp_
     assert len(list(given.iterdir())) == len(shard_paths)
 
 
-def test_a_run_starts_from_a_network_of_its_own_shape_only(command, tmp_path, capsys):
+def test_a_run_starts_from_a_network_of_its_own_shape_or_a_narrower_one(command, tmp_path, capsys):
     assert run_command(command(tmp_path / "a", "--samples 3000")) == 0
     first = tmp_path / "a" / "network.cwn"
     assert run_command([*command(tmp_path / "b", "--samples 1 --rate 0 --start"), str(first)]) == 0
     assert (tmp_path / "b" / "network.cwn").read_bytes() == first.read_bytes()
     assert run_command([*command(tmp_path / "c", "--layers none --start"), str(first)]) == 2
+    wider = command(tmp_path / "d", "--width 128 --samples 1 --start")
+    assert run_command([*wider, str(first)]) == 0
     assert run_command(command(tmp_path / "a", "--width 128")) == 1
     assert capsys.readouterr().err.count("--width 64 --buckets 1 --layers 16,32") == 2
 

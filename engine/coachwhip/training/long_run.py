@@ -9,7 +9,7 @@ import itertools
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -116,7 +116,8 @@ class LongRun:
                 self._window.add(name, self._quiet_samples(name))
         elif start := self._course.start:
             weights = read_weights(start)
-            if weights.shape != self._course.shape:
+            width = max(weights.shape.width, self._course.shape.width)
+            if replace(weights.shape, width=width) != self._course.shape:
                 raise SettingError(f"{start} has another shape: {flags_of(weights.shape)}")
             self._parameters.take_from(weights)
         else:

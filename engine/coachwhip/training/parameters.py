@@ -127,13 +127,15 @@ class Parameters:
         return Weights(self.shape, self._divisor, arrays)
 
     def take_from(self, weights: Weights) -> None:
-        """Start from a finished network of the same shape."""
+        """Start from a finished network of this shape, or of one that is only narrower."""
         values = {}
-        for part in self.shape.parts:
+        for part in weights.shape.parts:
             whole = np.frombuffer(weights.arrays[part.name], part.element)
             if part.is_paired:
                 whole = whole.reshape(STACKS, -1, part.dimensions[-1], 2).swapaxes(2, 3)
             values[part.name] = whole.reshape(part.dimensions) / np.float32(part.scale)
+        if weights.shape.width < self.shape.width:
+            values = self._widened(values, weights.shape.width)
         # Version 1 chose the output's scale for each network.
         for part in self._later_parts:
             is_output = part in self.shape.output_parts
@@ -145,3 +147,18 @@ class Parameters:
         np.add.at(shared, family, rows)
         shared /= np.bincount(family)[:, np.newaxis]
         self.set_rows(0, np.vstack([rows - shared[family], shared]))
+
+    def _widened(self, narrow: dict[str, Floats], width: int) -> dict[str, Floats]:
+        """The new neurons are random, and nothing reads them yet, so every score stays the same."""
+        self.randomise(seed=0)
+        wide, half = self.values(), np.arange(width // 2)
+        # Neurons that are multiplied together stay half the layer apart.
+        neurons = inputs = np.concatenate([half, self.shape.width // 2 + half])
+        if not self.shape.layers:
+            inputs = np.concatenate([neurons, self.shape.width + neurons])
+        for part in self.shape.first_parts:
+            wide[part.name][:, neurons] = narrow.pop(part.name)
+        reader = "weights_0" if self.shape.layers else "output_weights"
+        wide[reader][:] = 0
+        wide[reader][:, inputs] = narrow.pop(reader)
+        return wide | narrow
