@@ -64,12 +64,20 @@ def find_rows(
 
 @inline_kernel
 def add_to_tile(tile: Tile, network: Network, rows: Rows, sign: Int, first: Int, size: Int) -> None:
+    # A network of several tiles is too large for the cache, so each tile fetches the next.
+    has_next = first + 2 * size <= network.width
     for index in range(rows.man_count):
         men = part(network.man_weights, rows.men[index] + first, size)
+        if has_next:
+            for at in range(size, 2 * size, I16_LANES):
+                prefetch(part(network.man_weights, rows.men[index] + first + at, 1))
         for at in range(0, size, I16_LANES):
             store_vector(tile.sums, at, load_vector(tile.sums, at) + load_vector(men, at) * sign)
     for index in range(rows.relation_count):
         row = part(network.relation_weights, rows.relations[index] + first, size)
+        if has_next:
+            for at in range(size, 2 * size, VECTOR_BYTES):
+                prefetch(part(network.relation_weights, rows.relations[index] + first + at, 1))
         for at in range(0, size, I16_LANES):
             store_vector(tile.sums, at, load_vector(tile.sums, at) + load_as(I16, row, at) * sign)
 
