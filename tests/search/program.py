@@ -6,6 +6,7 @@ from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Bool, Int, Span
 from coachwhip.native.program import Program
 from coachwhip.search.cycles import can_repeat
+from coachwhip.search.leads import value_to_search_by
 from coachwhip.search.picker import Picker, next_move, start_picking
 from coachwhip.search.quiescence import quiesce
 from coachwhip.search.state import Shared, Worker
@@ -34,4 +35,4 @@ def quiesce_root(worker: Worker, shared: Shared, alpha: Int, beta: Int, plies: I
     return quiesce(worker, shared, worker.line[0], alpha, beta, plies)
 
 
-PARTS = Program("search-tests", pick_all, can_repeat_after, quiesce_root)
+PARTS = Program("search-tests", pick_all, can_repeat_after, quiesce_root, value_to_search_by)

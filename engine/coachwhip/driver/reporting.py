@@ -11,6 +11,7 @@ from coachwhip.driver.chances import CHANCES
 from coachwhip.driver.reports import Bound, Line, Score, assembled
 from coachwhip.evaluation.network import PAWN_SCORE
 from coachwhip.native.intrinsics import divide
+from coachwhip.search.leads import value_to_show
 from coachwhip.search.scores import LEAST_MATE, MATE, TABLEBASE_WIN, is_decisive
 from coachwhip.search.state import GAME_PLIES, Found
 from coachwhip.search.table import EXACT, LOWER_BOUND, UPPER_BOUND
@@ -71,7 +72,7 @@ _chances = lru_cache(1 << 15)(CHANCES.thousandths)
 
 @lru_cache(1 << 14)
 def _score_of(value: int, turn: chess.Color) -> Score:
-    return Score(centipawns_of(value), turn=turn)
+    return Score(centipawns_of(value_to_show(value)), turn=turn)
 
 
 def mating_line(mate: Mate, turn: chess.Color, depth: int, selective_depth: int) -> Line:

@@ -1,22 +1,18 @@
 """Correction history: where the search has disagreed with the network, it is likely to again."""
 
-from coachwhip.board.bitboards import has_several
-from coachwhip.board.draws import holds_the_corner
 from coachwhip.board.keys import Key
 from coachwhip.board.moves import NO_MOVE, Move
-from coachwhip.board.pieces import BLACK, WHITE, Colour
-from coachwhip.board.position import Position, is_noisy
-from coachwhip.evaluation.network import MAX_EVALUATION
+from coachwhip.board.pieces import BLACK, WHITE
+from coachwhip.board.position import is_noisy
 from coachwhip.native.intrinsics import divide, part, prefetch, signed
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I16, Bool, Int, Span
 from coachwhip.search import tunables as tune
 from coachwhip.search.history import MAX_HISTORY, earlier_arrival, nudged
+from coachwhip.search.leads import value_to_search_by
 from coachwhip.search.scores import Value
 from coachwhip.search.state import CORRECTION_SLOTS, Histories, Node
 from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND
-
-SLIGHTEST_EDGE = 1
 
 
 @kernel
@@ -42,12 +38,6 @@ def prefetch_corrections(histories: Histories, node: Node) -> None:
     prefetch(part(histories.plan_correction, move_slot(node, 3), 1))
 
 
-@kernel
-def against_bare_king(position: Position, defender: Colour, value: Value) -> Value:
-    """Whatever the network says, a man is worth keeping, and the wrong bishop cannot win."""
-    return SLIGHTEST_EDGE if holds_the_corner(position, defender) else max(value, SLIGHTEST_EDGE)
-
-
 @inline_kernel
 def set_static_value(histories: Histories, node: Node, evaluation: Value) -> None:
     position, side = node.position, node.position.side
@@ -63,11 +53,7 @@ def set_static_value(histories: Histories, node: Node, evaluation: Value) -> Non
     # An advantage that makes no progress fades as the fifty-move rule nears.
     remaining = max(tune.FIFTY_MOVE_HORIZON - position.halfmove_clock, 0)
     value = divide(evaluation * remaining, tune.FIFTY_MOVE_HORIZON) + node.correction
-    node.static_value = max(-MAX_EVALUATION, min(value, MAX_EVALUATION))
-    if not has_several(position.by_colour[side ^ 1]):
-        node.static_value = against_bare_king(position, side ^ 1, node.static_value)
-    elif not has_several(position.by_colour[side]):
-        node.static_value = -against_bare_king(position, side, -node.static_value)
+    node.static_value = value_to_search_by(position, value)
 
 
 @inline_kernel

@@ -9,13 +9,14 @@ from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Int
 from coachwhip.search import tunables as tune
 from coachwhip.search.root import end_at_draw, search_root, sort_root_moves
-from coachwhip.search.scores import INFINITY, Value, is_decisive, is_loss, is_win
+from coachwhip.search.scores import INFINITY, MATE, Value, is_decisive, is_loss, is_win
 from coachwhip.search.state import Aspiration, Found, Shared, Worker
 from coachwhip.search.table import EXACT, LOWER_BOUND
 
 FINISHED, MISSED_WINDOW, STOPPED = range(3)
 # After a fail high the depth is lowered a little each time, as the move is good enough already.
 MOST_FAIL_HIGH_PLIES = 3
+SPARE_MATE_PLIES = 2
 
 
 @kernel
@@ -30,14 +31,13 @@ def continue_depth(worker: Worker, shared: Shared) -> Int:
     aim = worker.aspiration
     while True:
         end = worker.group_ends[aim.line]
-        depth = max(worker.root_depth - min(aim.fail_highs, MOST_FAIL_HIGH_PLIES), 1)
-        value = search_root(worker, shared, aim.line, end, aim.alpha, aim.beta, depth)
+        value = search_root(worker, shared, aim.line, end, aim.alpha, aim.beta, aim.depth)
         if worker.has_stopped or not aim.alpha < value < aim.beta:
             if worker.line_count == 1:
                 keep_if_better(worker)
             if worker.has_stopped:
                 return STOPPED
-            widen(aim, value)
+            widen(aim, value, worker.root_depth)
             if worker.line_count == 1:
                 return MISSED_WINDOW
             continue
@@ -58,7 +58,7 @@ def continue_depth(worker: Worker, shared: Shared) -> Int:
 def aim_at_line(worker: Worker, line: Int) -> None:
     """A narrow window about the line's last value cuts more."""
     aim = worker.aspiration
-    aim.line, aim.fail_highs = line, 0
+    aim.line, aim.depth = line, worker.root_depth
     aim.alpha, aim.beta, aim.margin = -INFINITY, INFINITY, tune.ASPIRATION_WINDOW
     if worker.root_depth >= tune.ASPIRATION_MIN_DEPTH:
         guess = worker.found[line].value
@@ -67,14 +67,17 @@ def aim_at_line(worker: Worker, line: Int) -> None:
 
 
 @kernel
-def widen(aim: Aspiration, value: Value) -> None:
+def widen(aim: Aspiration, value: Value, depth: Int) -> None:
     if value <= aim.alpha:
         aim.beta = (aim.alpha + aim.beta + 1) // 2
-        aim.alpha, aim.fail_highs = max(value - aim.margin, -INFINITY), 0
-    elif is_decisive(value):  # Only a value inside the window comes with its line.
-        aim.beta, aim.fail_highs = INFINITY, 0
+        aim.alpha, aim.depth = max(value - aim.margin, -INFINITY), depth
+    elif is_decisive(value):
+        # Only a value inside the window comes with its line, and that needs no more depth than it
+        # is long. After many cheap depths at a draw, the full depth would take far too long.
+        aim.beta, aim.depth = INFINITY, min(depth, MATE - abs(value) + SPARE_MATE_PLIES)
     else:
-        aim.beta, aim.fail_highs = min(value + aim.margin, INFINITY), aim.fail_highs + 1
+        aim.beta = min(value + aim.margin, INFINITY)
+        aim.depth = max(aim.depth - 1, depth - MOST_FAIL_HIGH_PLIES, 1)
     aim.margin += 1 + aim.margin * tune.ASPIRATION_GROWTH_PERCENT // 100
 
 

@@ -84,7 +84,7 @@ class Aspiration(Record):
     alpha: Value
     beta: Value
     margin: Int
-    fail_highs: Int
+    depth: Int
 
 
 class Histories(Record):

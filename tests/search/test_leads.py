@@ -1,0 +1,48 @@
+"""Static values in games that are won already."""
+
+import chess
+from hypothesis import given
+from hypothesis import strategies as st
+
+from coachwhip.board.conversion import position_from
+from coachwhip.driver.program import ENGINE
+from coachwhip.evaluation.network import MAX_EVALUATION
+from coachwhip.search.deepening import widen
+from coachwhip.search.leads import SURPLUS_PARTS, WON_LEAD, value_to_search_by, value_to_show
+from coachwhip.search.scores import INFINITY, MATE, is_decisive
+from coachwhip.search.state import Aspiration
+from tests.search.program import PARTS
+
+FREE_KINGS, CORNERED_KING = "8/p7/8/4k3/8/8/1K5P/7Q w", "k7/p7/8/8/8/8/1K5P/1Q5R w"
+evaluations = st.integers(-MAX_EVALUATION, MAX_EVALUATION)
+
+
+def searched(fen, value):
+    return PARTS[value_to_search_by](position_from(chess.Board(fen), ENGINE), value)
+
+
+@given(evaluations)
+def test_with_free_kings_a_value_is_shown_as_the_network_gave_it(value):
+    assert abs(value_to_show(searched(FREE_KINGS, value)) - value) < SURPLUS_PARTS
+
+
+@given(evaluations, st.integers(0, 500))
+def test_a_greater_lead_is_never_worth_less(value, more):
+    assert searched(CORNERED_KING, value) <= searched(CORNERED_KING, value + more)
+
+
+def test_a_cornered_king_counts_only_in_a_won_game():
+    assert searched(CORNERED_KING, WON_LEAD) == searched(FREE_KINGS, WON_LEAD) == WON_LEAD
+    assert searched(CORNERED_KING, 2 * WON_LEAD) > searched(FREE_KINGS, 2 * WON_LEAD)
+
+
+@given(st.integers(-MATE, MATE))
+def test_showing_neither_makes_nor_hides_a_mate(value):
+    assert is_decisive(value_to_show(value)) == is_decisive(value)
+
+
+def test_a_mate_that_turns_up_at_a_great_depth_is_followed_no_deeper_than_it_needs():
+    aim = Aspiration(alpha=-20, beta=20, margin=20, depth=40)
+    widen(aim, MATE - 15, 40)
+    assert aim.beta == INFINITY
+    assert 15 <= aim.depth < 20
