@@ -2,9 +2,10 @@
 
 Steps = tuple[tuple[int, int], ...]
 
-ROOK_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1))
-BISHOP_STEPS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
+# Both ways along the two diagonals, a file and a rank.
 LINE_STEPS = (((1, 1), (-1, -1)), ((1, -1), (-1, 1)), ((0, 1), (0, -1)), ((1, 0), (-1, 0)))
+BISHOP_STEPS = LINE_STEPS[0] + LINE_STEPS[1]
+ROOK_STEPS = LINE_STEPS[2] + LINE_STEPS[3]
 KING_STEPS = ROOK_STEPS + BISHOP_STEPS
 KNIGHT_STEPS = ((1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2))
 

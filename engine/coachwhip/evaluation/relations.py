@@ -46,10 +46,10 @@ from coachwhip.board.pieces import (
     kind_of,
 )
 from coachwhip.board.position import Position, diagonal_sliders, occupancy, pieces, straight_sliders
-from coachwhip.evaluation.views import MEN, Man, View, man_of, seen_in
+from coachwhip.evaluation.views import MEN, Man, View, man_of, man_on, seen_in
 from coachwhip.native.intrinsics import lowest_bit, popcount
 from coachwhip.native.kernel import inline_kernel, table
-from coachwhip.native.layout import U16, Array, Bool, Int, Record, Span
+from coachwhip.native.layout import U16, Array, Bool, Int, Record
 
 # By kind. The other targets seldom last for more than a move, or are related the other way round.
 TARGETS = {
@@ -137,24 +137,17 @@ def row_of_relation(view: View, relations: Relations, index: Int) -> Int:
 
 
 @inline_kernel
-def man_on(position: Position, square: Square) -> Man:
-    return man_of(position.piece_on[square], square)
-
-
-@inline_kernel
 def note_all(
-    ones: Span[U16],
-    others: Span[U16],
-    count: Int,
-    position: Position,
-    one: Square,
-    squares: Bitboard,
-) -> Int:
-    """Pair one man with each on `squares`, and return the new count.
+    relations: Relations, position: Position, one: Square, squares: Bitboard, is_source: Bool
+) -> None:
+    """Pair one man with each on `squares`.
 
     Writing a few too many is cheaper than a loop whose end is hard to foresee.
     """
-    end, man = count + popcount(squares), man_on(position, one)
+    ones = relations.sources if is_source else relations.targets
+    others = relations.targets if is_source else relations.sources
+    count, man = relations.count, man_on(position, one)
+    relations.count += popcount(squares)
     while True:
         for index in range(NOTED_AT_ONCE):
             ones[count + index] = man
@@ -162,7 +155,7 @@ def note_all(
             squares = without_lowest(squares)
         count += NOTED_AT_ONCE
         if not squares:
-            return end
+            return
 
 
 @inline_kernel
@@ -232,12 +225,8 @@ def list_relations(relations: Relations, position: Position, changed: Bitboard) 
             targets = targets_of(position, square, diagonal, straight)
             targets &= ~(squares & position.by_kind[kind])  # Those will name this one.
             sources = sources_of(position, square, kind, sliders) & ~changed
-            count = note_all(
-                relations.sources, relations.targets, relations.count, position, square, targets
-            )
-            relations.count = note_all(
-                relations.targets, relations.sources, count, position, square, sources
-            )
+            note_all(relations, position, square, targets, True)
+            note_all(relations, position, square, sources, False)
 
 
 @inline_kernel
@@ -252,6 +241,4 @@ def list_all_relations(relations: Relations, position: Position) -> None:
             diagonal = bishop_attacks(square, occupied) if kind >= BISHOP else 0
             straight = rook_attacks(square, occupied) if kind >= ROOK else 0
             targets = targets_of(position, square, diagonal, straight) & ~squares
-            relations.count = note_all(
-                relations.sources, relations.targets, relations.count, position, square, targets
-            )
+            note_all(relations, position, square, targets, True)

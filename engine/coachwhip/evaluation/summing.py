@@ -7,7 +7,7 @@ from coachwhip.board.position import Position
 from coachwhip.evaluation.changes import Inputs
 from coachwhip.evaluation.network import WIDTH_STEP, Network
 from coachwhip.evaluation.relations import MAX_RELATIONS, row_of_relation
-from coachwhip.evaluation.views import View, man_of, row_of_man
+from coachwhip.evaluation.views import View, man_on, row_of_man
 from coachwhip.native.intrinsics import local, lowest_bit, part, prefetch
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
@@ -45,7 +45,7 @@ def find_rows(
     """For several views at once, since the end of each loop is a branch that is hard to foresee."""
     squares, count, width = inputs.squares, 0, network.width
     while squares:
-        man = man_of(position.piece_on[lowest_bit(squares)], lowest_bit(squares))
+        man = man_on(position, lowest_bit(squares))
         for side in range(len(views)):
             rows[side].men[count] = start = row_of_man(views[side], man) * width
             prefetch(part(network.man_weights, start, 1))

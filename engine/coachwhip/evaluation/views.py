@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from coachwhip.board.bitboards import Square, file_of
 from coachwhip.board.pieces import PIECES, Colour, Piece
+from coachwhip.board.position import Position
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import U8, Int, Span
 
@@ -21,6 +22,11 @@ MEN = PIECES * 64
 @kernel
 def man_of(piece: Piece, square: Square) -> Man:
     return piece * 64 + square
+
+
+@kernel
+def man_on(position: Position, square: Square) -> Man:
+    return man_of(position.piece_on[square], square)
 
 
 @kernel

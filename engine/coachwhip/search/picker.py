@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from coachwhip.board.attacks import (
-    attacks_of_pawns,
-)
+from coachwhip.board.attacks import attacks_of_pawns
 from coachwhip.board.bitboards import contains
 from coachwhip.board.checks import CheckingSquares, add_quiet_checks, find_checking_squares
 from coachwhip.board.exchange import EXCHANGE_VALUES, exchange_wins, immediate_gain

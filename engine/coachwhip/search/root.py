@@ -8,12 +8,7 @@ from coachwhip.board.generation import has_legal_move, list_legal_moves
 from coachwhip.board.keys import Key
 from coachwhip.board.legality import is_legal
 from coachwhip.board.making import make_move
-from coachwhip.board.moves import (
-    MAX_MOVES,
-    NO_MOVE,
-    Move,
-    MoveList,
-)
+from coachwhip.board.moves import MAX_MOVES, NO_MOVE, Move, MoveList
 from coachwhip.board.position import Position
 from coachwhip.evaluation.accumulator import forget_snapshots, start_from
 from coachwhip.evaluation.inference import evaluate

@@ -12,7 +12,7 @@ from coachwhip.board.position import Position, count_men, king_square, occupancy
 from coachwhip.evaluation.changes import Changes, Inputs, list_all_inputs, list_changes
 from coachwhip.evaluation.network import stack_for
 from coachwhip.evaluation.relations import MAX_RELATIONS, row_of_relation
-from coachwhip.evaluation.views import View, man_of, row_of_man, view_of
+from coachwhip.evaluation.views import View, man_on, row_of_man, view_of
 from coachwhip.native.intrinsics import copy, local, lowest_bit, prefetch, unsigned
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I32, U8, Array, Bool, Int, Record, Span
@@ -83,7 +83,7 @@ def add_terms(
 ) -> Int:
     squares = inputs.squares
     while squares:
-        man = man_of(position.piece_on[lowest_bit(squares)], lowest_bit(squares))
+        man = man_on(position, lowest_bit(squares))
         end = add_term(chains, end, FIRST_MAN_ROW + row_of_man(view, man), sign, link)
         squares = without_lowest(squares)
     for index in range(inputs.relations.count):
