@@ -144,7 +144,7 @@ def play_game(
     try:
         for colour in chess.COLORS:
             seats[colour].prepare(players[colour], board.chess960)
-        while not (ending := _ending_by_rule(board) or (adjudicate and _verdict(board, turns))):
+        while not (ending := ending_of(board, turns, adjudicate)):
             colour = board.turn
             commands = [
                 f"{start} moves{moves}" if moves else start,
@@ -164,6 +164,11 @@ def play_game(
             )
         return Game(*names, opening, turns, _win_for(not colour), reason, True)
     return Game(*names, opening, turns, *ending)
+
+
+def ending_of(board: chess.Board, turns: list[Turn], adjudicate: bool) -> tuple[str, str] | None:
+    """The result and its reason, once the game is over."""
+    return _ending_by_rule(board) or (_verdict(board, turns) if adjudicate else None)
 
 
 def _move_in(line: bytes, board: chess.Board) -> chess.Move:

@@ -46,14 +46,20 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("factors", nargs="+", metavar="OPTIONS=LEVELS")
     add("--engine", default=str(ROOT), help=f"{ENGINE_HELP} (default: this checkout)")
-    add("--games", type=int, default=2000, help="in all; 0 only reports (default: 2000)")
-    add("--tc", default="nodes=5000", help=f"{TIME_CONTROL_HELP} (default: nodes=5000)")
     add("--option", type=setting, action="append", default=[], help="A=B for both sides")
+    add("--play-out", action="store_true", help="adjudicate no game")
+    return parse_run(parser, tc="nodes=5000", journal="tune.jsonl")
+
+
+def parse_run(parser: argparse.ArgumentParser, tc: str, journal: str) -> argparse.Namespace:
+    """With the arguments that every tuning run takes."""
+    add = parser.add_argument
+    add("--games", type=int, default=2000, help="in all; 0 only reports (default: 2000)")
+    add("--tc", default=tc, help=f"{TIME_CONTROL_HELP} (default: {tc})")
     add("--openings", type=Path, help="an EPD or PGN file (default: see bench/README.md)")
     add("--seed", type=int, default=1, help="for the openings and the levels (default: 1)")
-    add("--play-out", action="store_true", help="adjudicate no game")
     add("--concurrency", type=int, default=1, help="games at once (default: 1)")
-    add("--journal", type=Path, default=ROOT / "matches" / "tune.jsonl", help="holds the results")
+    add("--journal", type=Path, default=ROOT / "matches" / journal, help="holds the results")
     options = parser.parse_args()
     try:
         options.control = TimeControl.parse(options.tc)
@@ -64,6 +70,7 @@ def parse_arguments() -> argparse.Namespace:
     if options.games < 0 or options.concurrency < 1:
         parser.error("--games must be at least 0, and --concurrency at least 1")
     options.openings = options.openings or default_openings(RANDOM_OPENINGS, chess960=False)
+    options.journal.parent.mkdir(parents=True, exist_ok=True)
     return options
 
 
@@ -133,7 +140,6 @@ def main() -> int:
         "seed": options.seed,
         "play_out": options.play_out,
     }
-    options.journal.parent.mkdir(parents=True, exist_ok=True)
     with Journal(options.journal, heading) as journal:
         print(f"Journal: {journal.path}", flush=True)
         records = play(engine, factors, journal, options)

@@ -92,7 +92,8 @@ class Clock:
         if self._has_had_enough:
             return 0
         hit = self._control.ponderhit_at if self._starts_pondering else None
-        return (hit or self._control.started_at) + self.hard - time.perf_counter()
+        pondered = hit - self._control.started_at if hit else 0
+        return pondered + self.hard - self.elapsed()
 
     def note_doubt(self) -> None:
         """The best move has failed low, so a `ponderhit` should not play it at once."""

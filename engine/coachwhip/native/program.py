@@ -24,7 +24,7 @@ class Program:
         self.entries = entries
         self._address_of: Callable[[str], int] | None = None
         self._bound: dict[Callable[..., Any], Callable[..., Any]] = {}
-        self._tuned: dict[str, int] = {}
+        self._tuned: dict[str, ctypes.c_int64] = {}
         self._loading = threading.Lock()
 
     def load(self, announce: Callable[[], None] = lambda: None) -> Callable[[str], int]:
@@ -52,13 +52,15 @@ class Program:
 
     def set_tunable(self, tunable: Tunable, value: int) -> None:
         """Kernels see the change only in the `tune` variant."""
-        self._tuned[tunable.symbol] = value
-        if address := self.load()(tunable.symbol):
-            ctypes.c_int64.from_address(address).value = value
+        if tunable.symbol not in self._tuned:
+            address = self.load()(tunable.symbol)
+            variable = ctypes.c_int64.from_address(address) if address else ctypes.c_int64()
+            self._tuned[tunable.symbol] = variable
+        self._tuned[tunable.symbol].value = value
 
     def tuned(self, tunable: Tunable) -> int:
         """The present value, for Python code that reads a tunable."""
-        return self._tuned.get(tunable.symbol, tunable)
+        return self._tuned[tunable.symbol].value if tunable.symbol in self._tuned else tunable
 
 
 def _passed_as(hint: Any) -> Any:
