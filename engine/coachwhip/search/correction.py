@@ -6,13 +6,15 @@ from coachwhip.board.pieces import BLACK, WHITE
 from coachwhip.board.position import is_noisy
 from coachwhip.native.intrinsics import divide, part, prefetch, signed
 from coachwhip.native.kernel import inline_kernel, kernel
-from coachwhip.native.layout import I16, Bool, Int, Span
+from coachwhip.native.layout import Bool, Int
 from coachwhip.search import tunables as tune
-from coachwhip.search.history import MAX_HISTORY, earlier_arrival, nudged
+from coachwhip.search.history import MAX_HISTORY, earlier_arrival, nudge
 from coachwhip.search.leads import value_to_search_by
 from coachwhip.search.scores import Value
 from coachwhip.search.state import CORRECTION_SLOTS, Histories, Node
 from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND
+
+MAX_BONUS = MAX_HISTORY // 5
 
 
 @kernel
@@ -57,11 +59,6 @@ def set_static_value(histories: Histories, node: Node, evaluation: Value) -> Non
 
 
 @inline_kernel
-def nudge(scores: Span[I16], index: Int, bonus: Int) -> None:
-    scores[index] = nudged(scores[index], bonus)
-
-
-@inline_kernel
 def shows_misjudgement(node: Node, best_move: Move, value: Value, bound: Int) -> Bool:
     """Whether the result proves the static value wrong, for a reason other than tactics."""
     if node.position.checkers or (best_move != NO_MOVE and is_noisy(node.position, best_move)):
@@ -73,7 +70,7 @@ def shows_misjudgement(node: Node, best_move: Move, value: Value, bound: Int) ->
 def learn_correction(histories: Histories, node: Node, value: Value, depth: Int) -> None:
     position, side = node.position, node.position.side
     bonus = divide((value - node.static_value) * depth * tune.CORRECTION_RATE, 16)
-    bonus = max(-MAX_HISTORY // 4, min(bonus, MAX_HISTORY // 4))
+    bonus = max(-MAX_BONUS, min(bonus, MAX_BONUS))
     nudge(histories.pawn_correction[slot_of(position.pawn_key)], side, bonus)
     for colour in range(2):
         slot = slot_of(position.non_pawn_keys[colour])

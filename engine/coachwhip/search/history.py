@@ -7,9 +7,9 @@ from coachwhip.board.moves import Move, origin_of, target_of
 from coachwhip.board.position import Position, captured_kind, is_noisy
 from coachwhip.native.intrinsics import divide, signed
 from coachwhip.native.kernel import inline_kernel, kernel
-from coachwhip.native.layout import Array, Int, Record
+from coachwhip.native.layout import I16, Array, Int, Record, Span
 from coachwhip.search import tunables as tune
-from coachwhip.search.state import NO_ARRIVAL, Histories, Node, Worker
+from coachwhip.search.state import NO_ARRIVAL, STRUCTURE_SLOTS, Histories, Node, Worker
 
 MAX_HISTORY = 16_384
 MAX_TRIED = 32
@@ -37,10 +37,10 @@ def threat_case(node: Node, move: Move) -> Int:
     return 2 * contains(node.threats, origin_of(move)) + contains(node.threats, target_of(move))
 
 
-@kernel
-def nudged(score: Int, bonus: Int) -> Int:
+@inline_kernel
+def nudge(scores: Span[I16], index: Int, bonus: Int) -> None:
     """Gravity: the nearer a score is to the limit, the less a bonus adds."""
-    return score + bonus - divide(score * abs(bonus), MAX_HISTORY)
+    scores[index] += bonus - divide(scores[index] * abs(bonus), MAX_HISTORY)
 
 
 @kernel
@@ -56,8 +56,14 @@ def quiet_history(histories: Histories, node: Node, move: Move) -> Int:
         histories.quiet[node.position.side][threat_case(node, move)][move & 4095]
         + histories.continuation[earlier_arrival(node, 1)][arrival]
         + histories.continuation[earlier_arrival(node, 2)][arrival]
-        + (histories.continuation[earlier_arrival(node, 4)][arrival] >> 1)
+        + histories.continuation[earlier_arrival(node, 4)][arrival]
     )
+
+
+@inline_kernel
+def structure_history(histories: Histories, position: Position) -> Span[I16]:
+    """By arrival, how quiet moves have done among these pawns. It serves only to order them."""
+    return histories.structure[signed(position.pawn_key & STRUCTURE_SLOTS - 1)]
 
 
 @inline_kernel
@@ -74,25 +80,23 @@ def history_of(histories: Histories, node: Node, move: Move) -> Int:
 
 @kernel
 def reward_squares(histories: Histories, node: Node, move: Move, bonus: Int) -> None:
-    scores = histories.quiet[node.position.side][threat_case(node, move)]
-    scores[move & 4095] = nudged(scores[move & 4095], bonus)
+    nudge(histories.quiet[node.position.side][threat_case(node, move)], move & 4095, bonus)
 
 
 @inline_kernel
 def reward_continuation(histories: Histories, earlier: Int, arrival: Int, bonus: Int) -> None:
     if earlier != NO_ARRIVAL:
-        scores = histories.continuation[earlier]
-        scores[arrival] = nudged(scores[arrival], bonus)
+        nudge(histories.continuation[earlier], arrival, bonus)
 
 
 @kernel
 def reward(histories: Histories, node: Node, move: Move, bonus: Int) -> None:
     arrival = arrival_of(node.position, move)
     if is_noisy(node.position, move):
-        scores, victim = histories.noisy[arrival], captured_kind(node.position, move)
-        scores[victim] = nudged(scores[victim], bonus)
+        nudge(histories.noisy[arrival], captured_kind(node.position, move), bonus)
     else:
         reward_squares(histories, node, move, bonus)
+        nudge(structure_history(histories, node.position), arrival, bonus)
         reward_continuation(histories, earlier_arrival(node, 1), arrival, bonus)
         reward_continuation(histories, earlier_arrival(node, 2), arrival, bonus)
         if not node.position.checkers:  # An evasion is no part of a plan.

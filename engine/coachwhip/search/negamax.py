@@ -27,7 +27,6 @@ from coachwhip.search.history import (
 )
 from coachwhip.search.picker import (
     ALL_QUIET,
-    BAD_NOISY,
     NO_QUIET,
     Picker,
     next_move,
@@ -136,6 +135,8 @@ def negamax(
         value = try_shortcuts(worker, shared, node, entry, estimate, beta, depth, expects_cut)
         if value != NO_VALUE:
             return value
+    if not position.checkers and node.static_value >= beta:
+        node.is_improving = True  # Some move should hold, so the late ones get their chance.
 
     # 8. With no move from the table the ordering is poor. A shallower search will supply one.
     if not is_legal(position, entry.move):
@@ -184,7 +185,7 @@ def try_shortcuts(
         value = quiesce(worker, shared, node, beta - 1, beta, WITH_CHECKS)
         if value < beta:
             return value
-    if expects_cut and rules.can_skip_turn(worker, node, estimate, beta, depth):
+    if rules.can_skip_turn(worker, node, estimate, beta, depth):
         value = search_null_move(worker, shared, node, estimate, beta, depth)
         if value >= beta:
             return value
@@ -336,12 +337,11 @@ def search_moves(
             if is_quiet and not checks_directly(position, move):
                 reduced = rules.likely_depth(depth, move_count, history)
                 if rules.is_futile(node, alpha, reduced):
+                    picker.wanted = NO_QUIET  # The rest have less promise still.
                     continue
                 if rules.is_poor_quiet(node, move, history, depth, reduced):
                     continue
             elif rules.is_poor_forcing(node, move, 0 if is_quiet else history, depth):
-                continue
-            if picker.stage == BAD_NOISY and rules.is_futile_sacrifice(node, move, alpha, depth):
                 continue
 
         # 10. A move that is better than all others is looked at more deeply. If instead another

@@ -32,7 +32,7 @@ from coachwhip.native.vectors import (
     store_vector,
 )
 from coachwhip.search import tunables as tune
-from coachwhip.search.history import noisy_history, quiet_history
+from coachwhip.search.history import arrival_of, noisy_history, quiet_history, structure_history
 from coachwhip.search.state import Histories, Node
 
 TABLE_MOVE, LIST_NOISY, GOOD_NOISY, QUIET, BAD_NOISY = range(5)
@@ -130,6 +130,7 @@ def list_quiet(picker: Picker, histories: Histories, node: Node) -> None:
     position, checks = node.position, local(CheckingSquares)
     find_checking_squares(position, checks)
     by_pawns = attacks_of_pawns(pieces(position, position.side ^ 1, PAWN), position.side ^ 1)
+    by_structure = structure_history(histories, position)
     picker.listed.count = 0
     add_quiet_moves(position, picker.listed, node.threats)
     for index in range(picker.listed.count):
@@ -137,7 +138,7 @@ def list_quiet(picker: Picker, histories: Histories, node: Node) -> None:
         kind, target = kind_of(position.piece_on[origin_of(move)]), target_of(move)
         escapes = contains(by_pawns, origin_of(move)) - contains(by_pawns, target)
         at_risk = max(EXCHANGE_VALUES[kind] - EXCHANGE_VALUES[PAWN], 0)
-        priority = quiet_history(histories, node, move)
+        priority = quiet_history(histories, node, move) + by_structure[arrival_of(position, move)]
         priority += tune.THREAT_ORDER_WEIGHT * escapes * at_risk
         if contains(checks.by_kind[kind], target):
             is_safe = not contains(node.threats, target) or exchange_wins(position, move, 0)

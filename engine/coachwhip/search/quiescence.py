@@ -6,7 +6,7 @@ from coachwhip.board.legality import is_legal
 from coachwhip.board.moves import NO_MOVE, Move, is_promotion, promoted_kind, target_of
 from coachwhip.board.pieces import QUEEN
 from coachwhip.board.position import checks_directly, is_noisy
-from coachwhip.native.intrinsics import divide, local
+from coachwhip.native.intrinsics import local
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
 from coachwhip.search import tunables as tune
@@ -21,7 +21,7 @@ from coachwhip.search.picker import (
     start_picking,
     upcoming_move,
 )
-from coachwhip.search.scores import DRAW, MATE, MAX_PLY, NO_VALUE, Value, is_decisive, is_loss
+from coachwhip.search.scores import DRAW, MATE, MAX_PLY, NO_VALUE, Value, is_loss
 from coachwhip.search.selectivity import as_material
 from coachwhip.search.state import NO_ARRIVAL, Node, Shared, Worker
 from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND, Entry, look_up, proves
@@ -111,7 +111,7 @@ def quiesce(
     elif best_value >= beta:
         if not entry.bound:
             remember(shared, node, entry, NO_MOVE, best_value, LOWER_BOUND, 0)
-        return best_value if is_decisive(beta) else divide(best_value + beta, 2)
+        return best_value
     alpha = max(alpha, best_value)
 
     picker = local(Picker)

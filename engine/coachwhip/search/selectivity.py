@@ -5,7 +5,7 @@ import math
 from coachwhip.board.draws import FIFTY_MOVES
 from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.moves import NO_MOVE, Move
-from coachwhip.board.position import checks_directly, has_pieces, is_noisy
+from coachwhip.board.position import has_pieces, is_noisy
 from coachwhip.evaluation.network import MAX_EVALUATION, PAWN_SCORE
 from coachwhip.native.intrinsics import divide
 from coachwhip.native.kernel import inline_kernel, kernel, table
@@ -77,8 +77,7 @@ def hindsight(node: Node, opponent_gain: Value, depth: Int) -> Int:
 @inline_kernel
 def is_safely_ahead(node: Node, estimate: Value, beta: Value, depth: Int) -> Bool:
     """Reverse futility: so far above beta that the remaining plies are unlikely to matter."""
-    margin = tune.REVERSE_FUTILITY_MARGIN * depth
-    margin += abs(node.correction) // tune.REVERSE_FUTILITY_CORRECTION_DIVISOR
+    margin = tune.REVERSE_FUTILITY_MARGIN * depth + abs(node.correction)
     margin -= tune.REVERSE_FUTILITY_IMPROVING * node.is_improving
     return (
         depth <= tune.REVERSE_FUTILITY_MAX_DEPTH
@@ -157,26 +156,16 @@ def base_reduction(depth: Int, move_count: Int) -> Int:
 @inline_kernel
 def are_quiet_moves_spent(node: Node, depth: Int, move_count: Int) -> Bool:
     """Late-move pruning: near the horizon, enough moves have been tried."""
-    return move_count * (2 - node.is_improving) > tune.LATE_MOVE_BASE + depth * depth
+    enough = tune.LATE_MOVE_BASE + tune.LATE_MOVE_GROWTH_PERCENT * depth * depth // 100
+    return move_count * (2 - node.is_improving) > enough
 
 
 @inline_kernel
 def is_futile(node: Node, alpha: Value, depth: Int) -> Bool:
     """Futility: too far below alpha for a quiet move to make up."""
-    margin = tune.FUTILITY_MARGIN + tune.FUTILITY_DEPTH_MARGIN * depth + abs(node.correction) // 2
+    margin = tune.FUTILITY_MARGIN + tune.FUTILITY_DEPTH_MARGIN * depth + abs(node.correction) // 4
     is_near_horizon = depth <= tune.FUTILITY_MAX_DEPTH and not node.position.checkers
     return is_near_horizon and node.static_value + margin <= alpha
-
-
-@inline_kernel
-def is_futile_sacrifice(node: Node, move: Move, alpha: Value, depth: Int) -> Bool:
-    """The same, for a capture that loses material, or an underpromotion."""
-    return (
-        depth <= tune.NOISY_FUTILITY_MAX_DEPTH
-        and not node.position.checkers
-        and node.static_value + tune.NOISY_FUTILITY_DEPTH_MARGIN * depth <= alpha
-        and not checks_directly(node.position, move)
-    )
 
 
 @inline_kernel

@@ -18,6 +18,7 @@ from coachwhip.tablebase.probing import TableSet
 ARRIVALS = PIECES * 64
 NO_ARRIVAL = ARRIVALS
 CORRECTION_SLOTS = 1 << 14
+STRUCTURE_SLOTS = 256
 # Earlier positions of the game that are kept. Beyond fifty moves the game is drawn anyway.
 GAME_PLIES = 100
 MAX_LINES = 256
@@ -94,6 +95,8 @@ class Histories(Record):
     quiet: Annotated[Array[Array[Array[I16]]], 2, 4, 4096]
     # By an earlier arrival and this one.
     continuation: Annotated[Array[Array[I16]], ARRIVALS + 1, ARRIVALS]
+    # By a hash of the pawns, and arrival.
+    structure: Annotated[Array[Array[I16]], STRUCTURE_SLOTS, ARRIVALS]
     # By arrival and the kind taken.
     noisy: Annotated[Array[Array[I16]], ARRIVALS, 8]
     # By slot and side to move. The non-pawn table is by the pieces' colour first.
