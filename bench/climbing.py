@@ -26,7 +26,7 @@ def reach_of(tunable: Tunable) -> float:
 
 
 class Climb:
-    """Switches stay where they are, and are played off against on, for a regression to measure."""
+    """A switch is always played off against on, whatever its centre, for a regression to judge."""
 
     def __init__(self, tunables: Mapping[str, Tunable], seed: int) -> None:
         self.tunables = tunables

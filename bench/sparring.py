@@ -59,10 +59,8 @@ class Sparrer:
         for name, value in self._values.items():
             ENGINE.set_tunable(TUNABLES[name], value)
         worker, shared = self._team.members[0].worker, self._team.shared
-        problem, search = (
-            Problem(board, list(board.legal_moves), None, 1),
-            Deepening(worker, shared),
-        )
+        problem = Problem(board, list(board.legal_moves), None, 1)
+        search = Deepening(worker, shared)
         clock = CpuClock(limits, board.turn)
         ENGINE[begin_search](shared.table)
         problem.give_to(worker, shared)
@@ -90,7 +88,7 @@ def _sparrer(_colour: chess.Color) -> Sparrer:
 
 
 def _play(opening: chess.Board, control: TimeControl, white: Values, black: Values) -> float:
-    """Nobody loses on time: a side in debt moves at depth 1 until its increments have paid."""
+    """Nobody loses on time: a side in debt hardly searches until its increments have paid."""
     _sparrer(chess.WHITE).start_game(white)
     _sparrer(chess.BLACK).start_game(black)
     board, clocks = opening.copy(), {colour: Clock(control) for colour in chess.COLORS}
