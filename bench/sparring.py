@@ -17,7 +17,7 @@ from coachwhip.driver.limits import Limits
 from coachwhip.driver.problem import Problem
 from coachwhip.driver.program import ENGINE
 from coachwhip.driver.reporting import MOVES, centipawns_of
-from coachwhip.driver.supervisor import most_depth, most_nodes
+from coachwhip.driver.supervisor import is_time_to_move, most_depth, most_nodes
 from coachwhip.driver.team import Team
 from coachwhip.driver.voting import first_move
 from coachwhip.evaluation.network_file import BUILT_IN, load_network
@@ -66,11 +66,8 @@ class Sparrer:
         problem.give_to(worker, shared)
         worker.node_limit = int(min(most_nodes(limits), clock.hard * self._nodes / self._seconds))
         for missed_window in search.passes(most_depth(limits)):
-            if not missed_window:
-                best, share = search.lines[0], search.best_move_share()
-                clock.note_depth(first_move(best), best.value, share, problem.is_forced)
-                if clock.time_left() <= 0:
-                    break
+            if not missed_window and is_time_to_move(clock, problem, search):
+                break
         best, seconds = search.lines[0], clock.elapsed()
         self._nodes, self._seconds = self._nodes + worker.nodes, self._seconds + seconds
         move = MOVES[board.chess960](first_move(best))

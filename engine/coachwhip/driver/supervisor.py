@@ -51,6 +51,18 @@ def most_mate_moves(limits: Limits) -> int | None:
     return None if limits.mate is None else int(max(1, min(limits.mate, MATE)))
 
 
+def plies_to_mate(line: Found) -> float:
+    return MATE - abs(line.value) if abs(line.value) >= LEAST_MATE else math.inf
+
+
+def is_time_to_move(clock: Clock, problem: Problem, search: Deepening) -> bool:
+    """Tells the clock of the depth that has just been finished."""
+    best = search.lines[0]
+    is_obvious = problem.is_forced or best.depth >= plies_to_mate(best) + MATE_CONFIRMED_PLIES
+    clock.note_depth(first_move(best), best.value, search.best_move_share(), is_obvious)
+    return clock.time_left() <= 0
+
+
 class Supervisor:
     def __init__(
         self,
@@ -216,13 +228,10 @@ class Supervisor:
 
     def _is_enough(self, problem: Problem, search: Deepening) -> bool:
         best = search.lines[0]
-        mate_plies = MATE - abs(best.value) if abs(best.value) >= LEAST_MATE else math.inf
-        if (moves := most_mate_moves(self._limits)) and mate_plies <= 2 * moves:
+        if (moves := most_mate_moves(self._limits)) and plies_to_mate(best) <= 2 * moves:
             # The prover can supply the line that a short mate's value came without.
             return best.ends_in_mate or not self.proof or moves > SHORT_MATE_MOVES
-        is_obvious = problem.is_forced or best.depth >= mate_plies + MATE_CONFIRMED_PLIES
-        self._clock.note_depth(first_move(best), best.value, search.best_move_share(), is_obvious)
-        return self._clock.time_left() <= 0 or self._control.is_stopped
+        return is_time_to_move(self._clock, problem, search) or self._control.is_stopped
 
     def _is_settled_by_prover(self, member: Member, depth: int) -> bool:
         """Gives the prover its turn."""
