@@ -1,5 +1,7 @@
 """Random games, standard and Chess960, with python-chess as the oracle."""
 
+from itertools import permutations
+
 import chess
 import numpy as np
 import pytest
@@ -25,6 +27,20 @@ def test_each_stage_lists_the_legal_moves_and_is_legal_accepts_only_those(seed):
         assert listed_by(add_noisy_moves, board) == sorted(noisy)
         assert listed_by(add_quiet_moves, board, threats) == sorted(legal.keys() - noisy)
         assert all(decode_move(word, board.chess960) == move for word, move in legal.items())
+
+
+@pytest.mark.parametrize("enemy_rank", [0, 3])
+def test_castling_from_any_files_with_an_enemy_queen_on_any_square_of_a_rank(enemy_rank):
+    for king, rook in permutations(range(8), 2):
+        for queen in set(range(8 * enemy_rank, 8 * enemy_rank + 8)) - {king, rook}:
+            board = chess.Board("4k3/8/8/8/8/8/8/8 w", chess960=True)
+            for square, symbol in [(king, "K"), (rook, "R"), (queen, "q")]:
+                board.set_piece_at(square, chess.Piece.from_symbol(symbol))
+            board.castling_rights = chess.BB_SQUARES[rook]
+            if board.is_valid():
+                legal = sorted(encode_move(board, move) for move in board.legal_moves)
+                assert listed_by(list_legal_moves, board) == legal, board.fen()
+                assert listed_by(add_accepted_words, board) == legal, board.fen()
 
 
 @pytest.mark.parametrize("seed", range(30))

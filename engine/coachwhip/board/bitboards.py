@@ -53,9 +53,9 @@ def contains(squares: Bitboard, square: Square) -> Bool:
 
 
 @kernel
-def some_lowest_bit(squares: Bitboard) -> Square:
-    """The lowest square, or any if there is none."""
-    return lowest_bit(squares | bit(63))
+def lowest_or_none(squares: Bitboard) -> Square:
+    """One instruction on most CPUs, as NO_SQUARE is what they count for no bits."""
+    return lowest_bit(squares) if squares else NO_SQUARE
 
 
 @kernel

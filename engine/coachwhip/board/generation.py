@@ -15,16 +15,23 @@ from coachwhip.board.bitboards import (
     bit,
     contains,
     forward_step,
+    lowest_or_none,
     own_rank,
     shift_east,
     shift_west,
-    some_lowest_bit,
     without_lowest,
 )
 from coachwhip.board.legality import can_castle, can_take_en_passant, check_remedies
 from coachwhip.board.moves import CASTLING, EN_PASSANT, NORMAL, PROMOTION, MoveList, append, move_of
 from coachwhip.board.pieces import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, Kind
-from coachwhip.board.position import Position, is_attacked, king_square, occupancy, pieces
+from coachwhip.board.position import (
+    Position,
+    is_attacked,
+    king_square,
+    occupancy,
+    pieces,
+    threats_in,
+)
 from coachwhip.native.intrinsics import local, lowest_bit, popcount
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
@@ -44,7 +51,7 @@ def add_all(moves: MoveList, targets: Bitboard, origin: Square, step: Int, batch
     moves.count += popcount(targets)
     while True:
         for index in range(batch):
-            target = some_lowest_bit(targets)
+            target = lowest_or_none(targets)
             start = target - step if origin == NO_SQUARE else origin
             moves.moves[count + index] = move_of(start, target, NORMAL)
             targets = without_lowest(targets)
@@ -132,12 +139,23 @@ def add_king_moves(position: Position, moves: MoveList, king: Square, allowed: B
 
 
 @inline_kernel
-def add_castling(position: Position, moves: MoveList, king: Square) -> None:
+def add_castling(position: Position, moves: MoveList, king: Square, threats: Bitboard) -> None:
     rooks = position.castling_rooks & position.by_colour[position.side]
     while rooks:
-        if can_castle(position, king, lowest_bit(rooks)):
+        if can_castle(position, king, lowest_bit(rooks), threats):
             append(moves, move_of(king, lowest_bit(rooks), CASTLING))
         rooks = without_lowest(rooks)
+
+
+@inline_kernel
+def add_safe_king_moves(
+    position: Position, moves: MoveList, king: Square, allowed: Bitboard, threats: Bitboard
+) -> None:
+    if position.checkers:  # A slider's check reaches past the king.
+        add_king_moves(position, moves, king, allowed & ~threats)
+    else:
+        add_all(moves, KING_ATTACKS[king] & allowed & ~threats, king, 0, MANY // 2)
+        add_castling(position, moves, king, threats)
 
 
 @inline_kernel
@@ -168,22 +186,17 @@ def add_noisy_moves(position: Position, moves: MoveList) -> None:
 @kernel
 def add_quiet_moves(position: Position, moves: MoveList, threats: Bitboard) -> None:
     """`threats` are the squares that the opponent attacks, which the search knows anyway."""
-    king, safe = king_square(position, position.side), ~occupancy(position) & ~threats
+    king = king_square(position, position.side)
     add_all_but_the_kings(position, moves, QUIET, king)
-    if position.checkers:  # A slider's check reaches past the king.
-        add_king_moves(position, moves, king, safe)
-    else:
-        add_all(moves, KING_ATTACKS[king] & safe, king, 0, MANY)
-        add_castling(position, moves, king)
+    add_safe_king_moves(position, moves, king, ~occupancy(position), threats)
 
 
 @kernel
 def list_legal_moves(position: Position, moves: MoveList) -> None:
     moves.count, king = 0, king_square(position, position.side)
     add_all_but_the_kings(position, moves, NOISY | QUIET, king)
-    add_king_moves(position, moves, king, ~position.by_colour[position.side])
-    if not position.checkers:
-        add_castling(position, moves, king)
+    landing = ~position.by_colour[position.side]
+    add_safe_king_moves(position, moves, king, landing, threats_in(position))
 
 
 @kernel

@@ -24,7 +24,7 @@ from coachwhip.board.moves import (
     target_of,
 )
 from coachwhip.board.pieces import KING, KNIGHT, PAWN, QUEEN, kind_of
-from coachwhip.board.position import Position, is_attacked, king_square, occupancy
+from coachwhip.board.position import Position, is_attacked, king_square, occupancy, threats_in
 from coachwhip.native.intrinsics import lowest_bit
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Bool
@@ -38,19 +38,14 @@ def castling_targets(king: Square, rook: Square) -> tuple[Square, Square]:
 
 
 @kernel
-def can_castle(position: Position, king: Square, rook: Square) -> Bool:
-    """For a rook that has the right, and a king that is not in check."""
+def can_castle(position: Position, king: Square, rook: Square, threats: Bitboard) -> Bool:
+    """For a rook that has the right. `threats` are the squares that the opponent attacks."""
     king_target, rook_target = castling_targets(king, rook)
     others = occupancy(position) ^ bit(king) ^ bit(rook)
     king_path = BETWEEN[king][king_target] | bit(king_target)
-    if (king_path | BETWEEN[rook][rook_target] | bit(rook_target)) & others:
-        return False
-    # The rook is lifted too: in Chess960 it may be all that shields the king's target.
-    while king_path:
-        if is_attacked(position, lowest_bit(king_path), position.side ^ 1, others):
-            return False
-        king_path &= king_path - 1
-    return True
+    obstacles = (king_path | BETWEEN[rook][rook_target] | bit(rook_target)) & others
+    # In Chess960 the rook may be all that shields the king.
+    return not (obstacles | (king_path | bit(king)) & threats | position.pinned & bit(rook))
 
 
 @kernel
@@ -95,7 +90,7 @@ def is_legal(position: Position, move: Move) -> Bool:
     kind = kind_of(position.piece_on[origin])
     if flag == CASTLING:
         has_right = kind == KING and contains(position.castling_rooks & ours, target)
-        return has_right and not position.checkers and can_castle(position, origin, target)
+        return has_right and can_castle(position, origin, target, threats_in(position))
     if flag == EN_PASSANT:
         is_aimed = target == position.en_passant and contains(PAWN_ATTACKS[us][origin], target)
         return kind == PAWN and is_aimed and can_take_en_passant(position, origin, target)

@@ -140,6 +140,12 @@ def attacked_squares(position: Position, by: Colour, occupied: Bitboard) -> Bitb
 
 
 @kernel
+def threats_in(position: Position) -> Bitboard:
+    """The squares that the side which has just moved attacks."""
+    return attacked_squares(position, position.side ^ 1, occupancy(position))
+
+
+@kernel
 def checks_directly(position: Position, move: Move) -> Bool:
     """Whether the moved piece attacks the king. Discovered checks are not seen."""
     kind, target = kind_of(position.piece_on[origin_of(move)]), target_of(move)

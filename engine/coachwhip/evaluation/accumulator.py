@@ -14,6 +14,7 @@ from coachwhip.evaluation.changes import (
     changed_squares,
     list_all_inputs,
     list_changes,
+    list_inputs,
 )
 from coachwhip.evaluation.network import MAX_KING_BUCKETS, MAX_WIDTH, WIDTH_STEP, Network
 from coachwhip.evaluation.summing import Update, change_sums, find_rows
@@ -110,10 +111,12 @@ def follow(
 ) -> None:
     """Sum a position that is near a known one. `wanted` may be `known`."""
     changes, update = local(Changes), local(Update)
-    list_changes(changes, known.position, position, has_relations(network))
-    update.views = known.views
-    find_rows(update.lost, network, update.views, known.position, changes.lost)
+    update.views, changed = known.views, changed_squares(known.position, position)
+    # The gained rows are the less likely to be in the cache. They arrive while the lost are listed.
+    list_inputs(changes.gained, position, changed, has_relations(network))
     find_rows(update.gained, network, update.views, position, changes.gained)
+    list_inputs(changes.lost, known.position, changed, has_relations(network))
+    find_rows(update.lost, network, update.views, known.position, changes.lost)
     for side in range(2):
         sums, view = (
             wanted.sums[side],

@@ -61,6 +61,8 @@ def weigh_layers(network: Network, stack: Int, our_sums: Span[I16], their_sums: 
         layer = network.layers[index]
         if layer.neurons == NEURON_STEP:  # A constant size makes quicker code.
             weigh_dense(neurons, layer, stack, inputs, NEURON_STEP)
+        elif layer.neurons == 2 * NEURON_STEP:
+            weigh_dense(neurons, layer, stack, inputs, 2 * NEURON_STEP)
         else:
             weigh_dense(neurons, layer, stack, inputs, layer.neurons)
         inputs = part(activations.later, used, 2 * layer.neurons)
@@ -84,5 +86,7 @@ def evaluate(accumulators: Accumulators, network: Network, position: Position) -
         output = weigh_layers(network, stack, ours, theirs)
     else:
         output = weigh_squares(network, stack, ours, theirs)
-    score = divide(output + network.output_biases[stack], network.output_divisor)
-    return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
+    output += network.output_biases[stack]
+    # Many CPUs divide a small positive number quicker, and cannot foresee the sign.
+    size = min(divide(abs(output), network.output_divisor), MAX_EVALUATION)
+    return size if output >= 0 else -size

@@ -42,11 +42,12 @@ def weigh_dense(result: Neurons, layer: Layer, stack: Int, inputs: Span[I16], si
         weights = part(layer.weights, stack * count + 2 * at, count - 2 * at)
         one = load_vector(layer.biases, stack * size + at)
         two = three = four = broadcast(I32, 0)
-        for first in range(0, len(inputs), I16_LANES):
-            for start in range(first, first + I16_LANES, 2):
-                row = load_vector(weights, start * size)
-                one += multiply_pairs(broadcast_pair(inputs, start), row)
-                one, two, three, four = two, three, four, one
+        for start in range(0, len(inputs), 8):  # Written out, as LLVM unrolls only for some CPUs.
+            pairs, row = part(inputs, start, 8), start * size
+            one += multiply_pairs(broadcast_pair(pairs, 0), load_vector(weights, row))
+            two += multiply_pairs(broadcast_pair(pairs, 2), load_vector(weights, row + 2 * size))
+            three += multiply_pairs(broadcast_pair(pairs, 4), load_vector(weights, row + 4 * size))
+            four += multiply_pairs(broadcast_pair(pairs, 6), load_vector(weights, row + 6 * size))
         store_vector(result.sums, at, one + two + three + four)
 
 

@@ -25,9 +25,9 @@ from coachwhip.board.bitboards import (
     bit,
     contains,
     file_of,
+    lowest_or_none,
     shift_east,
     shift_west,
-    some_lowest_bit,
     without_lowest,
 )
 from coachwhip.board.pieces import (
@@ -151,7 +151,7 @@ def note_all(
     while True:
         for index in range(NOTED_AT_ONCE):
             ones[count + index] = man
-            others[count + index] = man_on(position, some_lowest_bit(squares))
+            others[count + index] = man_on(position, lowest_or_none(squares) & 63)
             squares = without_lowest(squares)
         count += NOTED_AT_ONCE
         if not squares:

@@ -4,10 +4,12 @@ from typing import Annotated
 
 from coachwhip.board.bitboards import contains
 from coachwhip.board.moves import Move, origin_of, target_of
+from coachwhip.board.pieces import NO_KIND, piece_of
 from coachwhip.board.position import Position, captured_kind, is_noisy
-from coachwhip.native.intrinsics import divide, signed
+from coachwhip.native.intrinsics import divide, part, prefetch, signed
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I16, Array, Int, Record, Span
+from coachwhip.native.vectors import I16_LANES
 from coachwhip.search import tunables as tune
 from coachwhip.search.state import NO_ARRIVAL, STRUCTURE_SLOTS, Histories, Node, Worker
 
@@ -64,6 +66,17 @@ def quiet_history(histories: Histories, node: Node, move: Move) -> Int:
 def structure_history(histories: Histories, position: Position) -> Span[I16]:
     """By arrival, how quiet moves have done among these pawns. It serves only to order them."""
     return histories.structure[signed(position.pawn_key & STRUCTURE_SLOTS - 1)]
+
+
+@inline_kernel
+def prefetch_histories(histories: Histories, node: Node) -> None:
+    """The scores of quiet moves that the nodes just before this one are unlikely to have read."""
+    by_last_move = histories.continuation[earlier_arrival(node, 1)]
+    for kind in range(NO_KIND):
+        first = piece_of(node.position.side, kind) * 64
+        for square in range(0, 64, I16_LANES):
+            prefetch(part(by_last_move, first + square, 1))
+            prefetch(part(structure_history(histories, node.position), first + square, 1))
 
 
 @inline_kernel

@@ -21,7 +21,7 @@ from coachwhip.board.moves import (
 from coachwhip.board.pieces import PAWN, QUEEN, kind_of
 from coachwhip.board.position import Position, pieces
 from coachwhip.native.intrinsics import divide, local
-from coachwhip.native.kernel import inline_kernel, kernel
+from coachwhip.native.kernel import inline_kernel, kernel, table
 from coachwhip.native.layout import I32, Array, Bool, Int, Record
 from coachwhip.native.vectors import (
     I32_LANES,
@@ -32,13 +32,20 @@ from coachwhip.native.vectors import (
     store_vector,
 )
 from coachwhip.search import tunables as tune
-from coachwhip.search.history import arrival_of, noisy_history, quiet_history, structure_history
+from coachwhip.search.history import (
+    arrival_of,
+    noisy_history,
+    prefetch_histories,
+    quiet_history,
+    structure_history,
+)
 from coachwhip.search.state import Histories, Node
 
 TABLE_MOVE, LIST_NOISY, GOOD_NOISY, QUIET, BAD_NOISY = range(5)
 # Which quiet moves are wanted, after the noisy ones.
 NO_QUIET, ONLY_CHECKS, ALL_QUIET = range(3)
 TAKEN = -(2**31)
+LOST_TO_A_PAWN = table(Int, 6, lambda kind: max(EXCHANGE_VALUES[kind] - EXCHANGE_VALUES[PAWN], 0))
 
 
 class Picker(Record):
@@ -48,6 +55,8 @@ class Picker(Record):
     # In quiescence the caller judges exchanges itself.
     defers_bad_noisy: Bool
     remaining: Int
+    # The index of the best move that remains. Finding it a move early hides the wait for it.
+    best: Int
     next_bad: Int
     listed: MoveList
     # A move's priority, with its index in the low bits, so that one maximum finds both.
@@ -73,6 +82,7 @@ def set_priority(picker: Picker, index: Int, priority: Int) -> None:
 def close_list(picker: Picker) -> None:
     picker.remaining = picker.listed.count
     store_vector(picker.ranks, picker.listed.count, broadcast(I32, TAKEN))
+    picker.best = index_of_best(picker)
 
 
 @inline_kernel
@@ -88,17 +98,16 @@ def index_of_best(picker: Picker) -> Int:
 def upcoming_move(picker: Picker) -> Move:
     """A guess at what `next_move` will give, or NO_MOVE."""
     is_listed = picker.stage == GOOD_NOISY or (picker.stage == QUIET and picker.wanted != NO_QUIET)
-    return picker.listed.moves[index_of_best(picker)] if is_listed and picker.remaining else NO_MOVE
+    return picker.listed.moves[picker.best] if is_listed and picker.remaining else NO_MOVE
 
 
 @inline_kernel
 def take_best(picker: Picker) -> Move:
-    if picker.listed.count == 1:
-        picker.remaining = 0
-        return picker.listed.moves[0]
-    index = index_of_best(picker)
+    index = picker.best
     picker.ranks[index] = TAKEN
     picker.remaining -= 1
+    if picker.remaining:
+        picker.best = index_of_best(picker)
     return picker.listed.moves[index]
 
 
@@ -128,6 +137,7 @@ def list_checks(picker: Picker, position: Position) -> None:
 def list_quiet(picker: Picker, histories: Histories, node: Node) -> None:
     """By history, favouring safe checks and escapes from a pawn's attack."""
     position, checks = node.position, local(CheckingSquares)
+    prefetch_histories(histories, node)
     find_checking_squares(position, checks)
     by_pawns = attacks_of_pawns(pieces(position, position.side ^ 1, PAWN), position.side ^ 1)
     by_structure = structure_history(histories, position)
@@ -137,9 +147,8 @@ def list_quiet(picker: Picker, histories: Histories, node: Node) -> None:
         move = picker.listed.moves[index]
         kind, target = kind_of(position.piece_on[origin_of(move)]), target_of(move)
         escapes = contains(by_pawns, origin_of(move)) - contains(by_pawns, target)
-        at_risk = max(EXCHANGE_VALUES[kind] - EXCHANGE_VALUES[PAWN], 0)
         priority = quiet_history(histories, node, move) + by_structure[arrival_of(position, move)]
-        priority += tune.THREAT_ORDER_WEIGHT * escapes * at_risk
+        priority += tune.THREAT_ORDER_WEIGHT * escapes * LOST_TO_A_PAWN[kind]
         if contains(checks.by_kind[kind], target):
             is_safe = not contains(node.threats, target) or exchange_wins(position, move, 0)
             priority += tune.CHECK_ORDER_BONUS if is_safe else tune.SACRIFICE_CHECK_ORDER_BONUS

@@ -35,6 +35,7 @@ from coachwhip.board.position import (
     occupancy,
     pieces,
     straight_sliders,
+    threats_in,
 )
 from coachwhip.native.intrinsics import local, lowest_bit
 from coachwhip.native.kernel import kernel
@@ -97,7 +98,8 @@ def list_forcing_moves(
     add_piece_moves(position, moves, ROOK, king, victims | squares[ROOK] & empty, FEW)
     add_piece_moves(position, moves, QUEEN, king, victims | squares[QUEEN] & empty, FEW)
     add_king_moves(position, moves, king, victims)
-    add_castling(position, moves, king)
+    if position.castling_rooks:
+        add_castling(position, moves, king, threats_in(position))
 
 
 @kernel

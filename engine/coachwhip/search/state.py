@@ -108,7 +108,9 @@ class Histories(Record):
 
 
 class Worker(Record):
-    accumulators: Accumulators  # First, so that it starts on a cache line.
+    # These two come first, so that each starts on a cache line.
+    histories: Histories
+    accumulators: Accumulators
     nodes: Int
     node_limit: Int
     # Depth 1 is always finished, so that there is a move to play.
@@ -135,7 +137,6 @@ class Worker(Record):
     aspiration: Aspiration
     # The best that is known, even after a stop in the middle of a depth, once `may_stop` is set.
     found: Annotated[Array[Found], MAX_LINES]
-    histories: Histories
 
 
 class Shared(Record):

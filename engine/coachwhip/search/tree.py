@@ -4,7 +4,7 @@ from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_matin
 from coachwhip.board.making import likely_key_after, make_move, make_null_move
 from coachwhip.board.moves import NO_MOVE, Move, origin_of
 from coachwhip.board.pieces import NO_PIECE
-from coachwhip.board.position import attacked_squares, count_men, is_noisy, occupancy
+from coachwhip.board.position import count_men, is_noisy, threats_in
 from coachwhip.evaluation.accumulator import STACK_HEIGHT, pop_move, push_move
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.evaluation.network import MAX_EVALUATION
@@ -94,8 +94,7 @@ def skip_turn(worker: Worker, shared: Shared, node: Node) -> Node:
 @inline_kernel
 def note_threats(node: Node) -> None:
     """The history of quiet moves depends on them, so this comes before it is read or changed."""
-    position = node.position
-    node.threats = attacked_squares(position, position.side ^ 1, occupancy(position))
+    node.threats = threats_in(node.position)
 
 
 @inline_kernel
