@@ -1,6 +1,6 @@
 import pytest
 
-from coachwhip.driver.problem import Problem
+from coachwhip.driver.problem import Problem, earlier_keys
 from coachwhip.driver.team import Team
 from coachwhip.evaluation.network_file import BUILT_IN, load_network
 
@@ -17,7 +17,9 @@ def rooted(team):
 
     def root_at(board):
         worker = team.members[0].worker
-        Problem(board, list(board.legal_moves), None, 1).give_to(worker, team.shared)
+        Problem(board, earlier_keys(board), list(board.legal_moves), None, 1).give_to(
+            worker, team.shared
+        )
         return worker, team.shared
 
     return root_at

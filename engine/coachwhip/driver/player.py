@@ -105,6 +105,7 @@ class Player:
         moves = [
             move for move in board.legal_moves if not wanted or encode_move(board, move) in wanted
         ]
+        keys = earlier_keys(board)
         source: Source = "search"
         if not moves:
             lines: tuple[Line, ...] = (final_line(board.is_check(), board.turn),)
@@ -112,15 +113,15 @@ class Player:
             value, men = self.static_value(board), board.occupied.bit_count()
             lines, source = (estimated_line((move,), value, men, board.turn, 1, 1),), "book"
         elif level:
-            lines = self._think_as_a_person(supervisor, board, moves, level)
+            lines = self._think_as_a_person(supervisor, board, keys, moves, level)
         else:
-            lines, source = self._think(supervisor, board, moves, most_mate_moves(limits))
+            lines, source = self._think(supervisor, board, keys, moves, most_mate_moves(limits))
         supervisor.report(lines)
         supervisor.await_release()
         best = lines[0].moves
         return Result(
             move=best[0] if best else None,
-            ponder_move=best[1] if len(best) > 1 else self._likely_reply(board, best),
+            ponder_move=best[1] if len(best) > 1 else self._likely_reply(board, keys, best),
             lines=lines,
             nodes=supervisor.nodes,
             seconds=clock.elapsed(),
@@ -156,13 +157,18 @@ class Player:
         return None if move and _repeats_a_third_time(board, move) else move
 
     def _think_as_a_person(
-        self, supervisor: Supervisor, board: chess.Board, moves: list[chess.Move], level: Level
+        self,
+        supervisor: Supervisor,
+        board: chess.Board,
+        keys: list[int],
+        moves: list[chess.Move],
+        level: Level,
     ) -> tuple[Line, ...]:
         """The move that it plays comes first, whatever its score."""
         # Perfect endings would be out of character.
         self.team.shared.tablebases = self.endgames.tables.changed(most_men=0)
         count, reporter = self.settings.multipv, Reporter(board, None, self.endgames)
-        problem = Problem(board, moves, None, len(moves))
+        problem = Problem(board, keys, moves, None, len(moves))
         problem.lines_after = {DEPTHS[-1]: min(max(count, DEEP_LINES), len(moves))}
         lines = supervisor.search(problem, reporter, 1, count)
         depths = [list(map(reporter.line_of, found)) for found in supervisor.depths]
@@ -178,6 +184,7 @@ class Player:
         self,
         supervisor: Supervisor,
         board: chess.Board,
+        keys: list[int],
         moves: list[chess.Move],
         mate_moves: int | None,
     ) -> tuple[tuple[Line, ...], Source]:
@@ -191,7 +198,7 @@ class Player:
             if mate_moves and mates[0].plies > 2 * mate_moves:
                 self._deny_mate(board, moves, mate_moves)
             return tuple(mating_line(mate, board.turn, 1, 1) for mate in mates), "tablebase"
-        problem = Problem(board, moves, verdict, count)
+        problem = Problem(board, keys, moves, verdict, count)
         reporter = Reporter(board, verdict, endgames)
         if mate_moves:
             supervisor.proof = MateProof(team.shared, board, moves, mate_moves, count)
@@ -206,13 +213,15 @@ class Player:
         among = "" if len(moves) == board.legal_moves.count() else " after the moves given"
         self._on_notice(f"{NO_MATE} {mate_moves}{among}")
 
-    def _likely_reply(self, board: chess.Board, line: tuple[chess.Move, ...]) -> chess.Move | None:
+    def _likely_reply(
+        self, board: chess.Board, keys: list[int], line: tuple[chess.Move, ...]
+    ) -> chess.Move | None:
         """For a line of one move, so that there is something to ponder on if the game goes on."""
         if not line:
             return None
         position, move = position_from(board, ENGINE), encode_move(board, line[0])
-        keys = span_of(array("Q", [*earlier_keys(board), 0, 0]))
-        reply = ENGINE[guess_reply](self.team.shared, position, move, keys)
+        with_room = span_of(array("Q", [*keys, 0, 0]))
+        reply = ENGINE[guess_reply](self.team.shared, position, move, with_room)
         return decode_move(reply, board.chess960) if reply else None
 
 

@@ -7,6 +7,7 @@ from itertools import groupby
 import chess
 
 from coachwhip.board.conversion import encode_move, position_from
+from coachwhip.board.legality import is_legal
 from coachwhip.board.making import make_move
 from coachwhip.board.position import Position
 from coachwhip.driver.program import ENGINE
@@ -19,8 +20,14 @@ from coachwhip.tablebase.verdicts import RootVerdict
 
 class Problem:
     def __init__(
-        self, board: chess.Board, moves: list[chess.Move], verdict: RootVerdict | None, lines: int
+        self,
+        board: chess.Board,
+        keys: Sequence[int],
+        moves: list[chess.Move],
+        verdict: RootVerdict | None,
+        lines: int,
     ) -> None:
+        """`keys` are the board's `earlier_keys`."""
         groups = _groups_of(verdict) if verdict else [moves]
         self.group_ends: list[int] = []
         """For each line wanted, the end of the run of root moves that it is chosen from."""
@@ -34,7 +41,7 @@ class Problem:
         """Depths after which fewer lines are wanted, with how many."""
         self.is_forced = len(groups[0]) == 1
         self._position = position_from(board, ENGINE)
-        self._earlier_keys = array("Q", earlier_keys(board))
+        self._earlier_keys = array("Q", keys)
 
     def give_to(self, worker: Worker, shared: Shared) -> None:
         keys, moves = span_of(self._earlier_keys), span_of(self._moves)
@@ -63,15 +70,14 @@ def earlier_keys(board: chess.Board) -> list[int]:
     if not plies:
         return []
     past = board.copy(stack=plies)
-    undone = []
-    while past.move_stack:
-        move = past.pop()
-        if not past.is_legal(move):  # Such as a null move: nothing before it is part of this game.
-            past.push(move)
-            break
-        undone.append(encode_move(past, move))
-    position, keys = position_from(past, ENGINE), []
+    undone = [encode_move(past, past.pop()) for _ in range(plies)]
+    # After an illegal move, such as a null move, nothing earlier is part of this game.
+    if past.was_into_check():
+        return earlier_keys(board.copy(stack=plies - 1))
+    position, keys = position_from(past, ENGINE), list[int]()
     for code in reversed(undone):
+        if not ENGINE[is_legal](position, code):  # Far quicker than python-chess.
+            return earlier_keys(board.copy(stack=plies - len(keys) - 1))
         keys.append(position.key)
         parent, position = position, Position()
         ENGINE[make_move](parent, code, position)
