@@ -1,4 +1,6 @@
 import io
+import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -7,7 +9,7 @@ import chess.pgn
 import pytest
 
 from clocks import Clock, TimeControl, go_command
-from engines import Engine
+from engines import ROOT, Engine
 from games import Player, Seat, play_game
 from openings import Openings
 from pairs import Pair, play_pairs
@@ -103,3 +105,18 @@ def test_each_opening_is_played_with_both_colours(tmp_path):
     played = [game for _, *both in play_pairs(pairs, 2, False) for game in both]
     starts = sorted((game.opening.peek().uci(), game.white) for game in played)
     assert starts == [("d2d4", "a"), ("d2d4", "b"), ("e7e5", "a"), ("e7e5", "b")]
+
+
+@pytest.mark.parametrize(
+    ("vice", "results", "status"), [("none", ["1/2-1/2"] * 2, 0), ("illegal", ["0-1", "1-0"], 1)]
+)
+def test_a_match_needs_no_other_runner(tmp_path, vice, results, status):
+    (openings := tmp_path / "openings.epd").write_text("7k/8/8/8/8/p7/P7/K7 w - -\n")
+    engine, pgn = shlex.join(PUPPET), tmp_path / "games.pgn"
+    command = [sys.executable, ROOT / "bench" / "match.py", engine, "--engine", engine]
+    command += ["--runner=built-in", "--games=2", "--tc=nodes=1", f"--option=Vice={vice}"]
+    done = subprocess.run([*command, "--openings", openings, "--pgn", pgn], capture_output=True)
+    assert done.returncode == status, done.stderr
+    with pgn.open() as games:
+        headers = iter(lambda: chess.pgn.read_headers(games), None)
+        assert [each["Result"] for each in headers] == results

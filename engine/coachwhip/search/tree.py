@@ -93,7 +93,7 @@ def skip_turn(worker: Worker, shared: Shared, node: Node) -> Node:
 
 @inline_kernel
 def note_threats(node: Node) -> None:
-    """The history of quiet moves depends on them, so this comes before it is read or changed."""
+    """Needed before quiet moves are listed, and before their history is read or changed."""
     node.threats = threats_in(node.position)
 
 
