@@ -13,6 +13,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
+from itertools import product
 
 from coachwhip.client import Client
 from engines import ENGINE_HELP, ROOT, find_engine, start_engine, with_distinct_names
@@ -46,22 +47,32 @@ def perft_speed(engine: Client, depth: int, clock: Clock) -> float:
     return KIWIPETE_LEAVES[depth] / seconds
 
 
-def search_speed(engine: Client, threads: int, milliseconds: int, clock: Clock) -> float:
-    nodes, seconds = 0, 0.0
-    for fen in POSITIONS:
+def search_effort(engine: Client, fen: str, milliseconds: int, clock: Clock) -> tuple[int, float]:
+    """The nodes and the seconds."""
+    engine.new_game()
+    start, wall_start = clock(engine), time.perf_counter()
+    lines = engine.converse(f"position fen {fen}\ngo movetime {milliseconds}", "bestmove")
+    used, wall = clock(engine) - start, time.perf_counter() - wall_start
+    reports = [line for line in lines if " nodes " in line and " time " in line]
+    if not reports:
+        sys.exit(f"{engine.name} reported no nodes and time")
+    last = dict(re.findall(r" (nodes|time) (\d+)", reports[-1]))
+    # An engine may search on after its last report, so only the time until then counts.
+    return int(last["nodes"]), used * min(1, max(int(last["time"]), 1) / 1000 / wall)
+
+
+def search_speeds(
+    engines: list[Client], threads: int, milliseconds: int, clock: Clock
+) -> dict[str, float]:
+    """They take turns at each position, as a shared machine's speed changes within seconds."""
+    nodes: dict[str, int] = defaultdict(int)
+    seconds: dict[str, float] = defaultdict(float)
+    for fen, engine in product(POSITIONS, engines):
         engine.prefer(Threads=threads)
-        engine.new_game()
-        start, wall_start = clock(engine), time.perf_counter()
-        lines = engine.converse(f"position fen {fen}\ngo movetime {milliseconds}", "bestmove")
-        used, wall = clock(engine) - start, time.perf_counter() - wall_start
-        reports = [line for line in lines if " nodes " in line and " time " in line]
-        if not reports:
-            sys.exit(f"{engine.name} reported no nodes and time")
-        last = dict(re.findall(r" (nodes|time) (\d+)", reports[-1]))
-        nodes += int(last["nodes"])
-        # An engine may search on after its last report, so only the time until then counts.
-        seconds += used * min(1, max(int(last["time"]), 1) / 1000 / wall)
-    return nodes / seconds
+        searched, used = search_effort(engine, fen, milliseconds, clock)
+        nodes[engine.name] += searched
+        seconds[engine.name] += used
+    return {name: nodes[name] / seconds[name] for name in nodes}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -98,12 +109,12 @@ def measure(options: argparse.Namespace) -> dict[str, dict[str, float]]:
         for engine in engines:
             engine.prefer(Hash=options.hash, OwnBook="false")
             engine.new_game()
-        for engine in engines * options.rounds:
-            if options.only != "search":
+        for _ in range(options.rounds):
+            for engine in engines if options.only != "search" else []:
                 speeds["perft"][engine.name].append(perft_speed(engine, options.perft_depth, clock))
             for threads in options.threads if options.only != "perft" else []:
-                speed = search_speed(engine, threads, options.movetime, clock)
-                speeds[f"search, Threads={threads}"][engine.name].append(speed)
+                for name, speed in search_speeds(engines, threads, options.movetime, clock).items():
+                    speeds[f"search, Threads={threads}"][name].append(speed)
     return {
         test: {name: statistics.median(rounds) for name, rounds in by_engine.items()}
         for test, by_engine in speeds.items()
