@@ -10,11 +10,12 @@ from functools import cache
 import chess
 
 from clocks import Clock, TimeControl, go_command
+from coachwhip.board.situation import Situation
 from coachwhip.driver import clock as thinking
 from coachwhip.driver.control import Control
 from coachwhip.driver.deepening import Deepening
 from coachwhip.driver.limits import Limits
-from coachwhip.driver.problem import Problem, earlier_keys
+from coachwhip.driver.problem import Problem
 from coachwhip.driver.program import ENGINE
 from coachwhip.driver.reporting import MOVES, centipawns_of
 from coachwhip.driver.supervisor import is_time_to_move, most_depth, most_nodes
@@ -59,7 +60,7 @@ class Sparrer:
         for name, value in self._values.items():
             ENGINE.set_tunable(TUNABLES[name], value)
         worker, shared = self._team.members[0].worker, self._team.shared
-        problem = Problem(board, earlier_keys(board), list(board.legal_moves), None, 1)
+        problem = Problem(Situation(board, ENGINE), list(board.legal_moves), None, 1)
         search = Deepening(worker, shared)
         clock = CpuClock(limits, board.turn)
         ENGINE[begin_search](shared.table)

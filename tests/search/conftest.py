@@ -1,6 +1,8 @@
 import pytest
 
-from coachwhip.driver.problem import Problem, earlier_keys
+from coachwhip.board.situation import Situation
+from coachwhip.driver.problem import Problem
+from coachwhip.driver.program import ENGINE
 from coachwhip.driver.team import Team
 from coachwhip.evaluation.network_file import BUILT_IN, load_network
 
@@ -17,7 +19,7 @@ def rooted(team):
 
     def root_at(board):
         worker = team.members[0].worker
-        Problem(board, earlier_keys(board), list(board.legal_moves), None, 1).give_to(
+        Problem(Situation(board, ENGINE), list(board.legal_moves), None, 1).give_to(
             worker, team.shared
         )
         return worker, team.shared

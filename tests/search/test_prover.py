@@ -5,6 +5,8 @@ import random
 import chess
 import pytest
 
+from coachwhip.board.situation import Situation
+from coachwhip.driver.program import ENGINE
 from coachwhip.driver.proving import MateProof
 from coachwhip.search.state import Shared
 
@@ -26,7 +28,7 @@ def after(board, move, plies):
 
 
 def settled(board, moves, lines=1, step=10**9):
-    proof = MateProof(Shared(), board, list(board.legal_moves), moves, lines)
+    proof = MateProof(Shared(), Situation(board, ENGINE), list(board.legal_moves), moves, lines)
     while not (proof.mates or proof.is_refuted):
         proof.advance(proof.nodes + step)
     for mate in proof.mates:

@@ -2,6 +2,7 @@ import chess
 
 from coachwhip.board.conversion import SETUP_ENTRIES, position_from
 from coachwhip.board.position import Position
+from coachwhip.board.situation import Situation, replay_moves
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Int, Span
 from coachwhip.native.program import Program
@@ -22,7 +23,9 @@ def syzygy_index(tables: Span[ResultTable], position: Position) -> Int:
     return locate(tables[slot_for(tables, material_of(position))], position)[1]
 
 
-PROBING = Program("tablebase-tests", *SETUP_ENTRIES, *ENTRIES, probe_as_one_number, syzygy_index)
+PROBING = Program(
+    "tablebase-tests", *SETUP_ENTRIES, *ENTRIES, replay_moves, probe_as_one_number, syzygy_index
+)
 
 
 def probed(tables, board):
@@ -36,7 +39,8 @@ def endgames_with(notices=None, **settings):
 
 
 def verdict_of(endgames, board, line_count=1, should_stop=lambda: False):
-    return endgames.judge_root(board, list(board.legal_moves), line_count, should_stop)
+    situation = Situation(board, PROBING)
+    return endgames.judge_root(situation, list(board.legal_moves), line_count, should_stop)
 
 
 def played(fen, moves):

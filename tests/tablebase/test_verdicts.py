@@ -4,9 +4,10 @@ import chess
 import pytest
 
 from bench.tablebases import known_mates, random_boards
+from coachwhip.board.situation import Situation
 from coachwhip.tablebase.outcomes import DRAWN, LOSING, MATED, MATING, UNKNOWN, WINNING
 from tests.reference import reference_path
-from tests.tablebase.support import endgames_with, played, probed, verdict_of
+from tests.tablebase.support import PROBING, endgames_with, played, probed, verdict_of
 
 MATE_IN_TWO = "k7/8/2K5/8/8/8/8/7R w - - 0 1"  # 1. Kb6 Kb8 2. Rh8, or 1. Kc7 Ka7 2. Ra1.
 PAWN_MATES_IN_28 = "8/8/8/1k6/8/8/K5P1/8 w - - 0 1"
@@ -81,6 +82,13 @@ def test_pawn_moves_let_a_long_mate_fit(endgames):
     assert too_late.moves == (chess.Move.from_uci("a2b3"),)
 
 
+def test_a_hurried_proof_probes_less_and_claims_no_more(endgames):
+    board = chess.Board("8/8/3K4/5Q2/8/1kr5/8/8 w - - 57 134")
+    full, hurried = (verdict_of(endgames, board, 1, stop) for stop in (lambda: False, lambda: True))
+    assert hurried.hits < full.hits / 3
+    assert all(hurried.outcomes[move] in (UNKNOWN, full.outcomes[move]) for move in full.outcomes)
+
+
 def test_the_winner_avoids_a_third_occurrence(endgames):
     board = played(MATE_IN_TWO, "Kb6 Kb8 Kc6 Ka8 Kb6 Kb8 Kc6 Ka8")
     verdict = verdict_of(endgames, board)
@@ -110,7 +118,9 @@ def test_a_drawn_root_keeps_only_the_moves_that_draw(endgames):
 
 def test_only_the_moves_given_are_judged(endgames):
     board = chess.Board(MATE_IN_TWO)
-    verdict = endgames.judge_root(board, [board.parse_san("Rb1")], 5, lambda: False)
+    verdict = endgames.judge_root(
+        Situation(board, PROBING), [board.parse_san("Rb1")], 5, lambda: False
+    )
     assert [mate.line[0] for mate in verdict.mates] == [board.parse_san("Rb1")]
 
 

@@ -1,6 +1,5 @@
 """Takes positions from a caller's iterable, a batch at a time, and sets them up for the kernels."""
 
-from array import array
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -10,7 +9,7 @@ import chess
 from coachwhip.board.continuing import board_reached, may_have_moves
 from coachwhip.board.conversion import position_from, tidied
 from coachwhip.board.fen import END_OF_FEN, Setup, read_fens
-from coachwhip.driver.problem import earlier_keys
+from coachwhip.board.situation import Situation
 from coachwhip.driver.program import ENGINE
 from coachwhip.errors import PositionError
 from coachwhip.native.memory import span_of
@@ -61,7 +60,7 @@ class Batch:
             return
         setup.is_playable, setup.is_chess960 = True, board.chess960
         if self._needs_history and board.move_stack:
-            setup.earlier_keys = span_of(array("Q", earlier_keys(board)))
+            setup.earlier_keys = span_of(Situation(board, ENGINE).earlier_keys)
 
 
 def _as_text(items: list[Any]) -> bytes:

@@ -11,11 +11,12 @@ from typing import Literal, Self
 import chess
 
 from coachwhip.board.conversion import decode_move, encode_move, position_from
+from coachwhip.board.situation import Situation
 from coachwhip.book.probing import Book
 from coachwhip.driver.clock import Clock
 from coachwhip.driver.control import Control
 from coachwhip.driver.limits import Limits
-from coachwhip.driver.problem import Problem, earlier_keys
+from coachwhip.driver.problem import Problem
 from coachwhip.driver.program import ENGINE
 from coachwhip.driver.proving import MateProof
 from coachwhip.driver.reporting import Reporter, estimated_line, final_line, mating_line
@@ -105,7 +106,7 @@ class Player:
         moves = [
             move for move in board.legal_moves if not wanted or encode_move(board, move) in wanted
         ]
-        keys = earlier_keys(board)
+        situation = Situation(board, ENGINE)
         source: Source = "search"
         if not moves:
             lines: tuple[Line, ...] = (final_line(board.is_check(), board.turn),)
@@ -113,15 +114,15 @@ class Player:
             value, men = self.static_value(board), board.occupied.bit_count()
             lines, source = (estimated_line((move,), value, men, board.turn, 1, 1),), "book"
         elif level:
-            lines = self._think_as_a_person(supervisor, board, keys, moves, level)
+            lines = self._think_as_a_person(supervisor, situation, moves, level)
         else:
-            lines, source = self._think(supervisor, board, keys, moves, most_mate_moves(limits))
+            lines, source = self._think(supervisor, situation, moves, most_mate_moves(limits))
         supervisor.report(lines)
         supervisor.await_release()
         best = lines[0].moves
         return Result(
             move=best[0] if best else None,
-            ponder_move=best[1] if len(best) > 1 else self._likely_reply(board, keys, best),
+            ponder_move=best[1] if len(best) > 1 else self._likely_reply(situation, best),
             lines=lines,
             nodes=supervisor.nodes,
             seconds=clock.elapsed(),
@@ -157,23 +158,18 @@ class Player:
         return None if move and _repeats_a_third_time(board, move) else move
 
     def _think_as_a_person(
-        self,
-        supervisor: Supervisor,
-        board: chess.Board,
-        keys: list[int],
-        moves: list[chess.Move],
-        level: Level,
+        self, supervisor: Supervisor, situation: Situation, moves: list[chess.Move], level: Level
     ) -> tuple[Line, ...]:
         """The move that it plays comes first, whatever its score."""
         # Perfect endings would be out of character.
         self.team.shared.tablebases = self.endgames.tables.changed(most_men=0)
-        count, reporter = self.settings.multipv, Reporter(board, None, self.endgames)
-        problem = Problem(board, keys, moves, None, len(moves))
+        count, reporter = self.settings.multipv, Reporter(situation.board, None, self.endgames)
+        problem = Problem(situation, moves, None, len(moves))
         problem.lines_after = {DEPTHS[-1]: min(max(count, DEEP_LINES), len(moves))}
         lines = supervisor.search(problem, reporter, 1, count)
         depths = [list(map(reporter.line_of, found)) for found in supervisor.depths]
         opinions = opinions_from(depths)
-        weights = level.weights(board, opinions)
+        weights = level.weights(situation.board, opinions)
         move = self._chooser.choices(opinions, weights)[0].move
         if self.settings.human_timing:
             supervisor.linger(share_of_time(weights, self._chooser))
@@ -183,14 +179,13 @@ class Player:
     def _think(
         self,
         supervisor: Supervisor,
-        board: chess.Board,
-        keys: list[int],
+        situation: Situation,
         moves: list[chess.Move],
         mate_moves: int | None,
     ) -> tuple[tuple[Line, ...], Source]:
-        team, endgames = self.team, self.endgames
+        board, team, endgames = situation.board, self.team, self.endgames
         count = min(self.settings.multipv, len(moves))
-        verdict = endgames.judge_root(board, moves, count, supervisor.is_impatient)
+        verdict = endgames.judge_root(situation, moves, count, supervisor.is_impatient)
         team.shared.tablebases = verdict.tables if verdict else endgames.tables
         supervisor.root_hits = verdict.hits if verdict else 0
         if verdict and len(verdict.mates) >= count:
@@ -198,10 +193,10 @@ class Player:
             if mate_moves and mates[0].plies > 2 * mate_moves:
                 self._deny_mate(board, moves, mate_moves)
             return tuple(mating_line(mate, board.turn, 1, 1) for mate in mates), "tablebase"
-        problem = Problem(board, keys, moves, verdict, count)
+        problem = Problem(situation, moves, verdict, count)
         reporter = Reporter(board, verdict, endgames)
         if mate_moves:
-            supervisor.proof = MateProof(team.shared, board, moves, mate_moves, count)
+            supervisor.proof = MateProof(team.shared, situation, moves, mate_moves, count)
         lines = supervisor.search(problem, reporter, len(team.members), count)
         if proof := supervisor.proof:
             lines = proof.merged_with(lines)
@@ -214,15 +209,15 @@ class Player:
         self._on_notice(f"{NO_MATE} {mate_moves}{among}")
 
     def _likely_reply(
-        self, board: chess.Board, keys: list[int], line: tuple[chess.Move, ...]
+        self, situation: Situation, line: tuple[chess.Move, ...]
     ) -> chess.Move | None:
         """For a line of one move, so that there is something to ponder on if the game goes on."""
         if not line:
             return None
-        position, move = position_from(board, ENGINE), encode_move(board, line[0])
-        with_room = span_of(array("Q", [*keys, 0, 0]))
-        reply = ENGINE[guess_reply](self.team.shared, position, move, with_room)
-        return decode_move(reply, board.chess960) if reply else None
+        move = encode_move(situation.board, line[0])
+        with_room = span_of(array("Q", [*situation.earlier_keys, 0, 0]))
+        reply = ENGINE[guess_reply](self.team.shared, situation.position, move, with_room)
+        return decode_move(reply, situation.board.chess960) if reply else None
 
 
 def _network_for(settings: Settings) -> Network:

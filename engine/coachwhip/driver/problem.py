@@ -6,47 +6,42 @@ from itertools import groupby
 
 import chess
 
-from coachwhip.board.conversion import encode_move, position_from
-from coachwhip.board.legality import is_legal
-from coachwhip.board.making import make_move
-from coachwhip.board.position import Position
+from coachwhip.board.conversion import encode_move
+from coachwhip.board.situation import Situation
 from coachwhip.driver.program import ENGINE
 from coachwhip.native.memory import span_of
 from coachwhip.search.history import fade_histories
 from coachwhip.search.root import order_root_moves, set_root
-from coachwhip.search.state import GAME_PLIES, Shared, Worker
+from coachwhip.search.state import Shared, Worker
 from coachwhip.tablebase.verdicts import RootVerdict
 
 
 class Problem:
     def __init__(
         self,
-        board: chess.Board,
-        keys: Sequence[int],
+        situation: Situation,
         moves: list[chess.Move],
         verdict: RootVerdict | None,
         lines: int,
     ) -> None:
-        """`keys` are the board's `earlier_keys`."""
         groups = _groups_of(verdict) if verdict else [moves]
         self.group_ends: list[int] = []
         """For each line wanted, the end of the run of root moves that it is chosen from."""
         self._moves = array("H")
         for group in groups:
             if len(self._moves) < lines:
-                self._moves.extend(encode_move(board, move) for move in group)
+                self._moves.extend(encode_move(situation.board, move) for move in group)
                 self.group_ends += [len(self._moves)] * len(group)
         del self.group_ends[lines:]
         self.lines_after: dict[int, int] = {}
         """Depths after which fewer lines are wanted, with how many."""
         self.is_forced = len(groups[0]) == 1
-        self._position = position_from(board, ENGINE)
-        self._earlier_keys = array("Q", keys)
+        self._situation = situation
 
     def give_to(self, worker: Worker, shared: Shared) -> None:
-        keys, moves = span_of(self._earlier_keys), span_of(self._moves)
+        keys, moves = span_of(self._situation.earlier_keys), span_of(self._moves)
         ENGINE[fade_histories](worker)
-        ENGINE[set_root](worker, shared, self._position, keys, moves)
+        ENGINE[set_root](worker, shared, self._situation.position, keys, moves)
         worker.line_count = len(self.group_ends)
         for line, end in enumerate(self.group_ends):
             worker.group_ends[line] = end
@@ -62,23 +57,3 @@ def _groups_of(verdict: RootVerdict) -> list[Sequence[chess.Move]]:
     others = [move for move in verdict.other_moves if move not in mating]
     runs = [list(run) for _, run in groupby(others, verdict.outcomes.get)]
     return [group for group in [*([move] for move in mating), best, *runs] if group]
-
-
-def earlier_keys(board: chess.Board) -> list[int]:
-    """Of the positions that this one could repeat, oldest first."""
-    plies = max(0, min(board.halfmove_clock, len(board.move_stack), GAME_PLIES))
-    if not plies:
-        return []
-    past = board.copy(stack=plies)
-    undone = [encode_move(past, past.pop()) for _ in range(plies)]
-    # After an illegal move, such as a null move, nothing earlier is part of this game.
-    if past.was_into_check():
-        return earlier_keys(board.copy(stack=plies - 1))
-    position, keys = position_from(past, ENGINE), list[int]()
-    for code in reversed(undone):
-        if not ENGINE[is_legal](position, code):  # Far quicker than python-chess.
-            return earlier_keys(board.copy(stack=plies - len(keys) - 1))
-        keys.append(position.key)
-        parent, position = position, Position()
-        ENGINE[make_move](parent, code, position)
-    return keys

@@ -2,9 +2,9 @@
 
 from coachwhip.board.conversion import SETUP_ENTRIES
 from coachwhip.board.fen import read_fens
-from coachwhip.board.legality import is_legal
 from coachwhip.board.making import make_move
 from coachwhip.board.perft import count_leaves
+from coachwhip.board.situation import replay_moves
 from coachwhip.book.probing import ENTRIES as BOOK_ENTRIES
 from coachwhip.native.program import Program
 from coachwhip.search.bulk import evaluate_all, search_all, start_afresh
@@ -25,7 +25,7 @@ ENGINE = Program(
     "engine",
     *SETUP_ENTRIES,
     *(make_move, count_leaves, static_evaluation, clear_buckets, fullness, reset_worker),
-    *(fade_histories, is_legal),
+    *(fade_histories, replay_moves),
     *(begin_search, set_root, order_root_moves, begin_depth, continue_depth, describe, guess_reply),
     *(read_fens, evaluate_all, search_all, start_afresh, successful_move),
     *BOOK_ENTRIES,

@@ -1,17 +1,16 @@
 """Steps the prover through the question that a limit of `mate` asks, so many nodes at a time."""
 
 from array import array
-from collections import Counter
 from collections.abc import Generator
 from typing import TypeVar
 
 import chess
 
-from coachwhip.board.conversion import decode_move, encode_move, position_from
+from coachwhip.board.conversion import decode_move, encode_move
 from coachwhip.board.making import make_move
 from coachwhip.board.moves import NO_MOVE
 from coachwhip.board.position import Position
-from coachwhip.driver.problem import earlier_keys
+from coachwhip.board.situation import Situation
 from coachwhip.driver.program import ENGINE
 from coachwhip.driver.reporting import mating_line
 from coachwhip.driver.reports import Line
@@ -32,7 +31,7 @@ class MateProof:
     def __init__(
         self,
         shared: Shared,
-        board: chess.Board,
+        situation: Situation,
         moves: list[chess.Move],
         most_moves: int,
         lines: int,
@@ -42,14 +41,13 @@ class MateProof:
         """The best for the side to move first, and no more than `lines`."""
         self.is_refuted = False
         self._shared = shared
+        board = situation.board
         self._chess960, self._turn = board.chess960, board.turn
         self._lines = lines
-        root = position_from(board, ENGINE)
         codes = [encode_move(board, move) for move in moves]
-        self._children = {code: _after(root, code) for code in codes}
-        visits = Counter([*earlier_keys(board), root.key])
+        self._children = {code: _after(situation.position, code) for code in codes}
         self._prover = allocate(Prover)
-        self._prover.repeated = span_of(array("Q", [key for key in visits if visits[key] > 1]))
+        self._prover.repeated = span_of(array("Q", [each.key for each in situation.repeated()]))
         self._steps = self._settle()
 
     @property

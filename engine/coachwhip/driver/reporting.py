@@ -7,7 +7,9 @@ from typing import Any
 import chess
 
 from coachwhip.board.conversion import decode_move
+from coachwhip.board.situation import Situation
 from coachwhip.driver.chances import CHANCES
+from coachwhip.driver.program import ENGINE
 from coachwhip.driver.reports import Bound, Line, Score, assembled
 from coachwhip.evaluation.network import PAWN_SCORE
 from coachwhip.native.intrinsics import divide
@@ -142,7 +144,8 @@ class Reporter:
             end.push(move)
         if end.is_repetition():
             return None
-        verdict = self._endgames.judge_root(end, list(end.legal_moves), 1, lambda: True)
+        situation, replies = Situation(end, ENGINE), list(end.legal_moves)
+        verdict = self._endgames.judge_root(situation, replies, 1, lambda: True)
         if verdict and verdict.mates:
             return Mate(len(moves) + verdict.mates[0].plies, moves + verdict.mates[0].line)
         return None

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from coachwhip.board.bitboards import Bitboard
+from coachwhip.board.draws import FIFTY_MOVES
 from coachwhip.board.keys import Key
 from coachwhip.board.moves import MAX_MOVES, Move
 from coachwhip.board.pieces import PIECES
@@ -20,7 +21,7 @@ NO_ARRIVAL = ARRIVALS
 CORRECTION_SLOTS = 1 << 14
 STRUCTURE_SLOTS = 256
 # Earlier positions of the game that are kept. Beyond fifty moves the game is drawn anyway.
-GAME_PLIES = 100
+GAME_PLIES = FIFTY_MOVES
 MAX_LINES = 256
 
 

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 import chess
 
 from coachwhip.board.conversion import castling_rooks
+from coachwhip.board.situation import Situation
+from coachwhip.native.layout import Span
 from coachwhip.native.program import Program
 from coachwhip.settings import Settings
-from coachwhip.tablebase.distances import shelve
+from coachwhip.tablebase.distances import DistanceTable, shelve
 from coachwhip.tablebase.endings import MOST_MEN, Ending, ending_on
 from coachwhip.tablebase.folders import ON_DEMAND, Notice, shipped_tables, stamps_in, tables_in
-from coachwhip.tablebase.history import repeated_positions
 from coachwhip.tablebase.mates import MATE_ENTRIES, MateJudge
 from coachwhip.tablebase.outcomes import DRAWN, UNKNOWN
 from coachwhip.tablebase.probing import TableSet
@@ -34,7 +35,6 @@ class Endgames:
         self._notice = notice
         self._settings = Settings()
         self._shipped = shipped_tables(notice)
-        self._demanded: dict[Ending, dict[Ending, bytes]] = {}
         self._load_own("")
         self._syzygy: SyzygyJudge | None = None
         self.tables = self._table_set()
@@ -51,19 +51,21 @@ class Endgames:
 
     def judge_root(
         self,
-        board: chess.Board,
+        situation: Situation,
         moves: Sequence[chess.Move],
         line_count: int,
         should_stop: Callable[[], bool],
     ) -> RootVerdict | None:
         """Judge these legal moves. None if the tables do not cover them all."""
+        board = situation.board
         men = board.occupied.bit_count()
         if men > max(self.tables.most_men, MOST_MEN) or not moves or castling_rooks(board):
             return None
         if men > (tables := self._tables_for(board)).most_men:
             return None
-        repeated = repeated_positions(board)
-        verdict = MateJudge(self._program, tables, board, repeated).judge(moves, line_count)
+        repeated = [each for each in situation.repeated() if not each.castling_rooks]
+        mate_judge = MateJudge(self._program, tables, situation, repeated)
+        verdict = mate_judge.judge(moves, line_count, is_hurried=should_stop())
         is_open = not verdict or verdict.outcome == UNKNOWN
         if is_open and self._syzygy and men <= self.tables.syzygy_men:
             tables = verdict.tables if verdict else tables
@@ -80,8 +82,8 @@ class Endgames:
         if str(ending) not in ON_DEMAND or ending in self._own:
             return self.tables
         if ending not in self._demanded:
-            self._demanded[ending] = shipped_tables(self._notice, [str(ending)])
-        shelf = shelve(self._own | self._demanded[ending])
+            self._demanded[ending] = shelve(self._own | shipped_tables(self._notice, [str(ending)]))
+        shelf = self._demanded[ending]
         return self.tables.changed(shelf=shelf, most_men=max(self.tables.most_men, MOST_MEN))
 
     def _load_own(self, folders: str) -> None:
@@ -91,6 +93,7 @@ class Endgames:
             self._notice(f"found {len(found)} Coachwhip tables")
         self._own = found | self._shipped
         self._shelf = shelve(self._own)
+        self._demanded: dict[Ending, Span[DistanceTable]] = {}
         self._own_men = max((ending.men for ending in self._own), default=0)
 
     def _load_syzygy(self, folders: str) -> None:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import chess
 
-from coachwhip.board.conversion import decode_move, encode_move, position_from
+from coachwhip.board.conversion import decode_move, encode_move
 from coachwhip.board.moves import MoveList
 from coachwhip.board.position import Position
+from coachwhip.board.situation import Situation
 from coachwhip.native.memory import span_of
 from coachwhip.native.program import Program
 from coachwhip.tablebase.distances import value_of
@@ -20,6 +21,7 @@ from coachwhip.tablebase.verdicts import Mate, RatedMove, RootVerdict, best_firs
 MATE_ENTRIES = (value_of, value_after, is_drawn_by_rule, surely_runs_out, is_forced, trace_mate)
 
 PROOF_NODES = 4000  # A few milliseconds, and spent only when a draw by rule is near.
+HURRIED_PROOF_NODES = 400
 
 # An unforced mate is one that the fifty-move rule or a repetition may spoil.
 FORCED_LOSS, UNFORCED_LOSS, LEVEL, UNFORCED_WIN, FORCED_WIN = range(-2, 3)
@@ -29,25 +31,25 @@ class MateJudge:
     """Serves one root position."""
 
     def __init__(
-        self, program: Program, tables: TableSet, board: chess.Board, repeated: list[chess.Board]
+        self, program: Program, tables: TableSet, root: Situation, repeated: list[Position]
     ) -> None:
         self._program = program
-        self._board = board
-        self._root = position_from(board, program)
-        positions = [position_from(each, program) for each in repeated]
-        values = [program[value_of](tables.shelf, position) for position in positions]
+        self._board, self._root = root.board, root.position
+        values = [program[value_of](tables.shelf, position) for position in repeated]
         decided = [plies_to_mate(value) for value in values if DRAW < value < NO_VALUE]
         self.tables = tables.changed(safe_plies=min(decided, default=NO_VALUE))
         self._proof = Proof(
             shelf=tables.shelf,
-            repeated=span_of(array("Q", [position.key for position in positions])),
+            repeated=span_of(array("Q", [position.key for position in repeated])),
             safe_plies=self.tables.safe_plies,
-            nodes_left=PROOF_NODES,
         )
         self._children: dict[chess.Move, tuple[Position, int]] = {}
 
-    def judge(self, moves: Sequence[chess.Move], line_count: int) -> RootVerdict | None:
+    def judge(
+        self, moves: Sequence[chess.Move], line_count: int, is_hurried: bool
+    ) -> RootVerdict | None:
         """None if a table is missing."""
+        self._proof.nodes_left = HURRIED_PROOF_NODES if is_hurried else PROOF_NODES
         for move in moves:
             child, code = Position(), encode_move(self._board, move)
             value = self._program[value_after](self._proof, self._root, code, child)

@@ -12,9 +12,9 @@ import chess.syzygy
 
 from coachwhip.board.conversion import position_from
 from coachwhip.board.draws import FIFTY_MOVES
+from coachwhip.board.position import Position
 from coachwhip.native.program import Program
 from coachwhip.tablebase.folders import Notice
-from coachwhip.tablebase.history import identity_of
 from coachwhip.tablebase.outcomes import DRAWN, LOSING, UNKNOWN, WINNING
 from coachwhip.tablebase.probing import TableSet
 from coachwhip.tablebase.syzygy.files import DTZ_SUFFIX, SyzygyFiles
@@ -52,20 +52,21 @@ class SyzygyJudge:
         tables: TableSet,
         board: chess.Board,
         moves: Sequence[chess.Move],
-        repeated: list[chess.Board],
+        repeated: list[Position],
         should_stop: Callable[[], bool],
         line_count: int = 1,
     ) -> RootVerdict | None:
         """None if a WDL file is missing. Without every distance, results alone rank the moves."""
-        drawn_again = {identity_of(each) for each in repeated}
+        drawn_again = {each.key for each in repeated}
         children, results = {}, {}
         for move in moves:
             child = children[move] = board.copy(stack=False)
             child.push(move)
-            reply = self._program[result_of](tables.syzygy, position_from(child, self._program))
+            position = position_from(child, self._program)
+            reply = self._program[result_of](tables.syzygy, position)
             if reply == NO_RESULT:
                 return None
-            results[move] = LEVEL if identity_of(child) in drawn_again else -reply
+            results[move] = LEVEL if position.key in drawn_again else -reply
             if not tables.obeys_fifty_moves:
                 results[move] = max(LOSS, min(2 * results[move], WIN))
 
