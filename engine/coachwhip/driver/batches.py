@@ -54,13 +54,16 @@ class Batch:
         setup = self.setups[place]
         try:
             board = board_reached(self._items[place])
-            setup.position = position_from(board, ENGINE)
+            if self._needs_history and board.move_stack:
+                situation = Situation(board, ENGINE)
+                setup.position = situation.position
+                setup.earlier_keys = span_of(situation.earlier_keys)
+            else:
+                setup.position = position_from(board, ENGINE)
         except PositionError as error:
             self.errors[place] = PositionError(str(error), self.first_index + place)
             return
         setup.is_playable, setup.is_chess960 = True, board.chess960
-        if self._needs_history and board.move_stack:
-            setup.earlier_keys = span_of(Situation(board, ENGINE).earlier_keys)
 
 
 def _as_text(items: list[Any]) -> bytes:
