@@ -3,6 +3,9 @@
 import io
 import signal
 import subprocess
+import sys
+import time
+import traceback
 
 import chess.pgn
 
@@ -25,6 +28,18 @@ SCHOLAR = (
     '[White "A"]\n[Black "B"]\n[Result "1-0"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n'
 )
 BROKEN = '[Event "broken"]\n\n1. e4   e5 {kept}\n2. Ke3 *\n'
+
+
+def running_threads():
+    """Each by its outermost frame: `threading` lists no bare thread, and ids are used again."""
+    return {[*traceback.walk_stack(frame)][-1][0] for frame in sys._current_frames().values()}
+
+
+def all_end(threads):
+    deadline = time.monotonic() + HANG_SECONDS
+    while threads & running_threads() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return not threads & running_threads()
 
 
 def coachwhip(*arguments, typed="", cwd=None):

@@ -13,6 +13,7 @@ import pytest
 
 from coachwhip import CoachwhipError, Control, Engine, Limits, PositionError
 from tests.games import KIWIPETE, random_game
+from tests.support import all_end, running_threads
 
 BOARDS = [board.copy() for seed in range(4) for board in random_game(seed, 300)]
 SPECIAL = [
@@ -222,16 +223,14 @@ def test_a_control_ends_it_with_no_half_searched_result(engine, limits):
 
 @pytest.mark.parametrize("is_dropped", [True, False])
 def test_searches_in_hand_end_with_their_iterator_or_their_engine(engine, is_dropped):
-    before = set(threading.enumerate())
+    before = running_threads()
     results = engine.search_many([SPECIAL[2], KIWIPETE, KIWIPETE], Limits(depth=100))
     assert next(results).score.mate == 0
-    started = set(threading.enumerate()) - before
+    started = running_threads() - before
     if is_dropped:
         del results
     else:
         engine.close()
         with pytest.raises(CoachwhipError, match="closed"):
             next(results)
-    for thread in started:
-        thread.join(30)
-    assert started and not any(thread.is_alive() for thread in started)
+    assert started and all_end(started)

@@ -15,6 +15,7 @@ from coachwhip.benchmark import run_benchmark
 from tests.book.support import code_of, write_book
 from tests.games import KIWIPETE, random_game
 from tests.reference import reference_path
+from tests.support import all_end, running_threads
 
 
 @pytest.fixture
@@ -171,14 +172,12 @@ def test_a_bad_setting_is_refused_and_play_goes_on(engine, settings, cause):
 
 
 def test_a_closed_engine_ends_its_threads():
-    before = set(threading.enumerate())
+    before = running_threads()
     engine = Engine(threads=3)
     engine.search(chess.Board(), Limits(depth=3))
-    started = set(threading.enumerate()) - before
+    started = running_threads() - before
     engine.close()
-    for thread in started:
-        thread.join(30)
-    assert [thread.is_alive() for thread in started] == [False] * 3
+    assert len(started) == 3 and all_end(started)
     with pytest.raises(CoachwhipError, match="closed"):
         engine.new_game()
 

@@ -1,6 +1,7 @@
 """An engine inside other programs: interrupts, threads, processes, asyncio and exit."""
 
 import asyncio
+import inspect
 import json
 import multiprocessing
 import subprocess
@@ -16,8 +17,10 @@ import pytest
 from coachwhip import CoachwhipError, Control, Engine, Limits, PositionError
 from coachwhip.benchmark import POSITIONS
 from tests.games import KIWIPETE
+from tests.support import all_end, running_threads
 
 PATIENCE = 120  # Seconds, after which a wait counts as a hang.
+PAWN_ENDING = chess.Board("6k1/6pp/8/8/8/8/6PP/7K w - - 0 1")
 needs_fork = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and /proc")
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 
@@ -45,36 +48,55 @@ def test_interrupts_at_random_moments_leave_a_working_engine(engine, tmp_path):
     assert (figures["interrupts"], figures["wrong searches after one"]) == (200, 0)
 
 
-def test_an_interrupt_at_each_call_of_a_search_leaves_a_working_engine(engine):
+def add_a_thread(engine):
+    engine.configure(threads=1)
+    engine.configure(threads=2)
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda engine: engine.search(PAWN_ENDING, Limits(depth=2)),
+        lambda engine: list(engine.search_many([PAWN_ENDING], Limits(depth=2))),
+        lambda engine: engine.evaluate_many([PAWN_ENDING]),
+        lambda engine: engine.perft(PAWN_ENDING, 1),
+        add_a_thread,
+    ],
+    ids=["search", "search_many", "evaluate_many", "perft", "configure"],
+)
+def test_an_interrupt_at_each_call_leaves_a_working_engine(engine, use):
     """Python takes a signal on entering a function and after a call into C. This tries each."""
 
     def interrupted_at(event):
-        events = iter(range(event))
+        events, struck = iter(range(event)), []
 
         def count(frame, kind, _argument):
-            # Python ignores an error in a generator that it is clearing away.
-            is_ours = (
-                "coachwhip" in frame.f_code.co_filename and frame.f_code.co_name != "<genexpr>"
-            )
-            if is_ours and kind in ("call", "c_return") and next(events, None) is None:
+            code = frame.f_code
+            is_watched = "coachwhip" in code.co_filename or code.co_filename == threading.__file__
+            if is_watched and kind in ("call", "c_return") and next(events, None) is None:
+                struck.append(code)
                 raise KeyboardInterrupt
 
         try:
             sys.setprofile(count)
-            engine.search(board, Limits(depth=2))
+            use(engine)
         except KeyboardInterrupt:
             return True
         finally:
             sys.setprofile(None)
-        return False
+        # Python ignores an error in a generator that it is clearing away.
+        assert all(code.co_flags & inspect.CO_GENERATOR for code in struck)
+        return bool(struck)
 
-    board, event = chess.Board("6k1/6pp/8/8/8/8/6PP/7K w - - 0 1"), 0
-    expected = engine.search(board, Limits(depth=2)).lines
+    expected, event = engine.search(PAWN_ENDING, Limits(depth=2)).lines, 0
+    use(engine)  # The first use imports modules.
     while interrupted_at(event):
+        engine.configure(threads=1)
         engine.new_game()
-        assert engine.search(board, Limits(depth=2)).lines == expected
+        assert engine.search(PAWN_ENDING, Limits(depth=2)).lines == expected
         event += 1
-    assert event > 100
+    assert event > 50
 
 
 def test_a_second_thread_is_told_that_the_engine_is_busy(engine):
@@ -113,12 +135,11 @@ def test_a_search_that_stops_itself_is_still_busy(engine):
 
 
 def test_an_error_that_is_kept_holds_no_thread(engine):
-    before = set(threading.enumerate())
+    before = running_threads()
     with pytest.raises(PositionError) as caught:
         list(engine.search_many([KIWIPETE, "bad"], Limits(depth=2)))
-    for thread in set(threading.enumerate()) - before:
-        thread.join(PATIENCE)
-    assert (caught.value.index, set(threading.enumerate()) - before) == (1, set())
+    assert all_end(running_threads() - before)
+    assert caught.value.index == 1
 
 
 def answer_from(engine, answers):

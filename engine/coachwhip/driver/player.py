@@ -71,11 +71,14 @@ class Player:
                 # A file is read again even under the same name: it may have been rewritten.
                 if name.endswith("_file") or getattr(wanted, name) != getattr(self.settings, name):
                     self._apply(name, wanted)
+                self.settings = replace(self.settings, **{name: getattr(wanted, name)})
             except FileError as error:
                 self.settings = replace(self.settings, **{name: ""})  # type: ignore[arg-type]
                 self._apply(name, self.settings)
                 raise FileError(f"{error}; using the built-in one") from error
-            self.settings = replace(self.settings, **{name: getattr(wanted, name)})
+            except KeyboardInterrupt:
+                self._apply(name, self.settings)  # The change may be half made.
+                raise
             self.endgames.configure(self.settings, rereads_syzygy=name == "syzygy_path")
 
     def static_value(self, board: chess.Board) -> int:

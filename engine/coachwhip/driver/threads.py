@@ -1,10 +1,11 @@
 """Threads for kernels, which their caller may stop waiting for at any moment.
 
 Ctrl-C can strike between any two lines. The standard futures and events hold locks in Python code,
-where an interrupt can leave them held, so only `SimpleQueue` is used, and no wait depends on an
-earlier one having ended.
+where an interrupt can leave them held, and `Thread.start` waits on such an event. So only bare
+threads and `SimpleQueue` are used, and no wait depends on an earlier one having ended.
 """
 
+import _thread
 import os
 import threading
 import weakref
@@ -59,9 +60,10 @@ class Runner:
         with _starting:
             usual = threading.stack_size(STACK_BYTES)
             try:
-                threading.Thread(target=_serve, args=arguments, daemon=True).start()
+                _thread.start_new_thread(_serve, arguments)
             finally:
                 threading.stack_size(usual)
+        self._catch_up()  # Python 3.11 can crash if it exits while a thread is starting.
 
     def start(self, job: Callable[[], object]) -> None:
         self._ledger.started += 1
@@ -71,10 +73,13 @@ class Runner:
         """Wait for every job. Returns an error that one of them raised."""
         ledger = self._ledger
         if ledger.finished != ledger.started:
-            done: SimpleQueue[None] = SimpleQueue()
-            self.start(lambda: done.put(None))
-            next_in(done)
+            self._catch_up()
         return ledger.errors.pop() if ledger.errors else None
+
+    def _catch_up(self) -> None:
+        done: SimpleQueue[None] = SimpleQueue()
+        self.start(lambda: done.put(None))
+        next_in(done)
 
 
 def _serve(jobs: SimpleQueue[Any], ledger: _Ledger, farewell: object) -> None:
