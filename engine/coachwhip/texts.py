@@ -136,7 +136,7 @@ def _as_utf8(pieces: Iterator[bytes], encoding: str | None, warn: Warn) -> Itera
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     for piece in chain(pieces, [b""]):
         if not decoder and (encoding or not piece.isascii() or b"\0" in piece):
-            encoding = encoding or _encoding_of(piece, warn)
+            encoding = encoding or encoding_of(piece, warn)
             decoder = codecs.getincrementaldecoder(encoding)("replace")
         text = decoder.decode(piece, final=not piece) if decoder else piece.decode()
         if "\N{REPLACEMENT CHARACTER}" in text and not has_warned:
@@ -148,7 +148,8 @@ def _as_utf8(pieces: Iterator[bytes], encoding: str | None, warn: Warn) -> Itera
             yield text.encode()
 
 
-def _encoding_of(piece: bytes, warn: Warn) -> str:
+def encoding_of(piece: bytes, warn: Warn) -> str:
+    """Raises ValueError if it is not text."""
     import chardet
 
     sample = piece.rstrip(b"\0") or piece

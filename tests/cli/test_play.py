@@ -35,6 +35,12 @@ def test_the_hint_is_at_full_strength_and_mate_ends_the_game(tmp_path):
     assert (report["result"], games[0].board().fen()) == ("1-0", BACK_RANK)
 
 
+def test_an_option_outranks_the_strength_of_a_resumed_game(tmp_path):
+    play(tmp_path, "e4\n", "--elo", 1400)
+    _, _, (game,) = play(tmp_path, "a3\n", "--resume", "--option", "Skill Level=3")
+    assert game.headers["Black"] == "Coachwhip (level 3)"
+
+
 def test_the_engine_opens_when_it_has_the_move(tmp_path):
     report, said, _ = play(tmp_path, "", "--fen", BACK_RANK, "--colour", "black")
     assert report["moves"] == ["a1a8"]

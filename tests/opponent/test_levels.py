@@ -7,6 +7,7 @@ import pytest
 
 from choice_fitting import PLACES, Example, gradients
 from coachwhip import Control, Engine, Limits
+from coachwhip.driver.skill import share_of_time
 from coachwhip.opponent.cues import Opinion, cues_of, places_of
 from coachwhip.opponent.levels import Level
 from people import mates_with
@@ -58,6 +59,32 @@ def test_first_moves_are_varied_and_ordinary():
 def test_the_basic_mates_are_known(kind):
     with Engine(elo=1200) as level, Engine() as defender:
         assert all(mates_with(level, defender, kind, seed) for seed in range(3))
+
+
+@pytest.mark.parametrize(
+    ("elo", "fen"),
+    [
+        (1400, "8/8/4k3/8/8/8/8/2B1KB2 w - - 0 1"),
+        (1400, "8/8/4kn2/8/8/8/8/Q3K3 w - - 0 1"),
+        (2200, "8/8/4k3/8/8/8/8/1N2KB2 w - - 0 1"),
+    ],
+)
+def test_the_harder_mates_are_known_from_their_rating(elo, fen):
+    board = chess.Board(fen)
+    assert not Level.at(elo - 1).knows_the_mate(board)
+    with Engine(elo=elo) as level, Engine() as defender:
+        while not board.is_game_over(claim_draw=True):
+            board.push((level if board.turn else defender).search(board, Limits(nodes=30_000)).move)
+    assert board.result() == "1-0"
+
+
+def test_time_goes_on_open_choices_and_not_on_openings_or_only_moves():
+    def share(board, weights):
+        return share_of_time(board, weights, random.Random(1))
+
+    unusual = after("a3 h6 Ra2 Rh7")
+    assert share(unusual, [0.5, 0.5]) > share(unusual, [0.99, 0.01]) > share(after(""), [0.5, 0.5])
+    assert share(unusual, [1]) == 0
 
 
 @pytest.mark.parametrize("seed", range(3))

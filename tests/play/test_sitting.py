@@ -191,9 +191,54 @@ def test_a_resumed_game_keeps_its_place_and_its_notes(tmp_path, engine, encoding
     sitting = Sitting(engine, Record(adjourned.game), adjourned.terms, may_resign=False)
     sitting.play(chess.Move.from_uci("d7d6"))
     scoresheet.save(sitting.pgn())
-    text = path.read_text(encoding="utf-8-sig")
+    text = path.read_text(encoding=encoding)
+    assert '[Black "Zoë"]' in text
     assert len(games_in(text)) == 2
     assert text.endswith("1. e4 { my note } 1... c5 (1... e5) 2. Nf3 d6 *\n\n" + SCHOLAR)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1252", "José"), ("cp1251", "Пётр Иванов"), ("utf-8-sig", "Пётр")]
+)
+def test_a_game_is_added_in_the_encoding_of_its_file(tmp_path, encoding, name):
+    path, game = tmp_path / "games.pgn", UNFINISHED.replace("Zoë", name)
+    path.write_text(game, encoding=encoding)
+    Scoresheet(path).save(game.strip())
+    assert path.read_text(encoding=encoding) == f"{game}\n{game}\n"
+
+
+def test_a_name_that_the_encoding_lacks_is_refused_and_the_file_is_kept(tmp_path):
+    path = tmp_path / "games.pgn"
+    path.write_text(UNFINISHED, encoding="cp1252")
+    with pytest.raises(FileError, match="which has no 'Ж'"):
+        Scoresheet(path).save('[White "Жан"]\n\n*')
+    assert path.read_text(encoding="cp1252") == UNFINISHED
+
+
+@pytest.mark.parametrize("ending", ["* { adjourned }", "{ adjourned }", "{ adjourned } *"])
+def test_a_game_is_resumed_however_its_end_was_edited(tmp_path, ending):
+    path = tmp_path / "games.pgn"
+    path.write_text(UNFINISHED + "\n" + UNFINISHED.replace("Nf3 *", f"Nf3 {ending}"), "utf-8")
+    adjourned, scoresheet = find_adjourned(path, None), Scoresheet(path)
+    assert (adjourned.number, adjourned.others) == (2, [1])
+    scoresheet.take_over(adjourned.text)
+    assert scoresheet.save(adjourned.game.text())
+    assert path.read_text("utf-8").count("{ adjourned }") == 1
+
+
+def test_a_game_that_was_edited_during_play_is_left_and_saved_anew(tmp_path):
+    path = tmp_path / "games.pgn"
+    scoresheet = Scoresheet(path)
+    assert scoresheet.save("1. e4 *")
+    path.write_text("1. e4! *\n")
+    assert not scoresheet.save("1. e4 e5 *")
+    assert path.read_text() == "1. e4! *\n\n1. e4 e5 *\n\n"
+
+
+def test_terms_may_be_typed_in_any_order():
+    tags = {"White": "Al", "Black": "Coachwhip", "CoachwhipTerms": "tutor  movetime=2 version=1"}
+    expected = Terms(chess.WHITE, "Al", limits=Limits(movetime=2), has_tutor=True)
+    assert Terms.from_tags(tags | {"TimeControl": "-"}) == expected
 
 
 @pytest.mark.parametrize("text", ['{"a":[1,2]}', "1. Buy milk", "[remote origin]", "a1,b2\n1.5,2"])
@@ -225,6 +270,9 @@ def test_the_last_unfinished_game_is_resumed_unless_another_is_named(tmp_path):
         (SCHOLAR, "no unfinished game"),
         (UNFINISHED.replace("Nf3", "Nf6"), "'2. Nf6' cannot be played"),
         ('[CoachwhipTerms "version=2"]\n' + UNFINISHED, "is not of version 1"),
+        ('[CoachwhipTerms "version=1 depth=x"]\n' + UNFINISHED, "'depth=x' in its"),
+        ('[TimeControl "40/7200"]\n' + UNFINISHED, "its TimeControl, '40/7200'"),
+        (UNFINISHED.replace("Nf3 *", "Nf3 1-0"), "no unfinished game"),
     ],
 )
 def test_a_game_that_cannot_be_resumed_is_refused_with_the_cause(tmp_path, text, cause):

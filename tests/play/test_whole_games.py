@@ -1,6 +1,7 @@
 """Games through a pipe that stays open, so that each move can answer the engine's."""
 
 import json
+import os
 import subprocess
 from contextlib import contextmanager
 
@@ -10,7 +11,7 @@ import pytest
 from bench.host import engine_command
 from coachwhip import Engine, Limits
 from tests.play.support import GIVEN_AWAY
-from tests.support import SCHOLAR, coachwhip, games_in
+from tests.support import HANG_SECONDS, SCHOLAR, coachwhip, games_in
 
 LONGEST_GAME = 150
 
@@ -89,6 +90,20 @@ def test_the_flag_falls_while_nothing_is_typed(tmp_path):
     assert (report["result"], report["clocks"]) == ("0-1", {"white": 0, "black": 0.3})
     (game,) = games_in((tmp_path / report["output"]).read_text())
     assert game.headers["Termination"] == "time forfeit"
+
+
+@pytest.mark.skipif("sys.platform == 'win32'", reason="it has no pseudo-terminals")
+def test_a_review_that_was_asked_for_is_not_offered_at_a_terminal(tmp_path):
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"Ra8\n")
+    command = [*engine_command(), "play", "--review", "--fen", "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"]
+    done = subprocess.run(
+        command, stdin=terminal, capture_output=True, text=True, cwd=tmp_path, timeout=HANG_SECONDS
+    )
+    os.close(keyboard)
+    os.close(terminal)
+    assert "Type review" not in done.stdout
+    assert len(list(tmp_path.glob("*.html"))) == 1
 
 
 def test_the_tutor_gives_the_reason_and_the_move_is_taken_back_or_stands(tmp_path):

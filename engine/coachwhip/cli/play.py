@@ -23,6 +23,7 @@ from coachwhip.cli.play_dialogue import Dialogue
 from coachwhip.cli.progress import warn
 from coachwhip.cli.searching import add_search_arguments, printable, settings_from
 from coachwhip.driver.limits import Limits
+from coachwhip.driver.skill import level_for
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError, SettingError
 from coachwhip.play.clocks import TimeControl
@@ -33,7 +34,7 @@ from coachwhip.play.scoresheet import Scoresheet
 from coachwhip.play.terms import Terms
 from coachwhip.quoting import quoted
 from coachwhip.review.paths import OUTPUT_ENDING
-from coachwhip.settings import RANGES, Settings
+from coachwhip.settings import RANGES, Settings, implied_by
 
 DEFAULT_FILE = Path("coachwhip-games.pgn")
 MAX_NAME_LENGTH = 100
@@ -134,10 +135,10 @@ def play(options: argparse.Namespace) -> None:
     may_resign = options.resigns == "yes" if options.resigns else sys.stdin.isatty()
     with Engine(on_notice=warn, **opponent_settings(terms, options)) as engine:
         sitting = Sitting(engine, record, terms, may_resign)
-        dialogue, page = Dialogue(sitting, scoresheet, console), None
+        dialogue, page = Dialogue(sitting, scoresheet, console, options.review), None
         try:
             converse(dialogue, sitting)
-            if sitting.ending() and record.game.plies and (options.review or dialogue.wants_review):
+            if sitting.ending() and record.game.plies and dialogue.wants_review:
                 with redirect_stdout(console.file):
                     page = review(sitting.pgn(), scoresheet.path)
             elif not sitting.ending() and scoresheet.is_saved:
@@ -164,7 +165,7 @@ def resumed_game(
     options: argparse.Namespace, scoresheet: Scoresheet, console: Console
 ) -> tuple[Record, Terms]:
     analyse.refuse(options, NEW_GAME_FLAGS, "a new game")
-    adjourned = find_adjourned(scoresheet.path, options.game)
+    adjourned = find_adjourned(scoresheet.path, options.game, scoresheet.encoding)
     scoresheet.take_over(adjourned.text)
     others = ", ".join(map(str, adjourned.others))
     choice = f" Also unfinished, for --game: {others}." if others else ""
@@ -174,7 +175,8 @@ def resumed_game(
 
 def as_asked(terms: Terms, options: argparse.Namespace) -> Terms:
     """The flags that apply to any game. They outrank what a resumed game had."""
-    if options.elo is not None or options.skill is not None:
+    sets_strength = settings_from(options).keys() & {"elo", "skill_level"}
+    if options.elo is not None or options.skill is not None or sets_strength:
         terms = replace(terms, elo=options.elo, skill=options.skill)
     limits = Limits(movetime=options.movetime, depth=options.depth, nodes=options.nodes)
     return replace(
@@ -187,12 +189,10 @@ def as_asked(terms: Terms, options: argparse.Namespace) -> Terms:
 
 def opponent_settings(terms: Terms, options: argparse.Namespace) -> dict[str, Any]:
     """The book gives variety. A weaker level has openings of its own."""
-    settings: dict[str, Any] = {"own_book": True}
-    if terms.elo is not None:
-        settings |= {"limit_strength": True, "elo": terms.elo, "own_book": False}
-    if terms.skill is not None and terms.skill < RANGES["skill_level"][1]:
-        settings |= {"skill_level": terms.skill, "own_book": False}
-    settings |= settings_from(options)
+    strength = {"elo": terms.elo, "skill_level": terms.skill}
+    agreed = {name: value for name, value in strength.items() if value is not None}
+    settings = implied_by(agreed | settings_from(options))
+    settings.setdefault("own_book", not level_for(Settings().changed(settings)))
     if terms.clock:  # With no margin at all, it could lose on time.
         settings["move_overhead_ms"] = settings["move_overhead_ms"] or Settings.move_overhead_ms
     return settings

@@ -24,8 +24,10 @@ ANSWERS = {"": True, "y": True, "yes": True, "undo": True, "n": False, "no": Fal
 
 
 class Dialogue:
-    def __init__(self, sitting: Sitting, scoresheet: Scoresheet, console: Console) -> None:
-        self.wants_review = False
+    def __init__(
+        self, sitting: Sitting, scoresheet: Scoresheet, console: Console, wants_review: bool
+    ) -> None:
+        self.wants_review = wants_review
         self._sitting, self._board = sitting, sitting.board
         self._scoresheet = scoresheet
         self._console, self._prompt = console, Prompt(console)
@@ -71,7 +73,8 @@ class Dialogue:
         sitting, prompt = self._sitting, self._prompt
         if sitting.ending():
             question = "Type review to go over the game, undo, or press Enter to leave: "
-            return prompt.read(question) or None if prompt.is_typed else None
+            is_asked = prompt.is_typed and not self.wants_review
+            return prompt.read(question) or None if is_asked else None
         number = numbered(self._board.fullmove_number, self._board.turn, "")
         if sitting.seconds_left(sitting.colour) is None:
             return prompt.read(number)
@@ -139,7 +142,9 @@ class Dialogue:
         return self._console.status("Thinking", spinner="line")
 
     def _save(self) -> None:
-        self._scoresheet.save(self._sitting.pgn())
+        if not self._scoresheet.save(self._sitting.pgn()):
+            path = self._scoresheet.path
+            self._say(f"This game was changed in {path}, so it is saved anew at the end.", "yellow")
 
     def _show(self, marked: Iterable[chess.Square] = ()) -> None:
         show_game(self._console, self._sitting, self._bottom, marked)

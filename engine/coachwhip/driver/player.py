@@ -21,7 +21,14 @@ from coachwhip.driver.program import ENGINE
 from coachwhip.driver.proving import MateProof
 from coachwhip.driver.reporting import Reporter, estimated_line, final_line, mating_line
 from coachwhip.driver.reports import Line, Progress, Result
-from coachwhip.driver.skill import DEEP_LINES, MOST_NODES, level_for, opinions_from, share_of_time
+from coachwhip.driver.skill import (
+    DEEP_LINES,
+    MOST_NODES,
+    SHARE_BY_HEART,
+    level_for,
+    opinions_from,
+    share_of_time,
+)
 from coachwhip.driver.supervisor import Supervisor, most_depth, most_mate_moves, most_nodes
 from coachwhip.driver.team import Team
 from coachwhip.errors import FileError
@@ -99,9 +106,7 @@ class Player:
             limits = replace(limits, infinite=True)
         if level := level_for(self.settings):
             limits = replace(limits, nodes=min(most_nodes(limits), MOST_NODES))
-            if level.knows_the_mate(board):
-                level = None
-            else:
+            if not level.knows_the_mate(board):
                 limits = replace(limits, depth=min(most_depth(limits), level.depth))
 
         supervisor = Supervisor(self.team, limits, control, clock, on_progress)
@@ -116,10 +121,12 @@ class Player:
         elif move := self._book_move(board, moves, limits):
             value, men = self.static_value(board), board.occupied.bit_count()
             lines, source = (estimated_line((move,), value, men, board.turn, 1, 1),), "book"
-        elif level:
+        elif level and not level.knows_the_mate(board):
             lines = self._think_as_a_person(supervisor, situation, moves, level)
         else:
             lines, source = self._think(supervisor, situation, moves, most_mate_moves(limits))
+            if level and self.settings.human_timing:
+                supervisor.linger(SHARE_BY_HEART)
         supervisor.report(lines)
         supervisor.await_release()
         best = lines[0].moves
@@ -175,7 +182,7 @@ class Player:
         weights = level.weights(situation.board, opinions)
         move = self._chooser.choices(opinions, weights)[0].move
         if self.settings.human_timing:
-            supervisor.linger(share_of_time(weights, self._chooser))
+            supervisor.linger(share_of_time(situation.board, weights, self._chooser))
         chosen = next(line for each in depths[::-1] for line in each if line.moves[0] == move)
         return (chosen, *(line for line in lines if line.moves[0] != move))[:count]
 

@@ -4,9 +4,11 @@ import math
 import random
 from collections.abc import Sequence
 
+import chess
+
 from coachwhip.driver.reports import Line, Score
 from coachwhip.opponent.cues import DEPTHS, Opinion
-from coachwhip.opponent.levels import Level
+from coachwhip.opponent.levels import Level, usual_moves
 from coachwhip.settings import RANGES, Settings
 
 # Past the last of DEPTHS, only so many of the best moves are followed.
@@ -16,6 +18,7 @@ MOST_NODES = 300_000
 MOST_CENTIPAWNS, MATE_CENTIPAWNS, CENTIPAWNS_PER_MATE_MOVE = 2000, 3000, 50
 # The shares of a move's usual time for an obvious move, and for one among many; and their spread.
 QUICKEST_SHARE, SLOWEST_SHARE, TIME_SPREAD = 0.15, 1.5, 0.5
+SHARE_BY_HEART = 0.05  # For a common opening, or a mate that it knows.
 
 
 def level_for(settings: Settings) -> Level | None:
@@ -41,9 +44,13 @@ def opinions_from(depths: Sequence[Sequence[Line]]) -> list[Opinion]:
     return opinions
 
 
-def share_of_time(weights: Sequence[float], chooser: random.Random) -> float:
+def share_of_time(board: chess.Board, weights: Sequence[float], chooser: random.Random) -> float:
     """Of a move's usual time, how much a person would take: more where the choice is open."""
+    if len(weights) == 1:
+        return 0
     share = QUICKEST_SHARE + (SLOWEST_SHARE - QUICKEST_SHARE) * (1 - max(weights))
+    if usual_moves(board):
+        share = SHARE_BY_HEART
     return share * chooser.lognormvariate(0, TIME_SPREAD)
 
 

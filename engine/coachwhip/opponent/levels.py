@@ -22,7 +22,8 @@ LEVELS = [
     (2600, 9, 1.0, 2.4),
     (2800, 11, 1.0, 5.0),
 ]
-KNOWS_BASIC_MATES = 1200
+# The ratings from which the easiest, the harder and the hardest mates are known.
+BASIC_MATES, HARDER_MATES, HARDEST_MATES = 1200, 1400, 2200
 # The chances lost that make an inaccuracy, a mistake and a blunder.
 SLIPS = (0.05, 0.1, 0.15)
 # Among moves that are about as good as each other, the likelier are favoured by this power.
@@ -49,13 +50,12 @@ class Level:
         return cls(rating, max(round(depth), DEPTHS[-1]), focus, care)
 
     def knows_the_mate(self, board: chess.Board) -> bool:
-        """With a queen or a rook against a bare king, which is learnt by rote."""
-        is_bare = board.occupied_co[not board.turn].bit_count() == 1
-        return is_bare and bool(board.queens | board.rooks) and self.rating >= KNOWS_BASIC_MATES
+        """Such a mate is learnt by rote, and lies far beyond a level's depth."""
+        return self.rating >= _rating_for_the_mate(board)
 
     def weights(self, board: chess.Board, opinions: Sequence[Opinion]) -> list[float]:
         """The chance that it plays each move."""
-        known = {} if board.chess960 else people().openings.get(board.epd(), {})
+        known = usual_moves(board)
         counts = [known.get(opinion.move.uci(), 0) for opinion in opinions]
         appeals = [math.log(count) if count else -math.inf for count in counts]
         if not any(counts):
@@ -72,6 +72,28 @@ class Level:
         if board.ply() >= OPENING_PLIES:  # Until then, variety matters more.
             weights = _typical(weights, [chances(best) - chances(value) for value in values])
         return [weight / sum(weights) for weight in weights]
+
+
+def usual_moves(board: chess.Board) -> dict[str, int]:
+    """How often people played each, if this is a common opening."""
+    return {} if board.chess960 else people().openings.get(board.epd(), {})
+
+
+def _rating_for_the_mate(board: chess.Board) -> float:
+    defenders = board.occupied_co[not board.turn] & ~board.kings
+    if not defenders:
+        if board.queens | board.rooks:
+            return BASIC_MATES
+        if board.bishops & chess.BB_LIGHT_SQUARES and board.bishops & chess.BB_DARK_SQUARES:
+            return HARDER_MATES
+        if board.bishops and board.knights:
+            return HARDEST_MATES
+    elif defenders.bit_count() == 1 and board.pieces_mask(chess.QUEEN, board.turn):
+        if defenders & (board.knights | board.bishops):
+            return HARDER_MATES
+        if defenders & board.rooks:
+            return HARDEST_MATES
+    return math.inf
 
 
 def _typical(weights: list[float], losses: list[float]) -> list[float]:

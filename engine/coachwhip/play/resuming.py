@@ -20,9 +20,9 @@ class Adjourned:
     """The numbers of the file's other unfinished games."""
 
 
-def find_adjourned(path: Path, number: int | None) -> Adjourned:
+def find_adjourned(path: Path, number: int | None, encoding: str | None = None) -> Adjourned:
     """The game of that number, counting from 1, or else the last that can be resumed."""
-    games = enumerate(filter(is_game, passages_in(path)), 1)
+    games = enumerate(filter(is_game, passages_in(path, encoding)), 1)
     unfinished = {number: text for number, text in games if _can_be_resumed(text)}
     if not unfinished:
         raise FileError(f"there is no unfinished game against Coachwhip in {path}")
@@ -40,7 +40,12 @@ def find_adjourned(path: Path, number: int | None) -> Adjourned:
 
 def _can_be_resumed(text: str) -> bool:
     """Its moves are not read, so that a broken game is reported and not passed over."""
-    if not text.rstrip().endswith("*"):
-        return False
-    tags = {token.name: token.text for token in tokens_of(text) if token.kind == "tag"}
-    return tags.get("Result", "*") == "*" and engine_side(tags) is not None
+    tags, result = {}, "*"
+    for token in tokens_of(text):
+        if token.kind == "tag":
+            tags[token.name] = token.text
+        elif tags.get("Result", "*") != "*":
+            return False
+        elif token.kind == "result":
+            result = token.text
+    return result == tags.get("Result", "*") == "*" and engine_side(tags) is not None

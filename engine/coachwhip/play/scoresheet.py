@@ -1,6 +1,7 @@
 """Keeps a game that is being played in a PGN file, among the games already there."""
 
 import re
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from coachwhip.errors import FileError
 from coachwhip.files import check_output, replacing
 from coachwhip.pgn.splitting import is_game, passages_in
 from coachwhip.review.reviewing import read_passage
+from coachwhip.texts import encoding_of
 
 MAX_FILE_BYTES = 16 << 20  # It is written again after every move.
 NOT_VISIBLE_ASCII = "[^!-~]+"
@@ -21,7 +23,8 @@ class Scoresheet:
         self._saved = b""
         content = self._read()
         if b"\0" in content or (content.strip() and not _holds_games(path)):
-            raise FileError(f"cannot add to {path}: it is not PGN, uncompressed and in UTF-8")
+            raise FileError(f"cannot add to {path}: it is not PGN, or is compressed or in UTF-16")
+        self.encoding = _encoding_to_add_to(content)
         check_output(path, is_ours=lambda _: True)  # Nothing in it is replaced.
 
     @property
@@ -36,20 +39,31 @@ class Scoresheet:
         )
         found = re.findall(pattern.encode() + rb"\s*", self._read())
         if not found:
-            raise FileError(f"cannot resume from {self.path}: it is not plain PGN in UTF-8")
+            raise FileError(f"cannot resume from {self.path}: it is not plain PGN")
         self._saved = found[-1]
 
-    def save(self, pgn: str) -> None:
-        """In place of what was last saved. Games that others have added meanwhile are kept."""
-        content, game = self._read(), pgn.encode() + b"\n\n"
-        before, after = content, b""
-        if self._saved and self._saved in content:
+    def save(self, pgn: str) -> bool:
+        """In place of what was last saved. Games that others have added meanwhile are kept.
+
+        False if that had been edited or removed, so that this was added at the end.
+        """
+        content, game = self._read(), self._encoded(pgn) + b"\n\n"
+        before, after, is_intact = content, b"", self._saved in content
+        if self._saved and is_intact:
             before, _, after = content.rpartition(self._saved)
         elif before and not before.endswith((b"\n\n", b"\n\r\n")):
             before += b"\n" if before.endswith(b"\n") else b"\n\n"
         with replacing(self.path) as stream:
             stream.write(before + game + after)
         self._saved = game
+        return is_intact
+
+    def _encoded(self, pgn: str) -> bytes:
+        try:
+            return pgn.encode(self.encoding)
+        except UnicodeEncodeError as error:
+            lack = f"it is in {self.encoding}, which has no {pgn[error.start]!r}"
+            raise FileError(f"cannot add to {self.path}: {lack}") from error
 
     def _read(self) -> bytes:
         if not self.path.exists():
@@ -57,6 +71,14 @@ class Scoresheet:
         if not self.path.is_file() or self.path.stat().st_size > MAX_FILE_BYTES:
             raise FileError(f"cannot add to {self.path}: it is not a file of under 16 MB")
         return self.path.read_bytes()
+
+
+def _encoding_to_add_to(content: bytes) -> str:
+    """A file in two encodings could be read in neither."""
+    with suppress(ValueError):
+        if not content.isascii():
+            return encoding_of(content, lambda _: None).lower().removesuffix("-sig")
+    return "utf-8"
 
 
 def _holds_games(path: Path) -> bool:

@@ -17,10 +17,11 @@ TERMS_TAG, VERSION = "CoachwhipTerms", "1"
 SIDE_TAGS = {chess.WHITE: "White", chess.BLACK: "Black"}
 
 _ENGINE_NAME = re.compile(r"Coachwhip(?: \((?:Elo ([0-9]{1,4})|level ([0-9]{1,2}))\))?")
-_TERMS = re.compile(
-    rf"version={VERSION}(?: depth=([0-9]{{1,4}}))?(?: nodes=([0-9]{{1,19}}))?"
-    r"(?: movetime=([0-9]{1,7}\.[0-9]{1,9}))?( tutor)?"
+_TERM = re.compile(
+    rf"version={VERSION}|depth=[0-9]{{1,4}}|nodes=[0-9]{{1,19}}"
+    r"|movetime=[0-9]{1,7}(?:\.[0-9]{1,9})?|tutor"
 )
+NO_CLOCK = ("", "-", "?")
 
 
 @dataclass(frozen=True)
@@ -38,18 +39,17 @@ class Terms:
     @classmethod
     def from_tags(cls, tags: Mapping[str, str]) -> Self:
         """Of a game that has an `engine_side`. One without the terms' tag has the defaults."""
-        colour, written = not engine_side(tags), tags.get(TERMS_TAG, f"version={VERSION}")
+        colour, terms = not engine_side(tags), _terms_in(tags.get(TERMS_TAG, ""))
         engine = _ENGINE_NAME.fullmatch(tags[SIDE_TAGS[not colour]])
         assert engine
-        if not (found := _TERMS.fullmatch(written)):
-            raise FileError(f"its {TERMS_TAG} tag, {quoted(written)}, is not of version {VERSION}")
-        elo, skill, depth, nodes = (
-            int(number) if number else None for number in (*engine.groups(), found[1], found[2])
-        )
-        limits = Limits(depth=depth, nodes=nodes, movetime=float(found[3]) if found[3] else None)
-        name = tags.get(SIDE_TAGS[colour], "?")
-        clock = TimeControl.read(tags.get("TimeControl", ""))
-        return cls(colour, name, elo, skill, limits, clock, bool(found[4]))
+        numbers = *engine.groups(), terms.get("depth"), terms.get("nodes")
+        elo, skill, depth, nodes = (int(number) if number else None for number in numbers)
+        movetime = float(terms["movetime"]) if "movetime" in terms else None
+        limits = Limits(depth=depth, nodes=nodes, movetime=movetime)
+        name, control = tags.get(SIDE_TAGS[colour], "?"), tags.get("TimeControl", "")
+        if not (clock := TimeControl.read(control)) and control not in NO_CLOCK:
+            raise FileError(f"its TimeControl, {quoted(control)}, is not in seconds, as in 300+3")
+        return cls(colour, name, elo, skill, limits, clock, "tutor" in terms)
 
     def tags(self, settings: Settings) -> dict[str, str]:
         """The engine is named for the strength that it has, which a UCI option may have set."""
@@ -76,6 +76,16 @@ def engine_side(tags: Mapping[str, str]) -> chess.Color | None:
     if len(sides) > 1:  # The person has taken the engine's name.
         sides = [side for side in sides if tags.get(f"{SIDE_TAGS[side]}Type") == "program"]
     return sides[0] if len(sides) == 1 else None
+
+
+def _terms_in(tag: str) -> dict[str, str]:
+    terms = {}
+    for word in tag.split():
+        if not _TERM.fullmatch(word):
+            raise FileError(f"{quoted(word)} in its {TERMS_TAG} tag is not of version {VERSION}")
+        name, _, value = word.partition("=")
+        terms[name] = value
+    return terms
 
 
 def _name_of(settings: Settings) -> str:
