@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+from collections import Counter
 
 import chess
 import chess.syzygy
@@ -14,7 +15,7 @@ from coachwhip.pool import QUEUED_PER_WORKER
 from coachwhip.training import long_run
 from coachwhip.training.shards import open_shard, read_samples
 from coachwhip.training.stockfish.scoring import final_value
-from coachwhip.training.window import WINDOW_SHARDS
+from coachwhip.training.window import WINDOW_SHARDS, Window
 from tests.reference import reference_path
 from tests.training.decoding import board_of, samples_in
 from tests.training.test_stockfish import scorer
@@ -65,6 +66,19 @@ def test_a_killed_run_resumes_to_the_same_network_on_other_jobs(command, tmp_pat
     with Engine(eval_file=whole) as engine:
         scores = [engine.evaluate(board_of(sample)).centipawns for sample in taught]
     assert np.corrcoef(scores, [sample.score for sample in taught])[0, 1] > 0.8
+
+
+def test_each_shard_has_its_uses_and_no_more(command, tmp_path, monkeypatch):
+    uses, add = Counter(), Window.add
+
+    def counting(window, name, samples):
+        uses[name] += 1
+        add(window, name, samples)
+
+    monkeypatch.setattr(Window, "add", counting)
+    assert run_command(command(tmp_path, "--samples 40000 --uses 3 --stored-shards 4")) == 0
+    assert max(uses.values()) == 3
+    assert sum(count < 3 for count in uses.values()) <= 4 < len(uses) / 4
 
 
 def test_given_shards_are_used_once_and_never_deleted(command, shard_paths, tmp_path, capsys):

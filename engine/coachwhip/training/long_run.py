@@ -33,6 +33,8 @@ HELD_OUT, MAX_HELD_OUT = "held-out.cwd", 1 << 18
 SECONDS_BETWEEN_SAVES = 150
 # Weak, since a position is seen only a few times.
 OWN_DECAY = 0.05
+# The store grows to its size slowly, or a short run would end with most of its repeats owed.
+ROUNDS_PER_STORED_SHARD = 8
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Course:
     batch_size: int
     rate: float
     uses: int
-    """How many times a position is learnt from, on average."""
+    """How many times a position is learnt from, unless the run ends first."""
     stored_shards: int
     start: Path | None = None
 
@@ -68,15 +70,11 @@ class Standing:
     rounds: int = 0
     next_shard: int = 1
     store: list[str] = field(default_factory=list)
+    """A shard is here once for each use that it still has."""
     window: list[str] = field(default_factory=list)
     given: list[int] = field(default_factory=list)
     """The checksums of the given shards that have been used."""
     history: list[Report] = field(default_factory=list)
-
-
-def _one_to_repeat(store: list[str], random: np.random.Generator) -> str:
-    """The newer of two, or a run's first shards would be repeated far more than the rest."""
-    return store[int(random.integers(len(store), size=2).max())]
 
 
 class LongRun:
@@ -142,12 +140,13 @@ class LongRun:
         saved_at, loss, learnt = time.monotonic(), 0.0, 0
         while standing.samples < course.samples:
             random = np.random.default_rng([self._recipe.seed, standing.rounds])
-            is_new = standing.rounds % course.uses == 0
-            name = next(new_shards) if is_new else _one_to_repeat(standing.store, random)
+            store, room = standing.store, standing.rounds // ROUNDS_PER_STORED_SHARD + 1
+            is_new = len(store) < min(room, course.stored_shards)
+            name = next(new_shards) if is_new else store.pop(random.integers(len(store)))
             self._window.add(name, samples := self._quiet_samples(name))
             standing.rounds += 1
             if is_new:
-                standing.store = [*standing.store, name][-course.stored_shards :]
+                store += [name] * (course.uses - 1)
                 standing.positions += len(samples)
             for batch in self._window.round(course.batch_size, random):
                 if (left := course.samples - standing.samples) > 0:
