@@ -34,3 +34,9 @@ def test_the_wrong_bishop_is_a_draw_and_worth_a_piece_to_reach():
             assert abs(engine.search(fen, limits).score.centipawns) <= 50
         assert engine.search("7k/8/8/5K1P/8/4B3/8/8 w", limits).score.white() > Score(200)
         assert engine.search("8/8/2B1b3/8/8/2k5/6PP/5K2 b", limits).move.uci() == "e6h3"
+
+
+def test_a_rook_and_pawn_fortress_stays_near_a_draw():
+    with Engine() as engine:
+        found = engine.search("6k1/6p1/5r2/8/8/8/3Q4/4K3 w", Limits(nodes=300_000))
+    assert abs(found.score.centipawns) < 75

@@ -27,9 +27,11 @@ from tests.reference import reference_path
 def test_the_generator_reproduces_the_shipped_tables(generated):
     shipped = shipped_tables(pytest.fail)
     assert sorted(map(str, shipped)) == ["KPK", "KQK", "KRK"]
-    for name in ON_DEMAND:
-        (ending, packed), *_ = shipped_tables(pytest.fail, [name]).items()
-        assert solve(ending, generated) == packed
+    known = generated | shipped_tables(pytest.fail, ON_DEMAND)
+    for ending in map(ending_named, ["KQKQ", "KQKB"]):  # KQKP leads to these.
+        known[ending] = solve(ending, known)
+    for ending in map(ending_named, ON_DEMAND):
+        assert solve(ending, known) == known[ending]
     assert all(generated[ending] == packed for ending, packed in shipped.items())
 
 

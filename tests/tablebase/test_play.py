@@ -61,6 +61,23 @@ def test_the_hard_endings_of_four_men_need_no_option(host, fen, moves):
     assert search(host, chess.Board(fen), "depth 1").best.mate == moves
 
 
+@pytest.mark.parametrize(
+    "fen",
+    [
+        "K7/2Q5/8/8/8/8/5kp1/8 w - - 0 1",
+        "6K1/8/8/P7/4p3/5k2/8/8 w - - 0 1",
+        "8/8/8/8/2nk4/6Q1/8/5K2 w - - 0 1",
+    ],
+)
+def test_a_queen_wins_the_long_endings_against_a_pawn_or_a_knight(fen):
+    board = chess.Board(fen)
+    with Engine() as winner, Engine(syzygy_path=reference_path("syzygy")) as defender:
+        while not board.is_game_over(claim_draw=True):
+            player = winner if board.turn else defender
+            board.push(player.search(board, Limits(nodes=30_000)).move)
+    assert board.result() == "1-0"
+
+
 def test_a_path_adds_tables_and_clearing_it_takes_them_away(host, generated_folder):
     board = chess.Board("8/8/2k5/3r4/8/8/1n6/2K3Q1 w - - 0 1")  # Once the knight is taken.
     assert "found 4 Coachwhip tables" in host.ask(setting("TablebasePath", generated_folder))[-1]

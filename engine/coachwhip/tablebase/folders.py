@@ -15,7 +15,7 @@ Notice = Callable[[str], None]
 
 SHIPPED = ("KQK", "KRK", "KPK")
 # Endings whose wins can be too long for the search. Each is read when a game reaches it.
-ON_DEMAND = ("KBBK", "KBNK", "KQKR", "KRKB", "KRKN")
+ON_DEMAND = ("KBBK", "KBNK", "KQKN", "KQKP", "KQKR", "KRKB", "KRKN")
 
 
 def files_in(folders: str, suffixes: tuple[str, ...], notice: Notice) -> Iterator[Path]:
