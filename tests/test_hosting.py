@@ -1,6 +1,7 @@
 """An engine inside other programs: interrupts, threads, processes, asyncio and exit."""
 
 import asyncio
+import gc
 import inspect
 import json
 import multiprocessing
@@ -91,6 +92,7 @@ def test_an_interrupt_at_each_call_leaves_a_working_engine(engine, use):
 
     expected, event = engine.search(PAWN_ENDING, Limits(depth=2)).lines, 0
     use(engine)  # The first use imports modules.
+    gc.collect()  # Or an interrupt could strike what another test left behind.
     while interrupted_at(event):
         engine.configure(threads=1)
         engine.new_game()
