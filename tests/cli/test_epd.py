@@ -112,7 +112,7 @@ def test_bad_input_gets_one_line(tmp_path, content, arguments, cause):
 
 
 def test_a_win_in_the_tables_is_not_shown_as_pawns(tmp_path):
-    (tmp_path / "won.epd").write_text("8/8/8/8/1k6/8/1n6/4K2Q w - - bm Qh4+;")
+    (tmp_path / "won.epd").write_text("8/8/8/8/1k6/8/1b6/4K2Q w - - bm Qh4+;")
     tables = f"SyzygyPath={reference_path('syzygy')}"
     done = coachwhip("epd", tmp_path / "won.epd", "--depth", 2, "--option", tables)
     assert " +tablebase win " in done.stdout

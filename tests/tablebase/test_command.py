@@ -58,7 +58,7 @@ def test_stats_gives_a_position_with_the_longest_mate(run):
 
 
 def test_verify_names_each_bad_file(run, generated, generated_folder, tmp_path):
-    assert run("verify")[1].count("is sound") == 8
+    assert run("verify")[1].count("is sound") == 10
     shutil.copy(generated_folder / "KQK.cwtb", tmp_path)
     (tmp_path / "KPK.cwtb").write_bytes(b"")
     write_table(tmp_path, ending_named("KRK"), generated[ending_named("KQK")])
