@@ -12,6 +12,7 @@ import chess.pgn
 from bench.host import engine_command
 
 HANG_SECONDS = 180
+THREAD_END_SECONDS = 30
 
 OPERA = r"""[Event "Opera </script><img src=x onerror=alert(1)>"]
 [White "<b>O'Neil & Co"]
@@ -36,10 +37,17 @@ def running_threads():
 
 
 def all_end(threads):
-    deadline = time.monotonic() + HANG_SECONDS
+    deadline = time.monotonic() + THREAD_END_SECONDS
     while threads & running_threads() and time.monotonic() < deadline:
         time.sleep(0.01)
     return not threads & running_threads()
+
+
+def result_between(white, black, fen, limits):
+    board = chess.Board(fen)
+    while not board.is_game_over(claim_draw=True):
+        board.push((white if board.turn else black).search(board, limits).move)
+    return board.result()
 
 
 def coachwhip(*arguments, typed="", cwd=None):

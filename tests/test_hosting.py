@@ -56,17 +56,17 @@ def add_a_thread(engine):
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 @pytest.mark.parametrize(
-    "use",
+    ("use", "least_calls"),
     [
-        lambda engine: engine.search(PAWN_ENDING, Limits(depth=2)),
-        lambda engine: list(engine.search_many([PAWN_ENDING], Limits(depth=2))),
-        lambda engine: engine.evaluate_many([PAWN_ENDING]),
-        lambda engine: engine.perft(PAWN_ENDING, 1),
-        add_a_thread,
+        (lambda engine: engine.search(PAWN_ENDING, Limits(depth=2)), 100),
+        (lambda engine: list(engine.search_many([PAWN_ENDING], Limits(depth=2))), 100),
+        (lambda engine: engine.evaluate_many([PAWN_ENDING]), 50),
+        (lambda engine: engine.perft(PAWN_ENDING, 1), 50),
+        (add_a_thread, 50),
     ],
     ids=["search", "search_many", "evaluate_many", "perft", "configure"],
 )
-def test_an_interrupt_at_each_call_leaves_a_working_engine(engine, use):
+def test_an_interrupt_at_each_call_leaves_a_working_engine(engine, use, least_calls):
     """Python takes a signal on entering a function and after a call into C. This tries each."""
 
     def interrupted_at(event):
@@ -98,7 +98,7 @@ def test_an_interrupt_at_each_call_leaves_a_working_engine(engine, use):
         engine.new_game()
         assert engine.search(PAWN_ENDING, Limits(depth=2)).lines == expected
         event += 1
-    assert event > 50
+    assert event > least_calls
 
 
 def test_a_second_thread_is_told_that_the_engine_is_busy(engine):

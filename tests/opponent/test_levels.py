@@ -12,6 +12,7 @@ from coachwhip.opponent.cues import Opinion, cues_of, places_of
 from coachwhip.opponent.levels import Level
 from people import mates_with
 from tests.games import random_game
+from tests.support import result_between
 
 NO_HURRY = Limits(movetime=3600)
 
@@ -70,12 +71,9 @@ def test_the_basic_mates_are_known(kind):
     ],
 )
 def test_the_harder_mates_are_known_from_their_rating(elo, fen):
-    board = chess.Board(fen)
-    assert not Level.at(elo - 1).knows_the_mate(board)
+    assert not Level.at(elo - 1).knows_the_mate(chess.Board(fen))
     with Engine(elo=elo) as level, Engine() as defender:
-        while not board.is_game_over(claim_draw=True):
-            board.push((level if board.turn else defender).search(board, Limits(nodes=30_000)).move)
-    assert board.result() == "1-0"
+        assert result_between(level, defender, fen, Limits(nodes=30_000)) == "1-0"
 
 
 def test_time_goes_on_open_choices_and_not_on_openings_or_only_moves():

@@ -10,6 +10,7 @@ from bench.host import Host
 from bench.tablebases import known_mates, random_boards
 from coachwhip import Engine, Limits
 from tests.reference import reference_path
+from tests.support import result_between
 from tests.tablebase.support import played
 from tests.uci.helpers import search
 
@@ -70,12 +71,8 @@ def test_the_hard_endings_of_four_men_need_no_option(host, fen, moves):
     ],
 )
 def test_a_queen_wins_the_long_endings_against_a_pawn_or_a_knight(fen):
-    board = chess.Board(fen)
     with Engine() as winner, Engine(syzygy_path=reference_path("syzygy")) as defender:
-        while not board.is_game_over(claim_draw=True):
-            player = winner if board.turn else defender
-            board.push(player.search(board, Limits(nodes=30_000)).move)
-    assert board.result() == "1-0"
+        assert result_between(winner, defender, fen, Limits(nodes=30_000)) == "1-0"
 
 
 def test_a_path_adds_tables_and_clearing_it_takes_them_away(host, generated_folder):
