@@ -72,7 +72,8 @@ class Sparrer:
         best, seconds = search.lines[0], clock.elapsed()
         self._nodes, self._seconds = self._nodes + worker.nodes, self._seconds + seconds
         move = MOVES[board.chess960](first_move(best))
-        return Turn(move, centipawns_of(value_to_show(best.value)), best.depth, seconds)
+        score = centipawns_of(value_to_show(best.value), shared.network.even_chance)
+        return Turn(move, score, best.depth, seconds)
 
 
 def spar(opening: chess.Board, control: TimeControl, first: Values, second: Values) -> float:

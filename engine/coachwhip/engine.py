@@ -175,7 +175,9 @@ class Engine:
         """The network's score, with no search."""
         board = board_reached(board)
         with self._turn():
-            return Score(centipawns_of(self._idle_player().static_value(board)), turn=board.turn)
+            player = self._idle_player()
+            value, even_chance = player.static_value(board), player.team.network.even_chance
+            return Score(centipawns_of(value, even_chance), turn=board.turn)
 
     @overload
     def evaluate_many(
@@ -193,15 +195,15 @@ class Engine:
         A bad position raises PositionError. With `on_error`, that is called, and the score is NaN.
         """
         _load_numpy()
-        from coachwhip.driver.bulk_evaluation import evaluate_many, static_values
+        from coachwhip.driver.bulk_evaluation import evaluate_many, static_scores
 
         _check_function("on_error", on_error)
 
-        def values_of(batch: Batch) -> NDArray[np.int32]:
+        def scores_of(batch: Batch) -> NDArray[np.int32]:
             with self._turn():
-                return static_values(self._idle_player().team, batch)
+                return static_scores(self._idle_player().team, batch)
 
-        return evaluate_many(positions, self._open_player().settings.threads, values_of, on_error)
+        return evaluate_many(positions, self._open_player().settings.threads, scores_of, on_error)
 
     def perft(
         self, board: chess.Board | str, depth: int, control: Control | None = None

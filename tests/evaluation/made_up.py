@@ -29,7 +29,7 @@ def write_network(path, shape):
 
 
 def write_version_1(path):
-    """With no help from the package, which now writes version 2."""
+    """With no help from the package, which writes a later version."""
     rows = np.arange(64 * (1 + 4 * 768 + 16)) ** 2 % 251 % 61 - 27
     body = struct.pack("<II64s8i", 64, 900, KING_BUCKETS, *range(-40_000, 40_000, 10_000))
     body += rows.astype("<i2").tobytes()

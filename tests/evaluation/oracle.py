@@ -75,8 +75,8 @@ class Stored:
 def read_file(path):
     data = path.read_bytes()
     version, _, width, divisor = struct.unpack_from("<4I", data, 8)
-    king_buckets, offset = data[24:88], 88 if version == 1 else 92
-    has_relations, *layers = data[88:offset] or [0]
+    king_buckets, offset = data[24:88], {1: 88, 2: 92, 3: 96}[version]
+    has_relations, *layers = data[88:92] if version > 1 else [0]
     layers, arrays = [size for size in layers if size], {}
 
     def take(name, element, *dimensions):

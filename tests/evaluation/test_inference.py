@@ -7,6 +7,7 @@ from pathlib import Path
 import chess
 import pytest
 
+from coachwhip import Engine
 from coachwhip.board.conversion import position_from
 from coachwhip.evaluation.accumulator import (
     Accumulators,
@@ -91,6 +92,11 @@ def test_a_network_of_version_1_scores_as_it_did(tmp_path):
     """The scores are those that the release gave."""
     walker = Walker(write_version_1(tmp_path / "old.cwn"))
     assert [walker.start(board) for board in random_game(3)][::20] == SCORES_OF_VERSION_1
+    boards = [board.copy() for board in random_game(3)][::20]
+    with Engine(eval_file=str(tmp_path / "old.cwn")) as engine:
+        shown = [engine.evaluate(board).centipawns for board in boards]
+        assert shown == list(engine.evaluate_many(boards))
+    assert shown == [int(score / 2) for score in SCORES_OF_VERSION_1]
 
 
 def test_a_mirrored_position_scores_the_same():

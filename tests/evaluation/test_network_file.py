@@ -1,7 +1,12 @@
+import struct
+import zlib
+from dataclasses import replace
+
 import pytest
 
 from coachwhip.errors import FileError
-from coachwhip.evaluation.network_file import BUILT_IN, load_network
+from coachwhip.evaluation.network_file import BUILT_IN, load_network, read_weights
+from tests.evaluation.made_up import SHAPES, write_network
 
 
 @pytest.mark.parametrize(
@@ -13,6 +18,7 @@ from coachwhip.evaluation.network_file import BUILT_IN, load_network
         (lambda _: b"[Event " * 100, "not a Coachwhip network"),
         (lambda data: data[:8] + b"\7" + data[9:], "format 7"),
         (lambda data: data[:16] + b"\xff" * 4 + data[20:], "no network has its shape"),
+        (lambda data: data[:92] + bytes(4) + data[96:], "no network has its shape"),
         (lambda data: data[:-1] + bytes([data[-1] ^ 1]), "checksum"),
     ],
 )
@@ -22,6 +28,13 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, spoil, cause):
     with pytest.raises(FileError, match=cause) as raised:
         load_network(path)
     assert str(path) in str(raised.value)
+
+
+def test_version_2_opens_whole_with_the_plain_scale(tmp_path):
+    new = write_network(tmp_path / "new.cwn", SHAPES["two layers"])
+    body = new.read_bytes()[16:92] + new.read_bytes()[96:]
+    (tmp_path / "old.cwn").write_bytes(b"CWHPNNUE" + struct.pack("<II", 2, zlib.crc32(body)) + body)
+    assert read_weights(tmp_path / "old.cwn") == replace(read_weights(new), even_chance=200)
 
 
 @pytest.mark.parametrize("name", ["absent.cwn", ".", "nul\0"])

@@ -52,7 +52,7 @@ CASES = {
         "Nxe4 Nxe4 Rxd3 f3 Ra3 Rxc6 b4 Rxc7 Rxa2 c6 a5 Nd6 Rc2 Nxf7+ Kg7", (-465, -148)),
     "g5 leaves the queen hanging to Nxd1, and gets only a knight in return.|": (
         "rnbq1rk1/p4pp1/1p2p2p/3pN2P/2pP1BP1/2n1P3/P1P1BP2/R2QK2R w KQ", "Qd2 Nxe2 Qxe2 f6",
-        "g5 Nxd1 gxh6 gxh6 Bxd1 Nd7 Nc6 Qe8 c3", (-82, -299)),
+        "g5 Nxd1 gxh6 gxh6 Bxd1 Nd7 Nc6 Qe8 c3", (-122, -446)),
     # The knight that the winner later drops is no price of the queen.
     "Qh4 leaves the queen hanging to Nxh4.|hangingPiece": (
         "rnbqkbnr/pppp1ppp/8/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq", "Nc6 d4 exd4 Nxd4",
@@ -95,7 +95,7 @@ def test_a_slip_is_explained(expected, case):
         # A fork that the line does not profit by.
         ("1r2k3/pp6/8/3N4/8/8/PP6/R3K2R b", "Kd7", "Ra8 Nc7+ Kd7 Nd5 Kc6", (300, 600)),
         # A trade is no loss.
-        ("3qk3/8/8/8/8/8/PPP5/3QK3 b", "Qh4+", "Qxd1+ Kxd1 Kd7", (100, 900)),
+        ("3qk3/8/8/8/8/8/PPP5/3QK3 b", "Qh4+", "Qxd1+ Kxd1 Kd7", (150, 1100)),
         # A piece that is lost after the better move too.
         ("n3k3/8/8/8/8/8/6B1/1R2K3 b", "Kd7 Bxa8 Kc7", "Kf7 Bxa8 Ke6", (500, 900)),
         # A pawn that the move wins too, though it loses another.

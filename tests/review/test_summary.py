@@ -43,7 +43,7 @@ def test_a_game_from_a_position_has_no_opening_and_a_side_with_no_move_no_accura
 
 
 def test_theory_excuses_an_inaccuracy_but_not_a_blunder():
-    gambit = summary_of("1. e4 e5 2. f4", [20, 20, 20, -40]).moves[-1]
+    gambit = summary_of("1. e4 e5 2. f4", [30, 30, 30, -60]).moves[-1]
     assert (gambit.choice.slip, gambit.slip) == (Slip.INACCURACY, None)
     assert summary_of("1. f3 e5 2. g4", [0, 0, 0, -900]).moves[-1].slip is Slip.BLUNDER
 

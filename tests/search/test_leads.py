@@ -4,13 +4,21 @@ import chess
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coachwhip import Engine, Limits
 from coachwhip.board.conversion import position_from
 from coachwhip.driver.program import ENGINE
-from coachwhip.evaluation.network import MAX_EVALUATION
+from coachwhip.evaluation.network import MAX_EVALUATION, PAWN_SCORE
 from coachwhip.search.deepening import widen
-from coachwhip.search.leads import SURPLUS_PARTS, WON_LEAD, value_to_search_by, value_to_show
+from coachwhip.search.leads import (
+    SURPLUS_PARTS,
+    WON_LEAD,
+    as_centipawns,
+    value_to_search_by,
+    value_to_show,
+)
 from coachwhip.search.scores import INFINITY, MATE, is_decisive
 from coachwhip.search.state import Aspiration
+from tests.reference import reference_path
 from tests.search.program import PARTS
 
 FREE_KINGS, CORNERED_KING = "8/p7/8/4k3/8/8/1K5P/7Q w", "k7/p7/8/8/8/8/1K5P/1Q5R w"
@@ -39,6 +47,23 @@ def test_a_cornered_king_counts_only_in_a_won_game():
 @given(st.integers(-MATE, MATE))
 def test_showing_neither_makes_nor_hides_a_mate(value):
     assert is_decisive(value_to_show(value)) == is_decisive(value)
+
+
+@given(evaluations, st.integers(50, 400))
+def test_an_even_chance_is_shown_as_100_and_so_is_each_pawn_of_a_won_game(value, even_chance):
+    shown = as_centipawns(value, even_chance)
+    assert as_centipawns(even_chance, even_chance) == 100
+    assert as_centipawns(-value, even_chance) == -shown
+    assert as_centipawns(value + 1, even_chance) >= shown
+    assert value < WON_LEAD or as_centipawns(value + PAWN_SCORE, even_chance) == shown + 100
+
+
+def test_openings_chosen_to_be_won_half_the_time_score_about_100():
+    lines = reference_path("openings/unbalanced_20000.epd").read_text().splitlines()[:100]
+    boards = [chess.Board(" ".join(line.split()[:4])) for line in lines]
+    with Engine() as engine:
+        scores = [each.score.white() for each in engine.search_many(boards, Limits(depth=6))]
+    assert 85 < sum(score.centipawns for score in scores) / len(scores) < 115
 
 
 def test_a_mate_that_turns_up_at_a_great_depth_is_followed_no_deeper_than_it_needs():

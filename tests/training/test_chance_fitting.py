@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from coachwhip.cli.commands import run_command
 from coachwhip.driver.chances import CHANCES, ChanceModel
-from coachwhip.training.chance_fitting import most_likely
+from coachwhip.training.chance_fitting import fit_chances, most_likely
 from coachwhip.training.shards import open_shard
 
 
@@ -33,3 +33,17 @@ def test_the_model_is_fitted_to_the_engines_own_games(tmp_path, capsys):
     assert open_shard(next(tmp_path.glob("*.cwd"))).origin.teacher.startswith("Coachwhip")
     assert run_command(["train", "wdl", str(tmp_path)]) == 0
     assert "ChanceModel(even_chance=" in capsys.readouterr().out
+
+
+def test_a_match_gives_each_movers_score_men_and_result(tmp_path):
+    (tmp_path / "match.PGN").write_text(
+        '[Result "1-0"]\n\n1. e4 {book} d5 {-0.57/11 1s} 2. exd5 { +1.20/9 } Qxd5 {-M3/9} 1-0\n\n'
+        '[Result "*"]\n\n1. e4 {+0.30/5} *\n\n'
+        '[Result "0-1"]\n\n1. e5 {+0.30/5} 0-1\n\n'
+        '[Result "1/2-1/2"]\n\n1. e4 {0.00/5} d5 {+9.00/5} 2. exd5 Qxd5 {+0.90/5} 1/2-1/2\n'
+    )
+    warnings = []
+    facts = np.array([(-57, 32, 0), (120, 32, 2), (0, 32, 1), (90, 31, 1)]).T
+    assert fit_chances([tmp_path / "match.PGN"], warnings.append) == (most_likely(facts), 4)
+    assert len(warnings) == 1
+    assert "game 3 of" in warnings[0]

@@ -10,6 +10,7 @@ import pytest
 
 from coachwhip import Engine
 from coachwhip.cli.commands import run_command
+from coachwhip.evaluation.network_file import BUILT_IN, read_weights
 from coachwhip.files import lock
 from coachwhip.pool import QUEUED_PER_WORKER
 from coachwhip.training import long_run
@@ -119,6 +120,19 @@ def lead_in_material(board, colour):
     values = [None, 100, 320, 320, 500, 950, 0]
     men = board.piece_map().values()
     return sum(values[man.piece_type] * (1 if man.color == colour else -1) for man in men)
+
+
+def test_a_network_has_the_scale_of_its_teacher(command, shard_paths, tmp_path):
+    def even_chance_after_fitting(shards, name):
+        options = ["--output", str(tmp_path / name), "--width", "64", "--epochs", "1"]
+        assert run_command(["train", "fit", *map(str, shards), *options]) == 0
+        return read_weights(tmp_path / name).even_chance
+
+    distilled = read_weights(BUILT_IN).even_chance
+    assert run_command(command(tmp_path / "run", "--samples 1000")) == 0
+    assert read_weights(tmp_path / "run" / "network.cwn").even_chance == distilled
+    assert even_chance_after_fitting([tmp_path / "run"], "static.cwn") == distilled
+    assert even_chance_after_fitting(shard_paths, "searched.cwn") == 200
 
 
 def test_labels_are_the_teachers_but_for_endings_in_the_tables(

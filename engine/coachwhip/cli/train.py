@@ -20,6 +20,7 @@ from coachwhip.files import check_output, replacing
 from coachwhip.training import checkpoints, long_run
 from coachwhip.training.chains import CHAIN
 from coachwhip.training.chance_fitting import fit_chances
+from coachwhip.training.distilling import STATIC
 from coachwhip.training.fitting import Epoch, Plan, fit
 from coachwhip.training.labelling import Labeller, Recipe, is_network_file, most_games
 from coachwhip.training.long_run import Course, LongRun, Report
@@ -40,9 +41,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     configure_data(add_subcommand(steps, "data", summary, example, make_data))
     example = "coachwhip train fit data --output mine.cwn"
     configure_fit(add_subcommand(steps, "fit", "fit a network to shards", example, fit_network))
-    summary, example = "fit the win, draw and loss model to games", "coachwhip train wdl games"
+    summary, example = "fit the win, draw and loss model to games", "coachwhip train wdl games.pgn"
     chances = add_subcommand(steps, "wdl", summary, example, print_chances)
-    chances.add_argument("data", type=Path, nargs="+", help="shards of Coachwhip's own games")
+    chances.add_argument("data", type=Path, nargs="+", help="Coachwhip's own games: PGN or shards")
     chances.add_argument("--json", action="store_true")
 
 
@@ -158,7 +159,7 @@ def recipe_from(options: argparse.Namespace) -> Recipe:
     if is_network_file(teacher):
         if options.nodes or options.depth:
             raise SettingError("a network file does not search: leave --depth and --nodes out")
-        limit = "static"
+        limit = STATIC
     return Recipe(
         teacher,
         limit,

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from coachwhip.driver.batches import Batch, OnError, Positions, batches_of, first_of, iterator_of
 from coachwhip.driver.program import ENGINE
 from coachwhip.driver.team import Team
-from coachwhip.evaluation.network import PAWN_SCORE
 from coachwhip.native.memory import span_of
 from coachwhip.search.bulk import evaluate_all
 
@@ -22,13 +21,13 @@ POSITIONS_A_THREAD = 1023
 def evaluate_many(
     positions: Positions,
     threads: int,
-    values_of: Callable[[Batch], NDArray[np.int32]],
+    scores_of: Callable[[Batch], NDArray[np.int32]],
     on_error: OnError | None,
 ) -> NDArray[Any]:
     kind = np.int32 if on_error is None else np.float64
     parts = [np.empty(0, kind)]
     for batch in batches_of(iterator_of(positions), repeat(POSITIONS_A_THREAD * threads), 0):
-        centipawns = (values_of(batch) * 100 / PAWN_SCORE).astype(np.int32).astype(kind)
+        centipawns = scores_of(batch).astype(kind)
         for place, error in batch.errors.items():
             if on_error is None:
                 raise error
@@ -38,13 +37,13 @@ def evaluate_many(
     return np.concatenate(parts)
 
 
-def static_values(team: Team, batch: Batch) -> NDArray[np.int32]:
+def static_scores(team: Team, batch: Batch) -> NDArray[np.int32]:
     """The caller's thread takes the first share, so that a short list wakes no other."""
-    values = np.zeros(batch.size, np.int32)
+    scores = np.zeros(batch.size, np.int32)
     share = max(POSITIONS_A_THREAD, -(-batch.size // len(team.members)))
     jobs = []
     for member, start in zip(team.members, range(0, batch.size, share), strict=False):
-        part = values[start : start + share]
+        part = scores[start : start + share]
         setups = first_of(batch.setups, len(part), start)
         jobs.append(
             partial(ENGINE[evaluate_all], member.worker, team.shared, setups, span_of(part))
@@ -53,4 +52,4 @@ def static_values(team: Team, batch: Batch) -> NDArray[np.int32]:
         member.start(job)
     jobs[0]()
     team.finish()
-    return values
+    return scores

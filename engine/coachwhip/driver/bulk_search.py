@@ -107,6 +107,7 @@ class BulkSearch:
         self._order = _order_for(limits, player.settings)
         self._lanes = [Lane(player, limits, self._order) for _ in range(threads)]
         self._endgames = copy(player.endgames)
+        self._even_chance = player.team.network.even_chance
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._process = os.getpid()
         self._is_stopped = self._is_abandoned = False
@@ -204,9 +205,10 @@ class BulkSearch:
         lines = []
         for found in job.lines[first : first + answer.line_count]:
             if lacks_its_mate(found):
-                lines.append(Reporter(job.batch.board(place), None, self._endgames).line_of(found))
+                reporter = Reporter(job.batch.board(place), None, self._endgames, self._even_chance)
+                lines.append(reporter.line_of(found))
             else:
-                lines.append(searched_line(found, moves, answer.men, turn))
+                lines.append(searched_line(found, moves, self._even_chance, answer.men, turn))
         best, reply, nodes = lines[0].moves if lines else (), answer.likely_reply, answer.nodes
         fields = {
             "move": best[0] if best else None,

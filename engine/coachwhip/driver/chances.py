@@ -21,5 +21,5 @@ class ChanceModel:
         return win, 1000 - win - loss, loss
 
 
-# From 800 games: `coachwhip train data games --nodes 8000 --positions 40000 --games-per-shard 100`.
-CHANCES = ChanceModel(even_chance=(176.0, 93.5), spread=(33.0, 69.5))
+# docs/network.md gives the games that these were fitted to.
+CHANCES = ChanceModel(even_chance=(202.0, 86.5), spread=(33.0, 72.0))

@@ -120,7 +120,8 @@ class Player:
             lines: tuple[Line, ...] = (final_line(board.is_check(), board.turn),)
         elif move := self._book_move(board, moves, limits):
             value, men = self.static_value(board), board.occupied.bit_count()
-            lines, source = (estimated_line((move,), value, men, board.turn, 1, 1),), "book"
+            even_chance, source = self.team.network.even_chance, "book"
+            lines = (estimated_line((move,), value, even_chance, men, board.turn, 1, 1),)
         elif level and not level.knows_the_mate(board):
             lines = self._think_as_a_person(supervisor, situation, moves, level)
         else:
@@ -173,7 +174,8 @@ class Player:
         """The move that it plays comes first, whatever its score."""
         # Perfect endings would be out of character.
         self.team.shared.tablebases = self.endgames.tables.changed(most_men=0)
-        count, reporter = self.settings.multipv, Reporter(situation.board, None, self.endgames)
+        count = self.settings.multipv
+        reporter = Reporter(situation.board, None, self.endgames, self.team.network.even_chance)
         problem = Problem(situation, moves, None, len(moves))
         problem.lines_after = {DEPTHS[-1]: min(max(count, DEEP_LINES), len(moves))}
         lines = supervisor.search(problem, reporter, 1, count)
@@ -204,7 +206,7 @@ class Player:
                 self._deny_mate(board, moves, mate_moves)
             return tuple(mating_line(mate, board.turn, 1, 1) for mate in mates), "tablebase"
         problem = Problem(situation, moves, verdict, count)
-        reporter = Reporter(board, verdict, endgames)
+        reporter = Reporter(board, verdict, endgames, team.network.even_chance)
         if mate_moves:
             supervisor.proof = MateProof(team.shared, situation, moves, mate_moves, count)
         lines = supervisor.search(problem, reporter, len(team.members), count)

@@ -11,9 +11,7 @@ from coachwhip.board.situation import Situation
 from coachwhip.driver.chances import CHANCES
 from coachwhip.driver.program import ENGINE
 from coachwhip.driver.reports import Bound, Line, Score, assembled
-from coachwhip.evaluation.network import PAWN_SCORE
-from coachwhip.native.intrinsics import divide
-from coachwhip.search.leads import value_to_show
+from coachwhip.search.leads import as_centipawns, value_to_show
 from coachwhip.search.scores import LEAST_MATE, MATE, TABLEBASE_WIN, is_decisive
 from coachwhip.search.state import GAME_PLIES, Found
 from coachwhip.search.table import EXACT, LOWER_BOUND, UPPER_BOUND
@@ -34,9 +32,9 @@ Decoder = Callable[[int], chess.Move]
 MOVES: list[Decoder] = [cache(partial(decode_move, chess960=each)) for each in (False, True)]
 
 
-def centipawns_of(value: int) -> int:
+def centipawns_of(value: int, even_chance: int) -> int:
     if not is_decisive(value):
-        return divide(100 * value, PAWN_SCORE)
+        return as_centipawns(value, even_chance)
     return (WON_CENTIPAWNS - max(TABLEBASE_WIN - abs(value), 0)) * (1 if value > 0 else -1)
 
 
@@ -50,13 +48,14 @@ def final_line(is_check: bool, turn: chess.Color) -> Line:
 def estimated_line(
     moves: tuple[chess.Move, ...],
     value: int,
+    even_chance: int,
     men: int,
     turn: chess.Color,
     depth: int,
     selective_depth: int,
     bound: Bound = "exact",
 ) -> Line:
-    score = _score_of(value, turn)
+    score = _score_of(value, even_chance, turn)
     fields = {
         "moves": moves,
         "score": score,
@@ -73,8 +72,8 @@ _chances = lru_cache(1 << 15)(CHANCES.thousandths)
 
 
 @lru_cache(1 << 14)
-def _score_of(value: int, turn: chess.Color) -> Score:
-    return Score(centipawns_of(value_to_show(value)), turn=turn)
+def _score_of(value: int, even_chance: int, turn: chess.Color) -> Score:
+    return Score(centipawns_of(value_to_show(value), even_chance), turn=turn)
 
 
 def mating_line(mate: Mate, turn: chess.Color, depth: int, selective_depth: int) -> Line:
@@ -95,31 +94,36 @@ def lacks_its_mate(found: Found) -> bool:
     return abs(found.value) >= LEAST_MATE and found.bound == EXACT and not found.ends_in_mate
 
 
-def searched_line(found: Found, decode: Decoder, men: int, turn: chess.Color) -> Line:
+def searched_line(
+    found: Found, decode: Decoder, even_chance: int, men: int, turn: chess.Color
+) -> Line:
     """A mate is claimed only with a line that reaches it."""
     moves, value, bound = moves_of(found, decode), found.value, found.bound
     if found.ends_in_mate and bound == EXACT and len(moves) == MATE - abs(value):
         return mating_line(Mate(len(moves), moves), turn, found.depth, found.selective_depth)
     return estimated_line(
-        moves, value, men, turn, found.depth, found.selective_depth, BOUNDS[bound]
+        moves, value, even_chance, men, turn, found.depth, found.selective_depth, BOUNDS[bound]
     )
 
 
 class Reporter:
     """Adds what the tablebases know of the root, and of the end of a mating line."""
 
-    def __init__(self, board: chess.Board, verdict: RootVerdict | None, endgames: Endgames) -> None:
+    def __init__(
+        self, board: chess.Board, verdict: RootVerdict | None, endgames: Endgames, even_chance: int
+    ) -> None:
         self.move_of = MOVES[board.chess960]
         self._board = board
         self._outcomes = verdict.outcomes if verdict else {}
         self._mates = {mate.line[0]: mate for mate in verdict.mates} if verdict else {}
         self._endgames = endgames
+        self._even_chance = even_chance
         self._continued: dict[tuple[chess.Move, ...], Mate | None] = {}
 
     def line_of(self, found: Found) -> Line:
         moves, depths = moves_of(found, self.move_of), (found.depth, found.selective_depth)
         men, turn = self._board.occupied.bit_count(), self._board.turn
-        line = searched_line(found, self.move_of, men, turn)
+        line = searched_line(found, self.move_of, self._even_chance, men, turn)
         if mate := self._mates.get(moves[0]) or self._finished_mate(found, moves):
             return mating_line(mate, turn, *depths)
         outcome = self._outcomes.get(moves[0], UNKNOWN)
@@ -128,7 +132,7 @@ class Reporter:
         if outcome == DRAWN:
             return Line(moves, Score(0, turn=turn), *depths, DRAW)
         value = TABLEBASE_WIN if outcome == WINNING else -TABLEBASE_WIN
-        return estimated_line(moves, value, men, turn, *depths)
+        return estimated_line(moves, value, self._even_chance, men, turn, *depths)
 
     def _finished_mate(self, found: Found, moves: tuple[chess.Move, ...]) -> Mate | None:
         if not lacks_its_mate(found):

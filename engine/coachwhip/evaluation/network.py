@@ -19,7 +19,7 @@ ONE = 1 << FRACTION_BITS
 # Brings the product of two clipped sums to nearly ONE.
 PRODUCT_SHIFT = 4
 
-# Scores are finer than centipawns: this many are shown as +1.00.
+# Scores are finer than centipawns: a pawn of the training labels is this many.
 PAWN_SCORE = 200
 MAX_EVALUATION = 20_000
 
@@ -43,6 +43,8 @@ class Network(Record):
     output_weights: Span[I16]
     # The output, divided by this, is a score.
     output_divisor: Int
+    # The score that wins half of all games, which is shown as +1.00.
+    even_chance: Int
 
 
 @kernel

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from coachwhip.errors import FileError
-from coachwhip.evaluation.network import MAX_LAYERS, Network
+from coachwhip.evaluation.network import MAX_LAYERS, PAWN_SCORE, Network
 from coachwhip.evaluation.shape import Shape, Weights
 from coachwhip.files import replacing
 from coachwhip.native.memory import reserve
@@ -15,19 +15,26 @@ from coachwhip.native.vectors import VECTOR_BYTES
 BUILT_IN = Path(__file__).with_name("default.cwn")
 SUFFIX = ".cwn"
 MAGIC = b"CWHPNNUE"
-VERSION = 2
+VERSION = 3
 
 # Magic, version, and the CRC-32 of all that follows.
 _SEAL = struct.Struct("<8sII")
-# By version: width, output divisor, king buckets, whether it has relations, and each small layer.
-_SHAPES = {1: struct.Struct("<II64s"), 2: struct.Struct(f"<II64s?{MAX_LAYERS}B")}
+# Width, output divisor, king buckets, whether it has relations, small layers, and even chance.
+_HEADER = struct.Struct(f"<II64s?{MAX_LAYERS}sI")
+# Earlier versions have only the start of it, and these values for the rest.
+_HEADER_SIZES = {1: 72, 2: 76, VERSION: _HEADER.size}
+_PLAIN_HEADER = _HEADER.pack(0, 0, b"", False, b"", PAWN_SCORE)
 
 
 def save_network(path: Path, weights: Weights) -> None:
     shape = weights.shape
-    layers = bytes(shape.layers).ljust(MAX_LAYERS, b"\0")
-    body = _SHAPES[VERSION].pack(
-        shape.width, weights.output_divisor, shape.king_buckets, shape.has_relations, *layers
+    body = _HEADER.pack(
+        shape.width,
+        weights.output_divisor,
+        shape.king_buckets,
+        shape.has_relations,
+        bytes(shape.layers),
+        weights.even_chance,
     )
     body += b"".join(weights.arrays[part.name] for part in shape.parts)
     with replacing(path) as stream:
@@ -58,15 +65,16 @@ def _read(path: Path, stream: BinaryIO) -> Weights:
     if len(seal) < _SEAL.size:
         raise truncated
     _, version, checksum = _SEAL.unpack(seal)
-    if version not in _SHAPES:
+    if version not in _HEADER_SIZES:
         raise FileError(
             f"the network {path} has format {version}; this release reads up to {VERSION}"
         )
-    if len(header := stream.read(_SHAPES[version].size)) < _SHAPES[version].size:
+    if len(header := stream.read(_HEADER_SIZES[version])) < _HEADER_SIZES[version]:
         raise truncated
-    width, divisor, king_buckets, *later = _SHAPES[version].unpack(header)
-    shape = Shape(width, king_buckets, any(later[:1]), tuple(filter(None, later[1:])))
-    if not (shape.is_possible and divisor):
+    whole_header = header + _PLAIN_HEADER[len(header) :]
+    width, divisor, king_buckets, has_relations, layers, even_chance = _HEADER.unpack(whole_header)
+    shape = Shape(width, king_buckets, has_relations, tuple(filter(None, layers)))
+    if not (shape.is_possible and divisor and even_chance):
         raise FileError(f"the network {path} is damaged: no network has its shape")
 
     # One block, so that huge pages can hold it, with each array starting on a cache line.
@@ -80,4 +88,4 @@ def _read(path: Path, stream: BinaryIO) -> Weights:
         memory = memory[part.size + -part.size % VECTOR_BYTES :]
     if found != checksum:
         raise FileError(f"the network {path} is damaged: its checksum is wrong")
-    return Weights(shape, divisor, arrays)
+    return Weights(shape, divisor, arrays, even_chance)

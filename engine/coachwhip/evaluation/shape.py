@@ -21,6 +21,7 @@ from coachwhip.evaluation.network import (
     MAX_WIDTH,
     NEURON_STEP,
     ONE,
+    PAWN_SCORE,
     PRODUCT_SHIFT,
     STACKS,
     WIDTH_STEP,
@@ -125,6 +126,7 @@ class Weights:
     shape: Shape
     output_divisor: int
     arrays: Mapping[str, Any]
+    even_chance: int = PAWN_SCORE
 
     def for_kernels(self) -> Network:
         spans = {name: span_of(array) for name, array in self.arrays.items()}
@@ -138,5 +140,6 @@ class Weights:
             layer_count=len(layers),
             layers=tuple(layers),
             output_divisor=self.output_divisor,
+            even_chance=self.even_chance,
             **spans,
         )

@@ -9,8 +9,8 @@ import chess
 DEPTHS = (1, 3, 6)
 """A glance, a short look and a calculation."""
 PAWNS_FOR = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
-CENTIPAWNS_PER_LOGIT = 230
-SLIGHT_LOSS = 25
+CENTIPAWNS_PER_LOGIT = 340
+SLIGHT_LOSS = 35
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,12 @@ from coachwhip.opponent.model import OPENING_PLIES, people
 LEVELS = [
     (400, 6, 0.4, 0.0),
     (1250, 6, 1.0, 0.0),
-    (1800, 6, 1.0, 0.15),
-    (2000, 6, 1.0, 0.42),
-    (2200, 7, 1.0, 0.75),
-    (2400, 8, 1.0, 1.3),
-    (2600, 9, 1.0, 2.4),
-    (2800, 11, 1.0, 5.0),
+    (1800, 6, 1.0, 0.1),
+    (2000, 6, 1.0, 0.28),
+    (2200, 7, 1.0, 0.5),
+    (2400, 8, 1.0, 0.87),
+    (2600, 9, 1.0, 1.6),
+    (2800, 11, 1.0, 3.3),
 ]
 # The ratings from which the easiest, the harder and the hardest mates are known.
 BASIC_MATES, HARDER_MATES, HARDEST_MATES = 1200, 1400, 2200
@@ -29,7 +29,7 @@ SLIPS = (0.05, 0.1, 0.15)
 # Among moves that are about as good as each other, the likelier are favoured by this power.
 TYPICALITY = 2.0
 # So far ahead, care grows with each ply past so many that has had no capture or pawn move.
-WON_CENTIPAWNS, IDLE_PLIES, CARE_PER_IDLE_PLY = 300, 6, 0.5
+WON_CENTIPAWNS, IDLE_PLIES, CARE_PER_IDLE_PLY = 450, 6, 0.35
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Level:
     focus: float
     """Below 1, it strays further from what people would play."""
     care: float
-    """Each pawn that a move loses makes it e to this power less likely than with people."""
+    """Each 1.00 that a move loses makes it e to this power less likely than with people."""
 
     @classmethod
     def at(cls, rating: float) -> Self:

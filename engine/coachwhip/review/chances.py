@@ -11,7 +11,7 @@ from statistics import fmean, harmonic_mean, pstdev
 from coachwhip.driver.reports import Score
 
 CURVE_PER_CENTIPAWN = 0.00368208
-SCORE_SCALE = 1.15
+SCORE_SCALE = 0.8
 """The curve is for Stockfish's centipawns: so many to one of ours. `bench/review.py` fits it."""
 DECISIVE_CENTIPAWNS = 1000
 """A lead beyond this, or a mate, counts as this."""

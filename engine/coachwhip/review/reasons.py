@@ -33,9 +33,9 @@ from coachwhip.review.verdicts import VISIBLE_MATE, Choice
 
 # Material explains a slip only if the score fell by at least this much for each pawn of it, and a
 # single pawn explains no great fall.
-LEAST_CENTIPAWNS_A_PAWN, MOST_CENTIPAWNS_FOR_A_PAWN = 35, 300
-DRAWN_CENTIPAWNS = 25
-WINNING_CENTIPAWNS, BETTER_CENTIPAWNS = 250, 80
+LEAST_CENTIPAWNS_A_PAWN, MOST_CENTIPAWNS_FOR_A_PAWN = 50, 450
+DRAWN_CENTIPAWNS = 35
+WINNING_CENTIPAWNS, BETTER_CENTIPAWNS = 350, 110
 STANDINGS = ("lost", "worse", "about level", "better", "winning")
 QUOTED_MATE_PLIES = 5
 NEAR_PROMOTION_PLIES = 3

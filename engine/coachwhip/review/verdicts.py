@@ -11,7 +11,7 @@ from coachwhip.review.chances import DECISIVE_CENTIPAWNS
 from coachwhip.review.findings import Finding
 
 # With so much in hand, or so much lost already, a mate changes less.
-CRUSHING_CENTIPAWNS = 700
+CRUSHING_CENTIPAWNS = 900
 # Once the game is decided, nobody is blamed for a longer mate than this.
 VISIBLE_MATE = 5
 # To allow mate in one is a slip even in a lost position, if the mate was at least this far off.

@@ -17,6 +17,7 @@ from coachwhip.native.intrinsics import clear, copy, local, part
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import I32, Bool, Int, Record, Span
 from coachwhip.search.deepening import MISSED_WINDOW, begin_depth, continue_depth
+from coachwhip.search.leads import as_centipawns
 from coachwhip.search.root import (
     Ranks,
     guess_reply,
@@ -55,10 +56,12 @@ class Answer(Record):
 
 
 @kernel
-def evaluate_all(worker: Worker, shared: Shared, setups: Span[Setup], values: Span[I32]) -> None:
+def evaluate_all(worker: Worker, shared: Shared, setups: Span[Setup], scores: Span[I32]) -> None:
+    """In centipawns."""
     for index in range(len(setups)):
         if setups[index].is_playable:
-            values[index] = static_evaluation(worker, shared, setups[index].position)
+            value = static_evaluation(worker, shared, setups[index].position)
+            scores[index] = as_centipawns(value, shared.network.even_chance)
 
 
 @kernel

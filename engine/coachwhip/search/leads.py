@@ -8,6 +8,7 @@ from coachwhip.board.position import Position, attacked_squares, king_square, oc
 from coachwhip.evaluation.network import PAWN_SCORE
 from coachwhip.native.intrinsics import popcount
 from coachwhip.native.kernel import inline_kernel, kernel
+from coachwhip.native.layout import Int
 from coachwhip.search.scores import LEAST_WIN, Value, is_decisive
 
 SLIGHTEST_EDGE = 1
@@ -54,3 +55,11 @@ def value_to_show(value: Value) -> Value:
         return value
     lead = min(WON_LEAD + (abs(value) - WON_LEAD) * SURPLUS_PARTS, LEAST_WIN - 1)
     return lead if value > 0 else -lead
+
+
+@kernel
+def as_centipawns(value: Value, even_chance: Value) -> Int:
+    """An even chance of winning is 100. Once the game is won, each further pawn is 100."""
+    in_doubt = min(abs(value), WON_LEAD)
+    size = 100 * in_doubt // even_chance + 100 * (abs(value) - in_doubt) // PAWN_SCORE
+    return size if value >= 0 else -size

@@ -1,6 +1,6 @@
 """Every margin of the search: its default, minimum, maximum and step.
 
-Scores are in the search's units, 200 to +1.00. Reductions are in 1024ths of a ply.
+Scores are in the search's units, 200 to a pawn. Reductions are in 1024ths of a ply.
 """
 
 from coachwhip.native.kernel import Tunable, named_tunables

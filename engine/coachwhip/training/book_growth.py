@@ -38,11 +38,11 @@ class Breadth:
 
 # By ply, the last for all the rest. The start is wide, to have an answer to what others play.
 BREADTHS = [
-    Breadth(lines=20, margin=75, halving=10),
-    Breadth(lines=8, margin=45, halving=14),
-    Breadth(lines=5, margin=35, halving=12),
-    Breadth(lines=4, margin=30, halving=12),
-    Breadth(lines=3, margin=25, halving=12),
+    Breadth(lines=20, margin=110, halving=15),
+    Breadth(lines=8, margin=70, halving=21),
+    Breadth(lines=5, margin=50, halving=18),
+    Breadth(lines=4, margin=45, halving=18),
+    Breadth(lines=3, margin=35, halving=18),
 ]
 
 

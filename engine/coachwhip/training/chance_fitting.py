@@ -1,34 +1,66 @@
 """Fits the win, draw and loss model to games, by maximum likelihood."""
 
 import itertools
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from coachwhip.driver.chances import ChanceModel
-from coachwhip.errors import FileError
+from coachwhip.errors import FileError, PositionError
+from coachwhip.pgn.games import read_game
+from coachwhip.pgn.splitting import passages_in
 from coachwhip.training import dataset
-from coachwhip.training.samples import LOSS, SIDE_LINE, WIN
+from coachwhip.training.samples import DRAW, LOSS, SIDE_LINE, WIN
 
 # Beyond this the result is not in doubt, and a rare upset would drag the fit.
 MAX_CENTIPAWNS = 400
 FIRST_GUESS = (100.0, 100.0, 50.0, 50.0)
 STEPS = (32, 8, 2, 0.5)
+RESULTS_FOR_WHITE = {"1-0": WIN, "1/2-1/2": DRAW, "0-1": LOSS}
+# The mover's score and depth, as cutechess-cli, fastchess and bench/match.py write them.
+SCORE_COMMENT = re.compile(r"\{\s*([+-]?\d{1,3}\.\d\d)/\d")
 
 
 def fit_chances(places: list[Path], warn: dataset.Warn) -> tuple[ChanceModel, int]:
     """The model, and the number of positions that it was fitted to."""
+    matches = [place for place in places if place.suffix.lower() == ".pgn"]
+    rows = itertools.chain.from_iterable(_facts_of_match(path, warn) for path in matches)
+    played = np.fromiter(itertools.islice(rows, dataset.POOL_SAMPLES), (np.int64, 3)).T
+    facts = np.hstack([played, _facts_of_shards([p for p in places if p not in matches], warn)])
+    facts = facts[:, abs(facts[0]) <= MAX_CENTIPAWNS]
+    if not facts.size:
+        raise FileError("found no positions with a score and a game's result")
+    return most_likely(facts), facts.shape[1]
+
+
+def _facts_of_match(path: Path, warn: dataset.Warn) -> Iterator[tuple[int, int, int]]:
+    for number, passage in enumerate(passages_in(path, warn=warn), 1):
+        try:
+            game = read_game(passage)
+        except PositionError as error:
+            warn(f"game {number} of {path}: {error}; leaving it out")
+            continue
+        board, result = game.start, RESULTS_FOR_WHITE.get(game.result)
+        for ply in game.plies:
+            score = SCORE_COMMENT.search("".join(note[0] for note in ply.notes))
+            if score and result is not None:
+                for_mover = result if board.turn else WIN - result
+                yield round(100 * float(score[1])), board.occupied.bit_count(), for_mover
+            board.push(ply.move)
+
+
+def _facts_of_shards(places: list[Path], warn: dataset.Warn) -> NDArray[np.int64]:
     pooled, shards = 0, []
     for shard in dataset.find_shards(places, warn):
         if (pooled := pooled + shard.count) <= dataset.POOL_SAMPLES:
             shards.append(shard)
     samples = dataset.quiet_samples(shards, warn)
-    samples = samples[(samples["result"] != SIDE_LINE) & (abs(samples["score"]) <= MAX_CENTIPAWNS)]
-    if not len(samples):
-        raise FileError("the shards hold no positions with a game's result")
+    samples = samples[samples["result"] != SIDE_LINE]
     facts = [samples["score"], np.bitwise_count(samples["occupied"]), samples["result"]]
-    return most_likely(np.array(facts, dtype=np.int64)), len(samples)
+    return np.array(facts, dtype=np.int64)
 
 
 def most_likely(facts: NDArray[np.int64]) -> ChanceModel:

@@ -8,7 +8,7 @@ from coachwhip.board.exchange import EXCHANGE_VALUES
 from coachwhip.board.pieces import KING, KNIGHT
 from coachwhip.board.position import Position, pieces
 from coachwhip.evaluation.accumulator import Accumulators, forget_snapshots
-from coachwhip.evaluation.network import Network
+from coachwhip.evaluation.network import PAWN_SCORE, Network
 from coachwhip.native.intrinsics import divide, local, popcount
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Int, Span
@@ -23,6 +23,10 @@ from coachwhip.training.stockfish.scoring import final_value, network_value
 
 # The teacher's units in one pawn of a shard.
 UNITS_PER_PAWN = 435
+# A shard with these labels has this as its limit.
+STATIC = "static"
+# The score that wins half of all games, for a network that learnt from them.
+EVEN_CHANCE = 134
 # What an ending that the tables call won scores at least, less a centipawn for each ply to mate.
 WON_ENDING = 500
 # From the first of these scores to the second, spare material begins to count.
@@ -31,6 +35,11 @@ DECIDED, WHOLLY_DECIDED = 300, 450
 LOSERS_SHIFT = 80
 # Under a second's work, so that Ctrl-C is soon obeyed.
 GAMES_AT_ONCE = 250
+
+
+def even_chance_for(limit: str) -> int:
+    """A UCI teacher's labels are taken to be on the usual scale already."""
+    return EVEN_CHANCE if limit == STATIC else PAWN_SCORE
 
 
 @kernel

@@ -12,6 +12,7 @@ from coachwhip.evaluation.network_file import SUFFIX, save_network
 from coachwhip.evaluation.shape import Shape
 from coachwhip.training import checkpoints, dataset
 from coachwhip.training.checkpoints import load_checkpoint, save_checkpoint
+from coachwhip.training.distilling import even_chance_for
 from coachwhip.training.model import Model
 from coachwhip.training.parameters import Parameters, king_buckets
 
@@ -64,6 +65,7 @@ def fit(
     history, checksums = _resume(checkpoint, parameters, plan, warn)
     model = Model(parameters, jobs, OWN_DECAY, plan.result_share)
     training, held_out = dataset.hold_out(shards, checksums)
+    even_chance = max(even_chance_for(shard.origin.limit) for shard in shards)
     validation = dataset.whole(dataset.quiet_samples(held_out, warn))
     if not len(validation):
         raise FileError("the shards that are held out hold no position to validate on")
@@ -71,7 +73,7 @@ def fit(
 
     steps = history[-1].steps if history else 0
     if history:  # A kill may have come between the checkpoint and the network.
-        save_network(output, parameters.quantise())
+        save_network(output, parameters.quantise(even_chance))
     for number in range(len(history), plan.epochs):
         random = np.random.default_rng([plan.seed, number])
         done, loss, positions = float(number), 0.0, 0
@@ -91,7 +93,7 @@ def fit(
             "held_out": [shard.checksum for shard in held_out],
         }
         save_checkpoint(checkpoint, parameters, "fit", note)
-        save_network(output, parameters.quantise())
+        save_network(output, parameters.quantise(even_chance))
         on_epoch(history)
     return history
 

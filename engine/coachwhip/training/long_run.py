@@ -20,6 +20,7 @@ from coachwhip.evaluation.shape import Shape
 from coachwhip.files import lock
 from coachwhip.training import dataset
 from coachwhip.training.checkpoints import flags_of, load_checkpoint, save_checkpoint
+from coachwhip.training.distilling import even_chance_for
 from coachwhip.training.labelling import Labeller, Recipe
 from coachwhip.training.model import Model
 from coachwhip.training.parameters import Parameters
@@ -104,7 +105,7 @@ class LongRun:
                 ):
                     self._train(new_shards, self._held_out(labeller), on_samples, on_save)
             else:  # A kill may have come between the checkpoint and the network.
-                save_network(self._folder / NETWORK, self._parameters.quantise())
+                self._save_network()
 
     def _resume(self) -> None:
         if (self._folder / CHECKPOINT).exists():
@@ -193,12 +194,16 @@ class LongRun:
         shards = dataset.find_shards([self._folder / GIVEN_SHARDS], self._warn)
         return [shard for shard in shards if shard.checksum not in used]
 
+    def _save_network(self) -> None:
+        weights = self._parameters.quantise(even_chance_for(self._recipe.limit))
+        save_network(self._folder / NETWORK, weights)
+
     def _save(self, report: Report) -> None:
         self.standing.history.append(report)
         self.standing.window = list(self._window.names)
         note = {"standing": asdict(self.standing)}
         save_checkpoint(self._folder / CHECKPOINT, self._parameters, "run", note)
-        save_network(self._folder / NETWORK, self._parameters.quantise())
+        self._save_network()
         needed = {self._folder / name for name in self.standing.store + self.standing.window}
         for shard in dataset.find_shards([self._folder / OWN_SHARDS], self._warn):
             if shard.origin.number < self.standing.next_shard and shard.path not in needed:

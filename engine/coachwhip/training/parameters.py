@@ -116,7 +116,7 @@ class Parameters:
             values[part.name], rows = np.split(rows, part.dimensions[:1])
         return values
 
-    def quantise(self) -> Weights:
+    def quantise(self, even_chance: int = PAWN_SCORE) -> Weights:
         values, arrays = self.values(), {}
         for part in self.shape.parts:
             most = np.iinfo(part.element).max
@@ -124,7 +124,7 @@ class Parameters:
             if part.is_paired:
                 whole = whole.reshape(STACKS, -1, 2, part.dimensions[-1]).swapaxes(2, 3)
             arrays[part.name] = whole.astype(part.element).tobytes()
-        return Weights(self.shape, self._divisor, arrays)
+        return Weights(self.shape, self._divisor, arrays, even_chance)
 
     def take_from(self, weights: Weights) -> None:
         """Start from a finished network of this shape, or of one that is only narrower."""
