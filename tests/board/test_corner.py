@@ -38,5 +38,5 @@ def test_the_wrong_bishop_is_a_draw_and_worth_a_piece_to_reach():
 
 def test_a_rook_and_pawn_fortress_stays_near_a_draw():
     with Engine() as engine:
-        found = engine.search("6k1/6p1/5r2/8/8/8/3Q4/4K3 w", Limits(nodes=300_000))
-    assert abs(found.score.centipawns) < 75
+        found = engine.search("6k1/6p1/5r2/8/8/8/3Q4/4K3 w", Limits(nodes=3_000_000))
+    assert abs(found.score.centipawns) < 35

@@ -15,6 +15,9 @@ from coachwhip.search.state import CORRECTION_SLOTS, Histories, Node
 from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND
 
 MAX_BONUS = MAX_HISTORY // 5
+# In a fortress the search meets only corrected values, so a correction would feed on itself.
+# It fades over so many plies without a capture or a pawn move, and is gone at that count.
+FADING_PLIES, GONE_AT_CLOCK = 32, 48
 
 
 @kernel
@@ -51,7 +54,8 @@ def set_static_value(histories: Histories, node: Node, evaluation: Value) -> Non
     )
     total += tune.REPLY_CORRECTION_WEIGHT * histories.reply_correction[move_slot(node, 2)]
     total += tune.PLAN_CORRECTION_WEIGHT * histories.plan_correction[move_slot(node, 3)]
-    node.correction = divide(total, MAX_HISTORY)
+    trust = max(0, min(GONE_AT_CLOCK - position.halfmove_clock, FADING_PLIES))
+    node.correction = divide(total * trust, FADING_PLIES * MAX_HISTORY)
     # An advantage that makes no progress fades as the fifty-move rule nears.
     remaining = max(tune.FIFTY_MOVE_HORIZON - position.halfmove_clock, 0)
     value = divide(evaluation * remaining, tune.FIFTY_MOVE_HORIZON) + node.correction
