@@ -14,13 +14,14 @@ from coachwhip.opponent.model import OPENING_PLIES, people
 # Rating, depth, focus and care. 1250 and 1800 rest on people's games, and the rest on matches.
 LEVELS = [
     (400, 6, 0.4, 0.0),
+    (800, 6, 0.62, 0.0),
     (1250, 6, 1.0, 0.0),
     (1800, 6, 1.0, 0.1),
     (2000, 6, 1.0, 0.28),
     (2200, 7, 1.0, 0.5),
     (2400, 8, 1.0, 0.87),
-    (2600, 9, 1.0, 1.6),
-    (2800, 11, 1.0, 3.3),
+    (2600, 9, 1.0, 1.15),
+    (2800, 10, 1.0, 1.8),
 ]
 # The ratings from which the easiest, the harder and the hardest mates are known.
 BASIC_MATES, HARDER_MATES, HARDEST_MATES = 1200, 1400, 2200
