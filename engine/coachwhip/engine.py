@@ -59,7 +59,6 @@ class Engine:
         _check_function("on_notice", on_notice)
         on_notice = on_notice or ignore
         self._last_settings = Settings().changed(implied_by(settings))
-        ENGINE.load(lambda: on_notice("compiling for this machine, which is needed only once"))
         self._player: Player | None = Player(self._last_settings, on_notice)
         self._settle_in_process()
 

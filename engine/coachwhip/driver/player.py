@@ -31,6 +31,7 @@ from coachwhip.driver.skill import (
 )
 from coachwhip.driver.supervisor import Supervisor, most_depth, most_mate_moves, most_nodes
 from coachwhip.driver.team import Team
+from coachwhip.driver.threads import Runner
 from coachwhip.errors import FileError
 from coachwhip.evaluation.network import Network
 from coachwhip.evaluation.network_file import BUILT_IN, load_network
@@ -53,9 +54,10 @@ class Player:
     """All that an engine owns. Its caller sees to it that it does one thing at a time."""
 
     def __init__(self, settings: Settings, on_notice: Callable[[str], None]) -> None:
+        network = _load_code_and_network(settings, on_notice)
         self.settings = settings
         self.endgames = Endgames(ENGINE, on_notice)
-        self.team = Team(_network_for(settings), settings.threads, settings.hash_mb)
+        self.team = Team(network, settings.threads, settings.hash_mb)
         self.team.forget()
         self._on_notice = on_notice
         self._chooser = random.Random()
@@ -230,6 +232,16 @@ class Player:
         with_room = span_of(array("Q", [*situation.earlier_keys, 0, 0]))
         reply = ENGINE[guess_reply](self.team.shared, situation.position, move, with_room)
         return decode_move(reply, situation.board.chess960) if reply else None
+
+
+def _load_code_and_network(settings: Settings, on_notice: Callable[[str], None]) -> Network:
+    """Both at once, for a quicker start: reading and checking a file needs no GIL."""
+    reader, networks = Runner(), []
+    reader.start(lambda: networks.append(_network_for(settings)))
+    ENGINE.load(lambda: on_notice("compiling for this machine, which is needed only once"))
+    if error := reader.finish():
+        raise error
+    return networks[0]
 
 
 def _network_for(settings: Settings) -> Network:
