@@ -1,7 +1,9 @@
+import re
 import shutil
 import subprocess
 import sys
 from collections import Counter
+from unittest import mock
 
 import chess
 import chess.syzygy
@@ -14,6 +16,7 @@ from coachwhip.evaluation.network_file import BUILT_IN, read_weights
 from coachwhip.files import lock
 from coachwhip.pool import QUEUED_PER_WORKER
 from coachwhip.training import long_run
+from coachwhip.training.model import Model
 from coachwhip.training.shards import open_shard, read_samples
 from coachwhip.training.stockfish.scoring import final_value
 from coachwhip.training.window import WINDOW_SHARDS, Window
@@ -55,10 +58,13 @@ def test_a_killed_run_resumes_to_the_same_network_on_other_jobs(command, tmp_pat
         process.kill()
     assert "held out" in lines[-1]
     assert not lines[-1].endswith(" 0:00:00 left\n")
-    ahead = 2 * QUEUED_PER_WORKER
+    ahead, steps = 2 * QUEUED_PER_WORKER, {}
     for name in "killed", "whole":
-        assert run_command(command(tmp_path / name, f"{settings} --jobs 1")) == 0
+        with mock.patch.object(Model, "step", autospec=True, side_effect=Model.step) as step:
+            assert run_command(command(tmp_path / name, f"{settings} --jobs 1")) == 0
+        steps[name] = step.call_count
         assert len(list((tmp_path / name).rglob("*.cwd"))) <= WINDOW_SHARDS // 2 + 5 + 3 + ahead
+    assert 0 < steps["killed"] < steps["whole"]
     assert "0:00:00 left" in capsys.readouterr().out
     killed, whole = (tmp_path / name / "network.cwn" for name in ("killed", "whole"))
     assert killed.read_bytes() == whole.read_bytes()
@@ -103,6 +109,17 @@ def test_a_run_starts_from_a_network_of_its_own_shape_or_a_narrower_one(command,
     assert run_command([*wider, str(first)]) == 0
     assert run_command(command(tmp_path / "a", "--width 128")) == 1
     assert capsys.readouterr().err.count("--width 64 --buckets 1 --layers 16,32") == 2
+
+
+def test_the_flags_that_a_wrong_shape_advises_are_enough(command, tmp_path, capsys):
+    assert run_command(command(tmp_path / "first", "--samples 1 --layers none")) == 0
+    start = ["--start", str(tmp_path / "first" / "network.cwn")]
+    for folder, more in ("second", start), ("first", []):
+        other = "--samples 1 --buckets 2 --relations --layers 16"
+        arguments = command(tmp_path / folder, other) + more
+        assert run_command(arguments) != 0
+        advice = re.search("--width .*", capsys.readouterr().err)[0]
+        assert run_command(arguments + advice.split()) == 0
 
 
 def test_a_foreign_network_and_a_busy_folder_are_left_alone(command, tmp_path, capsys):
@@ -161,6 +178,20 @@ def test_labels_are_the_teachers_but_for_endings_in_the_tables(
         results = [tables.probe_wdl(board_of(sample)) for sample in endings]
     assert [2 * np.sign(sample.score) for sample in endings] == results
     assert len(set(results)) == 3
+
+
+def test_a_folder_of_tables_corrects_the_labels_of_its_endings(small_teacher, tmp_path):
+    tables = str(tmp_path / "tables")
+    assert run_command(["tablebase", "generate", "KRKR", "--folder", tables]) == 0
+    options = ["--teacher", str(small_teacher), "--tables", tables, "--positions", "1"]
+    assert run_command(["train", "data", str(tmp_path), *options, "--jobs", "1"]) == 0
+    (path,) = tmp_path.glob("*.cwd")
+    four_men = (each for each in samples_in(read_samples(path)) if each.occupied.bit_count() == 4)
+    endings = [each for each in four_men if chess.syzygy.calc_key(board_of(each)) == "KRvKR"]
+    with chess.syzygy.open_tablebase(reference_path("syzygy")) as oracle:
+        results = [oracle.probe_wdl(board_of(sample)) for sample in endings]
+    assert [2 * np.sign(sample.score) for sample in endings] == results
+    assert 0 in results
 
 
 @pytest.mark.parametrize("flags", ["--depth 2", "--lines 2", "--option Hash=1"])

@@ -31,6 +31,14 @@ def flags_of(shape: Shape) -> str:
     return shape_flags(shape.width, shape.buckets, shape.has_relations, shape.layers)
 
 
+def in_full(flags: str) -> str:
+    """For advice, since `run` and `fit` differ in what they take a missing flag to mean."""
+    for flag, absence in [("--relations", "--no-relations"), ("--layers", "--layers none")]:
+        if flag not in flags:
+            flags += f" {absence}"
+    return flags
+
+
 def save_checkpoint(path: Path, parameters: Parameters, command: str, note: dict[str, Any]) -> None:
     heading = {"version": VERSION, "command": command, "shape": flags_of(parameters.shape)}
     arrays = {"first": parameters.first, "stacks": parameters.stacks}
@@ -51,7 +59,7 @@ def load_checkpoint(path: Path, parameters: Parameters, command: str) -> dict[st
             if note["command"] != command:
                 raise FileError(f"{path} is for `train {note['command']}`")
             if note["shape"] != flags_of(parameters.shape):
-                raise FileError(f"{path} is for {note['shape']}")
+                raise FileError(f"{path} is for {in_full(note['shape'])}")
             if note["version"] == 1:
                 _take_version_1(stored, parameters)
             else:

@@ -19,7 +19,7 @@ from coachwhip.evaluation.network_file import read_weights, save_network
 from coachwhip.evaluation.shape import Shape
 from coachwhip.files import lock
 from coachwhip.training import dataset
-from coachwhip.training.checkpoints import flags_of, load_checkpoint, save_checkpoint
+from coachwhip.training.checkpoints import flags_of, in_full, load_checkpoint, save_checkpoint
 from coachwhip.training.distilling import even_chance_for
 from coachwhip.training.labelling import Labeller, Recipe
 from coachwhip.training.model import Model
@@ -117,7 +117,7 @@ class LongRun:
             weights = read_weights(start)
             width = max(weights.shape.width, self._course.shape.width)
             if replace(weights.shape, width=width) != self._course.shape:
-                raise SettingError(f"{start} has another shape: {flags_of(weights.shape)}")
+                raise SettingError(f"{start} has another shape: {in_full(flags_of(weights.shape))}")
             self._parameters.take_from(weights)
         else:
             self._parameters.randomise(self._recipe.seed)
