@@ -266,23 +266,23 @@ def check_endings(options: argparse.Namespace) -> int:
     return report("games", options.count, unwon)
 
 
-def longest_win(name: str, winner: chess.Color, judge: Engine, count: int) -> chess.Board | None:
-    """Of so many random positions, with the winner to move."""
+def wins_among(name: str, winner: chess.Color, judge: Engine, count: int) -> list[chess.Board]:
+    """Of so many random positions, with the winner to move. The longest come first."""
     wins = []
     with chess.syzygy.open_tablebase(str(DATA / "syzygy")) as oracle:
         for board in itertools.islice(random_boards(name), count):
             if board.turn == winner and board.is_valid() and oracle.probe_wdl(board) == 2:
                 wins.append((judge.search(board, Limits(depth=1)).score.mate or 0, board))
-    return max(wins, key=lambda win: win[0])[1] if wins else None
+    return [board for _, board in sorted(wins, key=lambda win: -win[0])]
 
 
 def check_unaided(options: argparse.Namespace) -> int:
-    """A long win of each ending and side, with no option set, against perfect defence."""
+    """The longest wins of each ending and side, with no option set, against perfect defence."""
     names = [str(ending) for ending in all_endings() if ending.men == 4]
     games, unwon = 0, []
     with Engine() as engine, Engine(tablebase_path=options.folder) as defender:
         for name, winner in itertools.product(names, chess.COLORS):
-            if board := longest_win(name, winner, defender, options.count):
+            for board in wins_among(name, winner, defender, options.count)[: options.wins]:
                 games, fen = games + 1, board.fen()
                 while not (board.is_game_over() or board.is_repetition() or board.is_fifty_moves()):
                     player = engine if board.turn == winner else defender
@@ -328,6 +328,7 @@ def main() -> int:
     unaided = add_check("unaided", check_unaided, 400)
     unaided.add_argument("folder", type=Path, help="all the tables, for the defender")
     unaided.add_argument("--nodes", type=whole_number(1), default=300_000, help="(300000)")
+    unaided.add_argument("--wins", type=whole_number(1), default=1, help="of each kind (1)")
     syzygy = add_check("syzygy", check_syzygy, 20_000)
     syzygy.add_argument("folders", nargs="?", default=str(DATA / "syzygy"))
     syzygy.add_argument("--least-men", type=whole_number(3, 7), default=3)
