@@ -53,7 +53,7 @@ def test_the_built_in_book_answers_the_openings_of_club_players():
 
 
 def test_a_refuted_move_drops_out_and_a_worse_one_weighs_less():
-    trap, best, second = Candidate("a", 60, "A"), Candidate("b", 30, "B"), Candidate("c", 18, "C")
+    trap, best, second = Candidate("a", 60, "A"), Candidate("b", 30, "B"), Candidate("c", 12, "C")
     analyses = {"A": [Candidate("x", 300, "X")], "B": [Candidate("y", -30, "Y")]}
     assert weigh([trap, best, second], analyses, ply=9) == {best: 1000, second: 500}
 
