@@ -8,7 +8,8 @@ from coachwhip.native.layout import F32, Array, Bool, Int, Record, Span
 from coachwhip.native.vectors import F32_LANES, broadcast, load_vector, store_vector
 
 # So many rows are summed at once, in registers: each number read from `right` serves them all.
-ROWS_AT_ONCE = 8
+# Eight would overflow AVX2's registers, and take twice as long there.
+ROWS_AT_ONCE = 4
 
 
 class Totals(Record):
