@@ -90,10 +90,26 @@ def onwards(floats: Span[F32], start: Int) -> Span[F32]:
 
 
 @inline_kernel
-def sums_at(first: FirstLayer, place: Int, side: Int, neuron: Int) -> Span[I16]:
+def sums_at(first: FirstLayer, place: Int, side: Int, number: Int) -> Span[I16]:
+    """One slice of one sample's sums."""
     start = (place >> 3) * CHAIN_SUMS + (side * CHAIN + (place & CHAIN - 1)) * SLICE
-    start += (neuron >> 5) * first.sums_per_slice + (neuron & SLICE - 1)
-    return part(first.sums, start, F32_LANES)
+    return part(first.sums, number * first.sums_per_slice + start, SLICE)
+
+
+@inline_kernel
+def pass_slice(
+    stack: Stack, sums: Span[I16], partners: Span[I16], start: Int, uses: Int, is_back: Bool
+) -> None:
+    for at in range(0, SLICE, F32_LANES):
+        left = min_lanes(max_lanes(load_as(F32, sums, at), 0), FULL_SUM)
+        right = min_lanes(max_lanes(load_as(F32, partners, at), 0), FULL_SUM)
+        if not is_back:
+            store_vector(stack.activations, start + at, left * right * (1 / FULL_SUM / FULL_SUM))
+            continue
+        slope = load_vector(stack.slopes, start + at) * (uses / FULL_SUM)
+        slope = keep_where_less(slope, broadcast(F32, 0), left * right)
+        store_short_floats(sums, at, keep_where_less(slope * right, left, FULL_SUM))
+        store_short_floats(partners, at, keep_where_less(slope * left, right, FULL_SUM))
 
 
 @inline_kernel
@@ -101,21 +117,17 @@ def pass_first(
     stack: Stack, first: FirstLayer, place: Int, mover: Int, start: Int, is_back: Bool
 ) -> None:
     """Multiply each clipped sum by its partner: itself, if there are no small layers."""
-    count = stack.width // 2 if stack.layer_count else stack.width
+    has_layers = stack.layer_count > 0
+    slices = stack.width // (2 * SLICE) if has_layers else stack.width // SLICE
     for turn in range(2):
-        for neuron in range(0, count, F32_LANES):
-            sums = sums_at(first, place, mover ^ turn, neuron)
-            partners = sums_at(first, place, mover ^ turn, neuron + stack.width - count)
-            left = min_lanes(max_lanes(load_as(F32, sums, 0), 0), FULL_SUM)
-            right = min_lanes(max_lanes(load_as(F32, partners, 0), 0), FULL_SUM)
-            at = start + turn * count + neuron
-            if not is_back:
-                store_vector(stack.activations, at, left * right * (1 / FULL_SUM / FULL_SUM))
-                continue
-            slope = load_vector(stack.slopes, at) * ((1 if stack.layer_count else 2) / FULL_SUM)
-            slope = keep_where_less(slope, broadcast(F32, 0), left * right)
-            store_short_floats(sums, 0, keep_where_less(slope * right, left, FULL_SUM))
-            store_short_floats(partners, 0, keep_where_less(slope * left, right, FULL_SUM))
+        for number in range(slices):
+            sums = sums_at(first, place, mover ^ turn, number)
+            at = start + (turn * slices + number) * SLICE
+            if has_layers:
+                partners = sums_at(first, place, mover ^ turn, number + slices)
+                pass_slice(stack, sums, partners, at, 1, is_back)
+            else:  # Apart, so that the compiler sees that half of the work is repeated.
+                pass_slice(stack, sums, sums, at, 2, is_back)
 
 
 @inline_kernel
@@ -160,24 +172,22 @@ def backward(stack: Stack, layer: Dense, sums: Span[F32], adds: Bool) -> None:
 @inline_kernel
 def judge(stack: Stack, sample: Sample, start: Int) -> Float:
     """The squared error. Its slope is passed back through the output."""
-    output, gradients = stack.output, stack.gradients
-    inputs = onwards(stack.activations, start + output.first_input)
+    output, count = stack.output, stack.output.inputs
+    inputs = part(stack.activations, start + output.first_input, count)
+    slopes = part(stack.slopes, start + output.first_input, count)
+    weights = part(stack.state, output.weights, count)
+    gradients = part(stack.gradients, output.weights, count)
     total = broadcast(F32, 0)
-    for at in range(0, output.inputs, F32_LANES):
-        total += load_vector(inputs, at) * load_vector(stack.state, output.weights + at)
+    for at in range(0, count, F32_LANES):
+        total += load_vector(inputs, at) * load_vector(weights, at)
     logit = sum_of_lanes(total) + stack.state[output.biases]
     points = logistic(logit)
     error = points + tail_of(logit) - target_of(sample, stack.result_share)
     slope = 2 * error * (points * (1 - points) + TAIL_SLOPE * (tail_of(logit) != 0))
-    gradients[output.biases] += slope
-    for at in range(0, output.inputs, F32_LANES):
-        weight = output.weights + at
-        store_vector(
-            gradients, weight, load_vector(gradients, weight) + load_vector(inputs, at) * slope
-        )
-        store_vector(
-            stack.slopes, start + output.first_input + at, load_vector(stack.state, weight) * slope
-        )
+    stack.gradients[output.biases] += slope
+    for at in range(0, count, F32_LANES):
+        store_vector(gradients, at, load_vector(gradients, at) + load_vector(inputs, at) * slope)
+        store_vector(slopes, at, load_vector(weights, at) * slope)
     return error * error
 
 
@@ -201,9 +211,9 @@ def total_loss(stack: Stack, first: FirstLayer, chains: Chains, places: Span[I32
         block = part(places, done, min(BLOCK, len(places) - done))
         for index in range(len(block)):
             coming = places[min(done + index + BLOCK // 2, len(places) - 1)]
-            for neuron in range(0, stack.width, SLICE):
-                prefetch(sums_at(first, coming, 0, neuron))
-                prefetch(sums_at(first, coming, 1, neuron))
+            for number in range(stack.width // SLICE):
+                prefetch(sums_at(first, coming, 0, number))
+                prefetch(sums_at(first, coming, 1, number))
             mover = chains.samples[block[index]].flags & BLACK_TO_MOVE
             pass_first(stack, first, block[index], mover, index * ACTIVATIONS, False)
         for index in range(stack.layer_count):
