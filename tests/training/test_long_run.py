@@ -152,6 +152,14 @@ def test_a_network_has_the_scale_of_its_teacher(command, shard_paths, tmp_path):
     assert even_chance_after_fitting(shard_paths, "searched.cwn") == 200
 
 
+def check_against_syzygy(endings):
+    """Each label has the sign of the true result. Returns the results."""
+    with chess.syzygy.open_tablebase(reference_path("syzygy")) as tables:
+        results = [tables.probe_wdl(board_of(sample)) for sample in endings]
+    assert [2 * np.sign(sample.score) for sample in endings] == results
+    return results
+
+
 def test_labels_are_the_teachers_but_for_endings_in_the_tables(
     small_teacher, shard_paths, tmp_path
 ):
@@ -174,9 +182,7 @@ def test_labels_are_the_teachers_but_for_endings_in_the_tables(
             surpluses.add(surplus)
     assert min(surpluses) == 0 < 500 < max(surpluses)
     endings = [sample for sample in samples if sample.occupied.bit_count() == 3]
-    with chess.syzygy.open_tablebase(reference_path("syzygy")) as tables:
-        results = [tables.probe_wdl(board_of(sample)) for sample in endings]
-    assert [2 * np.sign(sample.score) for sample in endings] == results
+    results = check_against_syzygy(endings)
     assert len(set(results)) == 3
 
 
@@ -188,9 +194,7 @@ def test_a_folder_of_tables_corrects_the_labels_of_its_endings(small_teacher, tm
     (path,) = tmp_path.glob("*.cwd")
     four_men = (each for each in samples_in(read_samples(path)) if each.occupied.bit_count() == 4)
     endings = [each for each in four_men if chess.syzygy.calc_key(board_of(each)) == "KRvKR"]
-    with chess.syzygy.open_tablebase(reference_path("syzygy")) as oracle:
-        results = [oracle.probe_wdl(board_of(sample)) for sample in endings]
-    assert [2 * np.sign(sample.score) for sample in endings] == results
+    results = check_against_syzygy(endings)
     assert 0 in results
 
 
