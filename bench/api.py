@@ -1,7 +1,7 @@
 """The Python API's bulk calls, from FEN strings, beside python-chess driving another engine.
 
 example:
-  python bench/api.py --peer stockfish
+  python -m bench.api --peer stockfish
 """
 
 import argparse
@@ -21,9 +21,9 @@ from pathlib import Path
 import chess
 import chess.engine
 
+from bench.matches.engines import ENGINE_HELP, ROOT, find_engine
+from bench.processes.usage import usage_of
 from coachwhip import Engine, Limits
-from engines import ENGINE_HELP, ROOT, find_engine
-from usage import usage_of
 
 DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or ROOT.parent / "shared" / "data")
 # The limit, and how many positions a round gives to us and to the peer.

@@ -3,9 +3,9 @@
 Exits with status 1 if a check misses its bar.
 
 examples:
-  python bench/books.py make games.pgn
-  python bench/books.py probe /usr/share/games/gnuchess/book.bin
-  python bench/books.py sound
+  python -m bench.books make games.pgn
+  python -m bench.books probe /usr/share/games/gnuchess/book.bin
+  python -m bench.books sound
 """
 
 import argparse
@@ -22,15 +22,15 @@ from pathlib import Path
 import chess
 import chess.polyglot
 
-from coachwhip.book.probing import Book, built_in_book
+from bench.matches.engines import ENGINE_HELP, ROOT, find_engine, start_engine
+from coachwhip.book.book_moves import Book, built_in_book
 from coachwhip.book.program import BOOKS
 from coachwhip.cli.arguments import whole_number
 from coachwhip.client import Client
 from coachwhip.errors import CoachwhipError
+from coachwhip.grower.analysis import centipawns_of
+from coachwhip.grower.seeds import seeds_in
 from coachwhip.resources import find_program
-from coachwhip.training.book_analysis import centipawns_of
-from coachwhip.training.book_seeds import seeds_in
-from engines import ENGINE_HELP, ROOT, find_engine, start_engine
 
 MAX_TIME_RATIO = 3
 LARGER = 10

@@ -1,7 +1,7 @@
 """Seeded random conversations with the engine, which must not crash, hang or play an illegal move.
 
-    python bench/fuzz.py commands    # 100,000 commands, valid and mangled
-    python bench/fuzz.py threads     # 2,000 searches on 8 threads, stopped and resized
+    python -m bench.fuzz commands    # 100,000 commands, valid and mangled
+    python -m bench.fuzz threads     # 2,000 searches on 8 threads, stopped and resized
 
 Both use the `checked` variant, which tests every index, unless COACHWHIP_VARIANT names another
 or COACHWHIP_EXECUTABLE names an executable, which has only `release`.
@@ -18,14 +18,14 @@ from pathlib import Path
 
 import chess
 
+from bench.processes.host import Answer, Host, require
 from coachwhip.cli.arguments import whole_number
 from coachwhip.client import PeerError, position_command
 from coachwhip.errors import CoachwhipError
 from coachwhip.uci.commands import Command, Go, Perft, SetOption, SetPosition, Word, Work
 from coachwhip.uci.options import CHESS960, OPTIONS, find_option
-from coachwhip.uci.parsing import parse
+from coachwhip.uci.parser import parse
 from coachwhip.uci.pipes import decode
-from host import Answer, Host, require
 
 DEFAULT_COUNTS = {"commands": 100_000, "threads": 2000}
 MANGLED_SHARE = 0.25

@@ -3,7 +3,7 @@
 Levels are limited by depth, so the games need no clock and no quiet machine.
 
 example:
-  python bench/levels.py 800 1200 1600 2000 2400 2800 --games 200
+  python -m bench.levels 800 1200 1600 2000 2400 2800 --games 200
 """
 
 import argparse
@@ -13,8 +13,8 @@ import statistics
 
 import chess
 
+from bench.matches.results import elo_of
 from coachwhip import Engine, Limits
-from results import elo_of
 
 OPENING_PLIES = 2
 NO_HURRY = Limits(movetime=3600)

@@ -4,8 +4,8 @@ The status is 1 if the first engine crashed, stalled, moved illegally or ran out
 Arguments after `--` go to cutechess-cli or fastchess as they are.
 
 examples:
-  python bench/match.py stockfish --games 100 --tc 2+0.02
-  python bench/match.py commit:HEAD~1 --games 20000 --sprt 0 5 --adjudicate
+  python -m bench.match stockfish --games 100 --tc 2+0.02
+  python -m bench.match commit:HEAD~1 --games 20000 --sprt 0 5 --adjudicate
 """
 
 import argparse
@@ -18,11 +18,9 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-import games
-from clocks import TIME_CONTROL_HELP, TimeControl
-from coachwhip.errors import CoachwhipError
-from coachwhip.resources import find_program
-from engines import (
+from bench.matches import games
+from bench.matches.clocks import TIME_CONTROL_HELP, TimeControl
+from bench.matches.engines import (
     ENGINE_HELP,
     ROOT,
     Engine,
@@ -31,9 +29,11 @@ from engines import (
     settings_for,
     with_distinct_names,
 )
-from openings import Openings, default_openings
-from pairs import Pair, play_pairs
-from results import Tally
+from bench.matches.openings import Openings, default_openings
+from bench.matches.pairs import Pair, play_pairs
+from bench.matches.results import Tally
+from coachwhip.errors import CoachwhipError
+from coachwhip.resources import find_program
 
 BUILT_IN = "built-in"
 RUNNERS = ["cutechess-cli", "fastchess", BUILT_IN]

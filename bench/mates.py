@@ -3,7 +3,7 @@
 The status is 1 if a problem was not settled in time, or if an answer contradicts the suite.
 
 example:
-  python bench/mates.py mates2000.epd --moves 4 5 --every 4
+  python -m bench.mates mates2000.epd --moves 4 5 --every 4
 """
 
 import argparse
@@ -14,8 +14,8 @@ from pathlib import Path
 
 import chess
 
+from bench.tablebases import known_mates
 from coachwhip import Engine, Limits
-from tablebases import known_mates
 
 
 def ask(

@@ -3,9 +3,9 @@
 FOLDER holds rated-1250.pgn and rated-1800.pgn. One game in five of each is kept out.
 
 examples:
-  python bench/people.py fit DATA/human
-  python bench/people.py judge DATA/human --judge stockfish
-  python bench/people.py mates 1400 1800 --games 20
+  python -m bench.people fit DATA/human
+  python -m bench.people judge DATA/human --judge stockfish
+  python -m bench.people mates 1400 1800 --games 20
 """
 
 import argparse
@@ -20,15 +20,15 @@ from statistics import fmean
 import chess
 import chess.pgn
 
-from choice_fitting import Example, count_openings, example_of, fit
-from choices import Choice, choices_in, games_in
+from bench.human.choice_fit import Example, count_openings, example_of, fit
+from bench.human.choices import Choice, choices_in, games_in
+from bench.matches.engines import ENGINE_HELP, find_engine, start_engine
 from coachwhip import Engine, Limits
 from coachwhip.client import Client
-from coachwhip.files import replacing
+from coachwhip.files.outputs import replacing
 from coachwhip.opponent.levels import Level
 from coachwhip.opponent.model import BUILT_IN, FITTED_RATINGS
-from coachwhip.review.chances import capped_centipawns, human_chances
-from engines import ENGINE_HELP, find_engine, start_engine
+from coachwhip.review.accuracy import capped_centipawns, human_chances
 
 # Neighbouring positions teach much the same, so of the larger file only one ply in three is used.
 STEPS = {1250: 1, 1800: 3}

@@ -2,7 +2,7 @@
 period each side used. Exits with status 1 if a side loses on time.
 
 example:
-  python bench/periods.py --moves 40 --seconds 120
+  python -m bench.periods --moves 40 --seconds 120
 """
 
 import argparse
@@ -11,8 +11,8 @@ import time
 
 import chess
 
+from bench.matches.engines import ENGINE_HELP, ROOT, find_engine, start_engine
 from coachwhip.client import Client
-from engines import ENGINE_HELP, ROOT, find_engine, start_engine
 
 
 def play_period(players: list[Client], board: chess.Board, clocks: list[float], moves: int) -> bool:

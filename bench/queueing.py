@@ -2,14 +2,14 @@
 status 1 if the queue is the slower.
 
 example:
-  python bench/queueing.py --searches 10000
+  python -m bench.queueing --searches 10000
 """
 
 import argparse
 import sys
 import time
 
-from engines import ENGINE_HELP, ROOT, find_engine, start_engine
+from bench.matches.engines import ENGINE_HELP, ROOT, find_engine, start_engine
 
 SEARCH = "position startpos moves e2e4\ngo depth 1"
 

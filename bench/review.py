@@ -3,9 +3,9 @@
 Exits with status 1 if a check misses its bar. Words after `--` go to `coachwhip analyse`.
 
 examples:
-  python bench/review.py verdicts ../shared/data/human/judged.pgn
-  python bench/review.py motifs ../shared/data/tactics/lichess-puzzles.csv --every 10
-  python bench/review.py speed ../shared/data/human/judged.pgn -- --jobs 2
+  python -m bench.review verdicts ../shared/data/human/judged.pgn
+  python -m bench.review motifs ../shared/data/tactics/lichess-puzzles.csv --every 10
+  python -m bench.review speed ../shared/data/human/judged.pgn -- --jobs 2
 """
 
 import argparse
@@ -26,11 +26,11 @@ import chess
 import chess.engine
 import chess.pgn
 
+from bench.matches.engines import ENGINE_HELP, ROOT, find_engine
 from coachwhip.cli.arguments import whole_number
 from coachwhip.resources import find_program
-from coachwhip.review.chances import SCORE_SCALE, human_chances
-from coachwhip.review.reviewing import DEFAULT_LIMITS
-from engines import ENGINE_HELP, ROOT, find_engine
+from coachwhip.review.accuracy import SCORE_SCALE, human_chances
+from coachwhip.review.reviewer import DEFAULT_LIMITS
 
 LEAST_AGREEMENT, MOST_ACCURACY_GAP = 0.85, 4
 LEAST_PRECISION, LEAST_RECALL = 0.9, 0.7

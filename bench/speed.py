@@ -1,7 +1,7 @@
 """Nodes per second in perft and in search, as a ratio to other engines in the same run.
 
 example:
-  python bench/speed.py --peer stockfish --threads 1 2
+  python -m bench.speed --peer stockfish --threads 1 2
 """
 
 import argparse
@@ -15,9 +15,9 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import product
 
+from bench.matches.engines import ENGINE_HELP, ROOT, find_engine, start_engine, with_distinct_names
+from bench.processes.usage import usage_of
 from coachwhip.client import Client
-from engines import ENGINE_HELP, ROOT, find_engine, start_engine, with_distinct_names
-from usage import usage_of
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 KIWIPETE_LEAVES = {3: 97_862, 4: 4_085_603, 5: 193_690_690, 6: 8_031_647_685}

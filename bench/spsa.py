@@ -4,7 +4,7 @@ The engine plays itself on CPU time, inside each process, so the machine need no
 same command goes on where it stopped, and so does one with more `--games`.
 
 example:
-  python bench/spsa.py 'REDUCTION_*' 'HISTORY_*' --games 20000 --concurrency 2
+  python -m bench.spsa 'REDUCTION_*' 'HISTORY_*' --games 20000 --concurrency 2
 """
 
 import argparse
@@ -17,15 +17,15 @@ from collections import deque
 from contextlib import suppress
 from multiprocessing.pool import AsyncResult
 
-from climbing import Climb, is_switch
+from bench.matches.openings import Openings
+from bench.matches.regression import effects_in
+from bench.matches.self_play import spar
+from bench.matches.spsa_steps import Climb, is_switch
+from bench.tune import REPORT_PAIRS, parse_run
 from coachwhip.errors import CoachwhipError, SettingError
-from coachwhip.journal import Journal
+from coachwhip.files.journal import Journal
 from coachwhip.native.kernel import Tunable
 from coachwhip.search.tunables import TUNABLES
-from openings import Openings
-from regression import effects_in
-from sparring import spar
-from tune import REPORT_PAIRS, parse_run
 
 JOURNAL_VERSION = 1
 

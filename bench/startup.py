@@ -1,7 +1,7 @@
 """How quickly an engine starts, and what it uses. Linux only.
 
 example:
-  python bench/startup.py --engine dist/coachwhip/coachwhip --games 1000
+  python -m bench.startup --engine dist/coachwhip/coachwhip --games 1000
 """
 
 import argparse
@@ -15,9 +15,9 @@ from collections.abc import Mapping
 
 import chess
 
+from bench.matches.engines import ENGINE_HELP, ROOT, Engine, find_engine, start_engine
+from bench.processes.usage import usage_of
 from coachwhip.client import Client
-from engines import ENGINE_HELP, ROOT, Engine, find_engine, start_engine
-from usage import usage_of
 
 IDLE_SECONDS = 2
 RANDOM_PLIES, LONGEST_GAME = 6, 200

@@ -1,8 +1,8 @@
 """The study commands' claims, checked at full size. The exit status is 1 if one fails.
 
 example:
-  python bench/study.py knight pruning krk kqk
-  python bench/study.py krk --repeats allow --depth 12
+  python -m bench.study knight pruning krk kqk
+  python -m bench.study krk --repeats allow --depth 12
 """
 
 import argparse
@@ -17,9 +17,9 @@ from collections import Counter
 import chess
 
 from coachwhip.board.conversion import board_from, decode_move
-from coachwhip.study.endings.games import Game
 from coachwhip.study.endings.lessons import LESSONS, Lesson
 from coachwhip.study.endings.players import MinimaxPlayer, PerfectDefence
+from coachwhip.study.endings.playouts import Game
 from coachwhip.study.knight import route_by_a_star, route_by_breadth_first
 from coachwhip.study.memo import new_memo
 from coachwhip.study.trees.comparison import Comparison, Searched

@@ -1,13 +1,13 @@
 """Checks the endgame tables against outside oracles, in full. The status is 1 on any fault.
 
 examples:
-  python bench/tablebases.py generate tables   # time all 35 endings, into an empty folder
-  python bench/tablebases.py gaviota tables    # distances, against Gaviota's
-  python bench/tablebases.py syzygy            # compiled probes, against python-chess's
-  python bench/tablebases.py mates             # KRvK1000.epd, and games against Stockfish
-  python bench/tablebases.py endings           # won endings with Syzygy, against Stockfish
-  python bench/tablebases.py unaided tables    # long wins of four men, with no option set
-  python bench/tablebases.py cost              # the speed of `bench`, with probing and without
+  python -m bench.tablebases generate tables   # time all 35 endings, into an empty folder
+  python -m bench.tablebases gaviota tables    # distances, against Gaviota's
+  python -m bench.tablebases syzygy            # compiled probes, against python-chess's
+  python -m bench.tablebases mates             # KRvK1000.epd, and games against Stockfish
+  python -m bench.tablebases endings           # won endings with Syzygy, against Stockfish
+  python -m bench.tablebases unaided tables    # long wins of four men, with no option set
+  python -m bench.tablebases cost              # the speed of `bench`, with probing and without
 """
 
 import argparse
@@ -24,6 +24,7 @@ import chess
 import chess.gaviota
 import chess.syzygy
 
+from bench.matches.engines import find_engine, start_engine
 from coachwhip.benchmark import BENCH_DEPTH, POSITIONS
 from coachwhip.board.conversion import SETUP_ENTRIES, position_from
 from coachwhip.cli.arguments import whole_number
@@ -32,16 +33,15 @@ from coachwhip.cores import usable_cores
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.native.program import Program
-from coachwhip.tablebase.distances import shelve, value_of
+from coachwhip.tablebase.dtm import shelve, value_of
 from coachwhip.tablebase.endgames import ENTRIES
 from coachwhip.tablebase.endings import Ending, all_endings, ending_named
 from coachwhip.tablebase.generator import Generator, solve
 from coachwhip.tablebase.program import TABLEBASE
 from coachwhip.tablebase.storage import path_of, read_table
-from coachwhip.tablebase.syzygy.files import SyzygyFiles
-from coachwhip.tablebase.syzygy.results import result_of
+from coachwhip.tablebase.syzygy.table_files import SyzygyFiles
+from coachwhip.tablebase.syzygy.wdl_probe import result_of
 from coachwhip.tablebase.values import CHECKMATED, DRAW
-from engines import find_engine, start_engine
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or ROOT.parent / "shared" / "data")
@@ -185,7 +185,7 @@ def check_syzygy(options: argparse.Namespace) -> int:
     with chess.syzygy.Tablebase() as oracle:
         for path in files.wdl.values():
             oracle.add_file(str(path))
-        names = [name for name in files.wdl if len(name) - 1 >= options.least_men]
+        names = [name for name in files.wdl if len(name) - 1 >= options.least_pieces]
         faults = [
             report(name, options.count, syzygy_faults(PROBES, files, oracle, name, options.count))
             for name in names
@@ -298,7 +298,7 @@ def measure_cost(options: argparse.Namespace) -> int:
     nodes, seconds = {True: 0, False: 0}, {True: 0.0, False: 0.0}
     with Engine(tablebase_path=options.tables) as engine:
         endgames = engine._open_player().endgames  # No option turns the built-in tables off.
-        choices = {True: endgames.tables, False: endgames.tables.changed(most_men=0)}
+        choices = {True: endgames.tables, False: endgames.tables.changed(most_pieces=0)}
         for number, fen in enumerate(POSITIONS * options.count):
             for probes in (True, False) if number % 2 else (False, True):
                 endgames.tables = choices[probes]

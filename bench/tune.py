@@ -10,7 +10,7 @@ factors:
   'RAZORING_*+FUTILITY_MARGIN=x0.8'  a group, each of its defaults scaled and kept in range
 
 example:
-  python bench/tune.py 'RAZORING_*=x0.7,x1.4' LATE_MOVE_BASE=2,4 --games 4000 --tc nodes=5000
+  python -m bench.tune 'RAZORING_*=x0.7,x1.4' LATE_MOVE_BASE=2,4 --games 4000 --tc nodes=5000
 """
 
 import argparse
@@ -23,16 +23,24 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from clocks import TIME_CONTROL_HELP, TimeControl
+from bench.matches.clocks import TIME_CONTROL_HELP, TimeControl
+from bench.matches.engines import (
+    ENGINE_HELP,
+    ROOT,
+    Engine,
+    find_engine,
+    setting,
+    settings_for,
+    start_engine,
+)
+from bench.matches.factors import Factor, draw_levels, read_factors, settings_at
+from bench.matches.games import Player
+from bench.matches.openings import Openings, default_openings
+from bench.matches.pairs import Pair, play_pairs
+from bench.matches.regression import Outcome, effects_in
+from bench.matches.results import POINTS_FOR_WHITE
 from coachwhip.errors import CoachwhipError
-from coachwhip.journal import Journal
-from engines import ENGINE_HELP, ROOT, Engine, find_engine, setting, settings_for, start_engine
-from factors import Factor, draw_levels, read_factors, settings_at
-from games import Player
-from openings import Openings, default_openings
-from pairs import Pair, play_pairs
-from regression import Outcome, effects_in
-from results import POINTS_FOR_WHITE
+from coachwhip.files.journal import Journal
 
 JOURNAL_VERSION = 1
 REPORT_PAIRS = 250

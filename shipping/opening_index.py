@@ -10,7 +10,7 @@ from pathlib import Path
 
 import chess
 
-from coachwhip.review.openings import INDEX, key_of
+from coachwhip.review.opening_names import INDEX, key_of
 
 HEADING = "# Opening names, version 1. Made from lichess-org/chess-openings, which is CC0.\n"
 

@@ -9,7 +9,7 @@ import traceback
 
 import chess.pgn
 
-from bench.host import engine_command
+from bench.processes.host import engine_command
 
 HANG_SECONDS = 180
 THREAD_END_SECONDS = 30

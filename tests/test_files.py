@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from coachwhip.files import replacing
+from coachwhip.files.outputs import replacing
 
 
 def write(path, contents):

@@ -10,7 +10,6 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 
 import chess
 import pytest
@@ -43,9 +42,9 @@ def run_python(*arguments):
 @needs_fork
 def test_interrupts_at_random_moments_leave_a_working_engine(engine, tmp_path):
     (tmp_path / "positions").write_text("\n".join(POSITIONS))
-    script = Path(__file__).parents[1] / "bench" / "api.py"
+
     options = ["--only", "interrupts", "--json", "--positions", tmp_path / "positions"]
-    figures = json.loads(run_python(script, *options))
+    figures = json.loads(run_python("-m", "bench.api", *options))
     assert (figures["interrupts"], figures["wrong searches after one"]) == (200, 0)
 
 

@@ -3,7 +3,7 @@ from operator import eq
 import pytest
 
 from coachwhip.errors import FileError
-from coachwhip.journal import Journal
+from coachwhip.files.journal import Journal
 
 DEEP, SHALLOW = {"version": 1, "depth": 20}, {"version": 1, "depth": 2}
 

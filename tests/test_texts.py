@@ -11,9 +11,9 @@ import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coachwhip import texts
 from coachwhip.errors import FileError
-from coachwhip.texts import open_chunks, open_text, stored_size
+from coachwhip.files import texts
+from coachwhip.files.texts import open_chunks, open_text, stored_size
 
 GAME = '[White "Réti"]\n[Black "Grünfeld"]\n\n1. Nf3 {the “best”} d5 1-0\n'
 LONG_TEXT = "".join(f"{number * number} é\n" for number in range(60_000))

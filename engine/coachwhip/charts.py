@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
-from coachwhip.files import head_of
+from coachwhip.files.outputs import head_of
 
 Point = tuple[float, float]
 

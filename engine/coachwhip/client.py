@@ -25,7 +25,7 @@ import chess
 
 from coachwhip.driver.reports import Score
 from coachwhip.errors import CoachwhipError, SettingError
-from coachwhip.quoting import quoted
+from coachwhip.files.quotations import quoted
 from coachwhip.resources import find_program
 
 ANSWER_SECONDS = 60  # Enough for an engine that compiles itself on its first start.

@@ -16,16 +16,16 @@ from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 import chess
 
-from coachwhip.board.continuing import board_reached
+from coachwhip.board.continuation import board_reached
 from coachwhip.board.conversion import encode_move, position_from, tidied
-from coachwhip.board.making import make_move
+from coachwhip.board.copy_make import copy_make
 from coachwhip.board.perft import MAX_PERFT_DEPTH, StopSignal, count_leaves
 from coachwhip.board.position import Position
 from coachwhip.driver.control import Control
 from coachwhip.driver.limits import Limits, limits_for
 from coachwhip.driver.player import Player, ignore
 from coachwhip.driver.program import ENGINE
-from coachwhip.driver.reporting import centipawns_of
+from coachwhip.driver.reporter import centipawns_of
 from coachwhip.driver.reports import Progress, Result, Score
 from coachwhip.driver.threads import Runner
 from coachwhip.errors import CoachwhipError, SettingError
@@ -126,7 +126,7 @@ class Engine:
 
         `on_progress` is called on the event loop.
         """
-        from coachwhip.driver.awaiting import search_in_turn
+        from coachwhip.driver.coroutines import search_in_turn
 
         _check_function("on_progress", on_progress)
         search = partial(self.search, tidied(board_reached(board)), limits_for(limits))
@@ -175,7 +175,7 @@ class Engine:
         board = board_reached(board)
         with self._turn():
             player = self._idle_player()
-            value, even_chance = player.static_value(board), player.team.network.even_chance
+            value, even_chance = player.static_eval(board), player.team.network.even_chance
             return Score(centipawns_of(value, even_chance), turn=board.turn)
 
     @overload
@@ -216,7 +216,7 @@ class Engine:
 
         def count() -> None:
             for move in root.legal_moves:
-                ENGINE[make_move](position, encode_move(root, move), child)
+                ENGINE[copy_make](position, encode_move(root, move), child)
                 counts[move] = ENGINE[count_leaves](child, depth - 1, stop)
 
         with (

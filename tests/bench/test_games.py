@@ -8,12 +8,12 @@ import chess
 import chess.pgn
 import pytest
 
-from clocks import Clock, TimeControl, go_command
-from engines import ROOT, Engine
-from games import Player, Seat, play_game
-from openings import Openings
-from pairs import Pair, play_pairs
-from results import Tally
+from bench.matches.clocks import Clock, TimeControl, go_command
+from bench.matches.engines import Engine
+from bench.matches.games import Player, Seat, play_game
+from bench.matches.openings import Openings
+from bench.matches.pairs import Pair, play_pairs
+from bench.matches.results import Tally
 
 PUPPET = [sys.executable, str(Path(__file__).with_name("puppet.py"))]
 
@@ -113,7 +113,7 @@ def test_each_opening_is_played_with_both_colours(tmp_path):
 def test_a_match_needs_no_other_runner(tmp_path, vice, results, status):
     (openings := tmp_path / "openings.epd").write_text("7k/8/8/8/8/p7/P7/K7 w - -\n")
     engine, pgn = shlex.join(PUPPET), tmp_path / "games.pgn"
-    command = [sys.executable, ROOT / "bench" / "match.py", engine, "--engine", engine]
+    command = [sys.executable, "-m", "bench.match", engine, "--engine", engine]
     command += ["--runner=built-in", "--games=2", "--tc=nodes=1", f"--option=Vice={vice}"]
     done = subprocess.run([*command, "--openings", openings, "--pgn", pgn], capture_output=True)
     assert done.returncode == status, done.stderr

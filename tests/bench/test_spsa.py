@@ -5,18 +5,18 @@ import sys
 
 import pytest
 
-from climbing import Climb, reach_of
+from bench.matches.regression import effects_in
+from bench.matches.results import score_of
+from bench.matches.spsa_steps import Climb, reach_of
+from bench.spsa import tunables_named
 from coachwhip.errors import SettingError
 from coachwhip.native.kernel import Tunable
-from regression import effects_in
-from results import score_of
 from shipping.places import ROOT
-from spsa import tunables_named
 
 SPAR_WITHOUT_QUIESCENCE = """
 import chess
-from clocks import TimeControl
-from sparring import spar
+from bench.matches.clocks import TimeControl
+from bench.matches.self_play import spar
 
 sound, blind = ({"QUIESCENCE_EXCHANGE_MARGIN": margin} for margin in (0, -2000))
 for sides in (sound, blind), (blind, sound), (sound, sound):
@@ -68,7 +68,7 @@ def test_a_pattern_that_names_nothing_is_refused():
 def test_each_side_of_a_game_plays_with_its_own_values():
     command = [sys.executable, "-c", SPAR_WITHOUT_QUIESCENCE]
     environment = os.environ | {"COACHWHIP_VARIANT": "tune"}
-    points = subprocess.check_output(command, cwd=ROOT / "bench", env=environment, text=True)
+    points = subprocess.check_output(command, cwd=ROOT, env=environment, text=True)
     assert points.split() == ["2.0", "0.0", "1.0"]
 
 
@@ -77,7 +77,7 @@ def test_a_run_goes_on_where_it_was_killed(tmp_path):
     journal = tmp_path / "journal"
 
     def run(games):
-        command = [sys.executable, ROOT / "bench" / "spsa.py", "tempo", f"--games={games}"]
+        command = [sys.executable, "-m", "bench.spsa", "tempo", f"--games={games}"]
         command += ["--tc=0.05+0.001", "--openings", openings, "--journal", journal]
         return subprocess.check_output(command, text=True).splitlines()
 

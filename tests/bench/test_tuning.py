@@ -6,12 +6,11 @@ import sys
 
 import pytest
 
+from bench.matches.factors import Factor, draw_levels, read_factors
+from bench.matches.regression import Outcome, effects_in
+from bench.matches.results import score_of
 from coachwhip.client import OfferedOption
 from coachwhip.errors import SettingError
-from factors import Factor, draw_levels, read_factors
-from regression import Outcome, effects_in
-from results import score_of
-from shipping.places import ROOT
 from tests.bench.test_games import PUPPET
 
 OFFERED = {
@@ -83,7 +82,7 @@ def test_a_run_finds_a_harmful_level_and_goes_on_where_it_was_killed(tmp_path):
     journal = tmp_path / "journal"
 
     def tune(games):
-        command = [sys.executable, ROOT / "bench" / "tune.py", "Vice=illegal", f"--games={games}"]
+        command = [sys.executable, "-m", "bench.tune", "Vice=illegal", f"--games={games}"]
         command += ["--engine", shlex.join(PUPPET), "--openings", openings, "--journal", journal]
         return subprocess.run(command, capture_output=True, text=True)
 

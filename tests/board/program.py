@@ -1,17 +1,17 @@
 from coachwhip.board.conversion import SETUP_ENTRIES, position_from
+from coachwhip.board.copy_make import copy_make
 from coachwhip.board.draws import (
     holds_the_corner,
     is_fifty_move_draw,
     is_repetition,
     lacks_mating_material,
 )
-from coachwhip.board.exchange import exchange_wins
-from coachwhip.board.generation import add_noisy_moves, add_quiet_moves, list_legal_moves
 from coachwhip.board.legality import is_legal
-from coachwhip.board.making import make_move
+from coachwhip.board.movegen import add_noisy_moves, add_quiet_moves, list_legal_moves
 from coachwhip.board.moves import MoveList, append
 from coachwhip.board.perft import StopSignal, count_leaves
 from coachwhip.board.position import Position, checks_directly
+from coachwhip.board.see import see_at_least
 from coachwhip.native.intrinsics import local, multiply_high
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import U64, Int, Record, Span
@@ -41,7 +41,7 @@ def count_leaves_once(position: Position, depth: Int, known: Span[Count]) -> Int
         moves, child, leaves = local(MoveList), local(Position), 0
         list_legal_moves(position, moves)
         for index in range(moves.count):
-            make_move(position, moves.moves[index], child)
+            copy_make(position, moves.moves[index], child)
             leaves += count_leaves_once(child, depth - 1, known)
         count.key, count.leaves = key, leaves
     return count.leaves
@@ -50,9 +50,9 @@ def count_leaves_once(position: Position, depth: Int, known: Span[Count]) -> Int
 BOARD = Program(
     "board-tests",
     *SETUP_ENTRIES,
-    *(list_legal_moves, add_noisy_moves, add_quiet_moves, add_accepted_words, make_move),
+    *(list_legal_moves, add_noisy_moves, add_quiet_moves, add_accepted_words, copy_make),
     *(count_leaves_once, checks_directly, holds_the_corner),
-    *(count_leaves, exchange_wins, is_fifty_move_draw, is_repetition, lacks_mating_material),
+    *(count_leaves, see_at_least, is_fifty_move_draw, is_repetition, lacks_mating_material),
 )
 
 

@@ -2,7 +2,7 @@ import chess
 import pytest
 
 from coachwhip.board.conversion import encode_move, position_from
-from coachwhip.board.exchange import EXCHANGE_VALUES, exchange_wins
+from coachwhip.board.see import EXCHANGE_VALUES, see_at_least
 from tests.board.program import BOARD
 from tests.games import random_game
 
@@ -38,11 +38,11 @@ def test_the_threshold_is_met_exactly_up_to_the_exchange_played_out(seed):
         for move in board.legal_moves:
             value = 0 if board.is_castling(move) else played_out(board, move)
             word = encode_move(board, move)
-            assert BOARD[exchange_wins](position, word, value), (board.fen(), move)
-            assert not BOARD[exchange_wins](position, word, value + 1), (board.fen(), move)
+            assert BOARD[see_at_least](position, word, value), (board.fen(), move)
+            assert not BOARD[see_at_least](position, word, value + 1), (board.fen(), move)
 
 
 def test_a_pinned_man_defends_nothing():
     board = chess.Board("4k3/4n3/8/3p4/8/1Q6/8/4RK2 w - - 0 1")
     word = encode_move(board, board.parse_san("Qxd5"))
-    assert BOARD[exchange_wins](position_from(board, BOARD), word, VALUES[chess.PAWN])
+    assert BOARD[see_at_least](position_from(board, BOARD), word, VALUES[chess.PAWN])

@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coachwhip.board.continuing import board_reached
+from coachwhip.board.continuation import board_reached
 from coachwhip.board.notation import read_move, read_position
 from coachwhip.errors import PositionError
 from coachwhip.pgn.games import read_game
 from coachwhip.play.typed_moves import understand
-from coachwhip.suites.reading import read_puzzle
+from coachwhip.suites.problems import read_puzzle
 from tests.games import KIWIPETE, random_game
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from coachwhip.board.conversion import board_from, decode_move, encode_move, position_from
+from coachwhip.board.copy_make import copy_make
 from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
-from coachwhip.board.generation import add_noisy_moves, add_quiet_moves, list_legal_moves
-from coachwhip.board.making import make_move
+from coachwhip.board.movegen import add_noisy_moves, add_quiet_moves, list_legal_moves
 from coachwhip.board.position import Position, checks_directly
 from coachwhip.native.memory import span_of
 from tests.board.program import BOARD, add_accepted_words, listed_by
@@ -50,7 +50,7 @@ def test_a_move_gives_the_position_and_keys_that_setting_up_gives(seed):
     position = position_from(before, BOARD)
     for board in game:
         parent, position = position, Position()
-        BOARD[make_move](parent, encode_move(before, board.peek()), position)
+        BOARD[copy_make](parent, encode_move(before, board.peek()), position)
         assert bytes(position) == bytes(position_from(board, BOARD))
         assert board_from(position, board.chess960).epd() == board.epd()
         assert BOARD[lacks_mating_material](position) == board.is_insufficient_material()

@@ -12,7 +12,7 @@ import chess.polyglot
 from coachwhip.book.polyglot import ENTRY
 from coachwhip.errors import PositionError
 from coachwhip.pgn.games import read_game
-from coachwhip.pgn.splitting import is_game, split_games
+from coachwhip.pgn.passages import is_game, split_games
 
 RESULTS = {"1-0": 2, "1/2-1/2": 1, "0-1": 0, "*": 1}
 

@@ -3,9 +3,9 @@ import chess.pgn
 import chess.polyglot
 import pytest
 
-from coachwhip.book.probing import built_in_book
-from coachwhip.training.book_analysis import Analyses, Candidate
-from coachwhip.training.book_growth import weigh
+from coachwhip.book.book_moves import built_in_book
+from coachwhip.grower.analysis import Analyses, Candidate
+from coachwhip.grower.growth import weigh
 from tests.book.support import code_of, entries_in
 
 SMALL = ["--positions", 60, "--nodes", 1500]

@@ -4,8 +4,8 @@ import chess
 import chess.polyglot
 import pytest
 
-from bench.host import Host, notices_in
-from coachwhip.book.probing import built_in_book
+from bench.processes.host import Host, notices_in
+from coachwhip.book.book_moves import built_in_book
 from tests.book.support import code_of, write_book
 
 CASTLING_FEN = "4k3/pppp4/8/8/8/8/PPPP4/4K2R w K - 0 1"

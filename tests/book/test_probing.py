@@ -7,8 +7,8 @@ import chess.polyglot
 import pytest
 from chess.polyglot import zobrist_hash
 
+from coachwhip.book.book_moves import Book, key_of
 from coachwhip.book.polyglot import ENTRY
-from coachwhip.book.probing import Book, key_of
 from coachwhip.book.program import BOOKS
 from coachwhip.errors import FileError
 from tests.book.support import code_of, write_book

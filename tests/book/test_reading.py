@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from coachwhip import texts
+from coachwhip.files import texts
 from tests.book.support import expected_entries, pgn_of
 from tests.games import random_game
 

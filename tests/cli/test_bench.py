@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from bench.host import Host, engine_command
+from bench.processes.host import Host, engine_command
 from coachwhip import Engine, benchmark
 from coachwhip.cli.commands import run_command
 

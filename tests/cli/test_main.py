@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from bench.host import HANG_SECONDS, engine_command
+from bench.processes.host import HANG_SECONDS, engine_command
 from coachwhip.cli.main import uci_lines
 
 

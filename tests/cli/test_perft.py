@@ -5,7 +5,7 @@ import subprocess
 import chess
 import pytest
 
-from bench.host import engine_command
+from bench.processes.host import engine_command
 from tests.games import KIWIPETE
 
 

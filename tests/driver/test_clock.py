@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coachwhip import Control, Limits
-from coachwhip.driver.clock import Clock, allot
+from coachwhip.driver.time_manager import Clock, allot
 
 OVERHEAD = 0.01
 LAG = 0.0005  # What a move costs beyond its search.

@@ -11,14 +11,14 @@ from coachwhip import Engine
 from coachwhip.board.conversion import position_from
 from coachwhip.evaluation.accumulator import (
     Accumulators,
-    forget_snapshots,
+    clear_refresh_cache,
     pop_move,
     push_move,
     start_from,
 )
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.evaluation.network_file import BUILT_IN, load_network
-from coachwhip.evaluation.relations import RELATION_ROWS, all_relations
+from coachwhip.evaluation.threats import RELATION_ROWS, all_relations
 from coachwhip.native.memory import allocate
 from tests.evaluation import oracle
 from tests.evaluation.made_up import SHAPES, write_network, write_version_1
@@ -35,7 +35,7 @@ CROWDED = [
 class Walker:
     def __init__(self, path=BUILT_IN):
         self.network, self.sums = load_network(path), allocate(Accumulators)
-        NETWORK[forget_snapshots](self.sums, self.network)
+        NETWORK[clear_refresh_cache](self.sums, self.network)
 
     def start(self, board):
         NETWORK[start_from](self.sums, self.network, position_from(board, NETWORK))

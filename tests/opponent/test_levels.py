@@ -5,12 +5,12 @@ import chess
 import numpy as np
 import pytest
 
-from choice_fitting import PLACES, Example, gradients
+from bench.human.choice_fit import PLACES, Example, gradients
+from bench.people import mates_with
 from coachwhip import Control, Engine, Limits
 from coachwhip.driver.skill import share_of_time
 from coachwhip.opponent.cues import Opinion, cues_of, places_of
 from coachwhip.opponent.levels import Level
-from people import mates_with
 from tests.games import random_game
 from tests.support import result_between
 

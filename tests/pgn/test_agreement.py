@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coachwhip.book.making import make_book
-from coachwhip.book.reading import PgnFiles, Selection
+from coachwhip.book.builder import make_book
+from coachwhip.book.pgn_feed import PgnFiles, Selection
 from tests.book.support import entries_in, read_by_analyse
 from tests.reference import reference_path
 

@@ -3,7 +3,7 @@ import pytest
 
 from coachwhip.errors import FileError, PositionError
 from coachwhip.pgn.games import read_game
-from coachwhip.pgn.splitting import MAX_GAME_BYTES, is_game, split_games
+from coachwhip.pgn.passages import MAX_GAME_BYTES, is_game, split_games
 from tests.support import BROKEN, SCHOLAR, games_in
 
 

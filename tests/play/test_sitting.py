@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from coachwhip import Engine, Limits
 from coachwhip.errors import FileError
 from coachwhip.pgn.games import read_game
-from coachwhip.play import playing
-from coachwhip.play.clocks import TimeControl, clock_comment, clock_face
-from coachwhip.play.playing import Sitting
+from coachwhip.play import sitting as sitting_module
 from coachwhip.play.record import Record
-from coachwhip.play.resuming import find_adjourned
 from coachwhip.play.scoresheet import Scoresheet
+from coachwhip.play.sitting import Sitting
 from coachwhip.play.terms import Terms
+from coachwhip.play.time_control import TimeControl, clock_comment, clock_face
+from coachwhip.play.unfinished_games import find_adjourned
 from coachwhip.settings import Settings
 from tests.play.support import GIVEN_AWAY
 from tests.support import SCHOLAR, games_in
@@ -41,7 +41,7 @@ def engine():
 def wait(monkeypatch):
     """Time passes only when this is called."""
     waits = []
-    monkeypatch.setattr(playing, "monotonic", lambda: sum(waits))
+    monkeypatch.setattr(sitting_module, "monotonic", lambda: sum(waits))
     return waits.append
 
 

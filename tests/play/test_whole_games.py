@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import chess
 import pytest
 
-from bench.host import engine_command
+from bench.processes.host import engine_command
 from coachwhip import Engine, Limits
 from tests.play.support import GIVEN_AWAY
 from tests.support import HANG_SECONDS, SCHOLAR, coachwhip, games_in

@@ -6,9 +6,9 @@ import chess
 
 from coachwhip.driver.reports import Score
 from coachwhip.pgn.games import read_game
-from coachwhip.review.annotating import annotated
+from coachwhip.review.annotations import annotated
 from coachwhip.review.findings import Finding
-from coachwhip.review.judging import positions_of
+from coachwhip.review.judgements import positions_of
 from coachwhip.review.summary import summarise
 from coachwhip.review.verdicts import Choice
 

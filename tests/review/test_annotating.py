@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from coachwhip.driver.reports import Score
 from coachwhip.errors import PositionError
 from coachwhip.pgn.games import read_game
-from coachwhip.pgn.splitting import split_games
-from coachwhip.review.annotating import annotated
+from coachwhip.pgn.passages import split_games
+from coachwhip.review.annotations import annotated
 from coachwhip.review.findings import Finding
-from coachwhip.review.judging import positions_of
+from coachwhip.review.judgements import positions_of
 from coachwhip.review.summary import summarise
 from tests.review.support import annotate, finding
 from tests.support import OPERA, assert_nothing_lost, comment_of, games_in

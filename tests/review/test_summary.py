@@ -5,10 +5,10 @@ import pytest
 
 from coachwhip.errors import SettingError
 from coachwhip.pgn.games import read_game
-from coachwhip.review.clocks import plies_in_time_trouble
-from coachwhip.review.judging import positions_of
-from coachwhip.review.names import find_player
-from coachwhip.review.openings import INDEX, Opening, last_opening
+from coachwhip.review.judgements import positions_of
+from coachwhip.review.opening_names import INDEX, Opening, last_opening
+from coachwhip.review.player_names import find_player
+from coachwhip.review.time_trouble import plies_in_time_trouble
 from coachwhip.review.verdicts import Slip
 from shipping.opening_index import index_of
 from tests.reference import reference_path

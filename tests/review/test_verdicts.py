@@ -5,9 +5,9 @@ import pytest
 
 from coachwhip.driver.reports import Line, Score
 from coachwhip.pgn.games import Ply
-from coachwhip.review.chances import human_chances, move_accuracy
+from coachwhip.review.accuracy import human_chances, move_accuracy
 from coachwhip.review.findings import finding_from
-from coachwhip.review.judging import Judgement
+from coachwhip.review.judgements import Judgement
 from coachwhip.review.verdicts import Slip
 from tests.review.support import choice, finding
 

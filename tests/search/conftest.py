@@ -3,13 +3,13 @@ import pytest
 from coachwhip.board.situation import Situation
 from coachwhip.driver.problem import Problem
 from coachwhip.driver.program import ENGINE
-from coachwhip.driver.team import Team
+from coachwhip.driver.thread_pool import ThreadPool
 from coachwhip.evaluation.network_file import BUILT_IN, load_network
 
 
 @pytest.fixture(scope="module")
 def team():
-    return Team(load_network(BUILT_IN), threads=1, hash_mb=1)
+    return ThreadPool(load_network(BUILT_IN), threads=1, hash_mb=1)
 
 
 @pytest.fixture

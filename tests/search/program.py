@@ -5,18 +5,18 @@ from coachwhip.native.intrinsics import local
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Bool, Int, Span
 from coachwhip.native.program import Program
-from coachwhip.search.cycles import can_repeat
+from coachwhip.search.cycles import has_upcoming_repetition
 from coachwhip.search.leads import value_to_search_by
-from coachwhip.search.picker import Picker, next_move, start_picking
-from coachwhip.search.quiescence import quiesce
+from coachwhip.search.move_picker import MovePicker, next_move, start_picking
+from coachwhip.search.quiescence import qsearch
 from coachwhip.search.state import Shared, Worker
-from coachwhip.search.tree import descend
+from coachwhip.search.tree import make_move
 
 
 @kernel
-def pick_all(worker: Worker, table_move: Move, wanted: Int, picked: MoveList) -> None:
-    picker = local(Picker)
-    start_picking(picker, table_move, wanted)
+def pick_all(worker: Worker, tt_move: Move, wanted: Int, picked: MoveList) -> None:
+    picker = local(MovePicker)
+    start_picking(picker, tt_move, wanted)
     move = next_move(picker, worker.histories, worker.line[0])
     while move != NO_MOVE:
         append(picked, move)
@@ -26,13 +26,13 @@ def pick_all(worker: Worker, table_move: Move, wanted: Int, picked: MoveList) ->
 @kernel
 def can_repeat_after(worker: Worker, shared: Shared, moves: Span[Move]) -> Bool:
     for ply in range(len(moves)):
-        descend(worker, shared, worker.line[ply], moves[ply])
-    return can_repeat(worker, worker.line[len(moves)])
+        make_move(worker, shared, worker.line[ply], moves[ply])
+    return has_upcoming_repetition(worker, worker.line[len(moves)])
 
 
 @kernel
 def quiesce_root(worker: Worker, shared: Shared, alpha: Int, beta: Int, plies: Int) -> Int:
-    return quiesce(worker, shared, worker.line[0], alpha, beta, plies)
+    return qsearch(worker, shared, worker.line[0], alpha, beta, plies)
 
 
 PARTS = Program("search-tests", pick_all, can_repeat_after, quiesce_root, value_to_search_by)

@@ -1,4 +1,4 @@
-"""`can_repeat` looks at keys alone. python-chess makes every move and compares positions."""
+"""The kernel looks at keys alone. python-chess makes every move and compares positions."""
 
 import random
 from array import array

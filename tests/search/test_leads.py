@@ -8,7 +8,7 @@ from coachwhip import Engine, Limits
 from coachwhip.board.conversion import position_from
 from coachwhip.driver.program import ENGINE
 from coachwhip.evaluation.network import MAX_EVALUATION, PAWN_SCORE
-from coachwhip.search.deepening import widen
+from coachwhip.search.iterative_deepening import widen
 from coachwhip.search.leads import (
     SURPLUS_PARTS,
     WON_LEAD,

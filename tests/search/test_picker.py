@@ -5,15 +5,15 @@ import pytest
 
 from coachwhip.board.conversion import decode_move, encode_move
 from coachwhip.board.moves import NO_MOVE, MoveList
-from coachwhip.search.picker import ALL_QUIET, NO_QUIET, ONLY_CHECKS
+from coachwhip.search.move_picker import ALL_QUIET, NO_QUIET, ONLY_CHECKS
 from tests.games import random_game
 from tests.search.program import PARTS, pick_all
 
 MOST_MOVES = "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1"
 
 
-def picked(worker, board, table_move=None, wanted=ALL_QUIET):
-    moves, code = MoveList(), encode_move(board, table_move) if table_move else NO_MOVE
+def picked(worker, board, tt_move=None, wanted=ALL_QUIET):
+    moves, code = MoveList(), encode_move(board, tt_move) if tt_move else NO_MOVE
     PARTS[pick_all](worker, code, wanted, moves)
     return [decode_move(move, board.chess960) for move in moves.moves[: moves.count]]
 
@@ -35,11 +35,11 @@ def test_every_legal_move_comes_once_and_the_quiet_ones_together(rooted, seed):
         if not (legal := list(board.legal_moves)):
             continue
         worker, _ = rooted(board)
-        for table_move in (None, chooser.choice(legal)):
-            moves = picked(worker, board, table_move)
+        for tt_move in (None, chooser.choice(legal)):
+            moves = picked(worker, board, tt_move)
             assert sorted(moves, key=str) == sorted(legal, key=str), board.fen()
-            assert table_move in (None, moves[0])
-            kinds = "".join("QN"[is_noisy(board, move)] for move in moves if move != table_move)
+            assert tt_move in (None, moves[0])
+            kinds = "".join("QN"[is_noisy(board, move)] for move in moves if move != tt_move)
             assert "N" not in kinds.strip("N"), board.fen()
         noisy = {move for move in legal if is_noisy(board, move)}
         assert sorted(picked(worker, board, wanted=NO_QUIET), key=str) == sorted(noisy, key=str)

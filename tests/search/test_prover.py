@@ -6,8 +6,8 @@ import chess
 import pytest
 
 from coachwhip.board.situation import Situation
+from coachwhip.driver.mate_proof import MateProof
 from coachwhip.driver.program import ENGINE
-from coachwhip.driver.proving import MateProof
 from coachwhip.search.state import Shared
 
 

@@ -4,12 +4,12 @@ import chess
 import pytest
 
 from coachwhip.board.conversion import SETUP_ENTRIES, encode_move, position_from
-from coachwhip.board.exchange import exchange_wins, immediate_gain
+from coachwhip.board.see import immediate_gain, see_at_least
 from coachwhip.native.program import Program
 from coachwhip.search.safety import MATE_COST, STALEMATE_COST, material_at_stake
 from tests.games import random_game
 
-SAFETY = Program("safety-tests", *SETUP_ENTRIES, material_at_stake, exchange_wins, immediate_gain)
+SAFETY = Program("safety-tests", *SETUP_ENTRIES, material_at_stake, see_at_least, immediate_gain)
 RARE_ENDS = [
     "6k1/8/8/8/8/8/P4PPP/r1b3K1 w - - 0 1",  # Mate by uncovering a check,
     "6k1/8/8/8/8/8/Pp3PPP/6K1 w - - 0 1",  # by promoting,
@@ -25,7 +25,7 @@ def by_every_reply(board, move):
     is_mated = False
     for reply in list(board.legal_moves):
         code = encode_move(board, reply)
-        if SAFETY[exchange_wins](child, code, 1):
+        if SAFETY[see_at_least](child, code, 1):
             costs.append(SAFETY[immediate_gain](child, code))
         board.push(reply)
         is_mated |= board.is_checkmate()

@@ -5,14 +5,22 @@ from hypothesis import strategies as st
 from coachwhip.native.memory import span_of
 from coachwhip.native.program import Program
 from coachwhip.search.scores import LEAST_WIN, MATE, MAX_DEPTH
-from coachwhip.search.table import EXACT, LOWER_BOUND, NO_BOUND, Entry, Table, probe, store
+from coachwhip.search.transposition_table import (
+    EXACT,
+    LOWER_BOUND,
+    NO_BOUND,
+    Entry,
+    TranspositionTable,
+    probe,
+    store,
+)
 
 TABLE = Program("table-tests", probe, store)
 KEYS = st.integers(0, 2**64 - 1)
 
 
 def one_bucket():
-    return Table(buckets=span_of(bytearray(32)))
+    return TranspositionTable(buckets=span_of(bytearray(32)))
 
 
 def put(table, key, ply=0, **fields):
@@ -35,7 +43,7 @@ def get(table, key, ply=0, clock=0):
             "evaluation": st.integers(-20_000, 20_000),
             "depth": st.integers(0, MAX_DEPTH),
             "bound": st.integers(1, 3),
-            "was_principal": st.booleans(),
+            "tt_pv": st.booleans(),
         }
     ),
 )
@@ -80,8 +88,8 @@ def test_a_deep_result_outlasts_a_shallow_bound_and_its_move_outlasts_no_move():
 
 def test_an_entry_half_written_by_another_thread_is_a_miss():
     mine, theirs = bytearray(32), bytearray(32)
-    table = Table(buckets=span_of(mine))
+    table = TranspositionTable(buckets=span_of(mine))
     put(table, 1, value=50)
-    put(Table(buckets=span_of(theirs)), 2, value=-900)
+    put(TranspositionTable(buckets=span_of(theirs)), 2, value=-900)
     mine[:8] = theirs[:8]
     assert get(table, 1).bound == get(table, 2).bound == NO_BOUND

@@ -2,10 +2,10 @@
 
 import pytest
 
-from coachwhip.driver.voting import elect
+from coachwhip.driver.vote import elect
 from coachwhip.search.scores import MATE
 from coachwhip.search.state import Found
-from coachwhip.search.table import EXACT, LOWER_BOUND
+from coachwhip.search.transposition_table import EXACT, LOWER_BOUND
 
 
 def line(move, value, depth, bound=EXACT):

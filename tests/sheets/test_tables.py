@@ -13,7 +13,7 @@ from coachwhip import Engine, Limits
 from coachwhip.benchmark import POSITIONS
 from coachwhip.cli import analyse_table
 from coachwhip.cli.commands import run_command
-from coachwhip.journal import Journal
+from coachwhip.files.journal import Journal
 from tests.support import SCHOLAR, coachwhip
 
 BLACK_MATES = "3r2k1/5ppp/8/8/8/8/5PPP/6K1 b - - 0 1"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from bench.results import Tally
+from bench.matches.results import Tally
 from shipping.places import ROOT
 
 
@@ -44,7 +44,13 @@ def test_a_fault_that_only_drew_is_not_hidden():
 
 
 def run_script(name, arguments):
-    command = [sys.executable, ROOT / "bench" / name, *arguments.split(), "--json"]
+    command = [
+        sys.executable,
+        "-m",
+        "bench." + name.removesuffix(".py"),
+        *arguments.split(),
+        "--json",
+    ]
     return json.loads(subprocess.check_output(command, cwd=ROOT))
 
 

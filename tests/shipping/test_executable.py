@@ -18,7 +18,7 @@ import chess.polyglot
 import pytest
 import zstandard
 
-from bench.host import HANG_SECONDS, Host, engine_command
+from bench.processes.host import HANG_SECONDS, Host, engine_command
 from coachwhip.cli.commands import COMMANDS, NOT_IN_EXECUTABLE
 from coachwhip.native.levels import LEVELS
 from coachwhip.version import __version__

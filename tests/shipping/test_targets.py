@@ -14,7 +14,7 @@ from coachwhip.native.catalogue import find_programs
 from coachwhip.native.levels import LEVELS, requested_level, supported_levels
 from coachwhip.native.libraries import PROBE, probed_features
 from coachwhip.native.variants import Variant
-from shipping.linking import build_probe
+from shipping.linker import build_probe
 
 ALL_FEATURES = set().union(*LEVELS.values())
 ELF_MACHINE_AARCH64 = 183

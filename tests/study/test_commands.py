@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from coachwhip.cli.commands import INTERRUPTED, run_command
-from coachwhip.study.endings.grading import Exam
+from coachwhip.study.endings.grades import Exam
 from coachwhip.study.endings.players import PerfectDefence
 from coachwhip.study.trees.comparison import Comparison
 from tests.study.support import text_of

@@ -2,10 +2,10 @@ import chess
 import pytest
 
 from coachwhip.board.conversion import decode_move, position_from
-from coachwhip.study.endings.games import Game
 from coachwhip.study.endings.lessons import LESSONS
 from coachwhip.study.endings.placements import CHECKMATE
 from coachwhip.study.endings.players import MinimaxPlayer, MonteCarloPlayer, PerfectDefence
+from coachwhip.study.endings.playouts import Game
 from coachwhip.study.program import STUDY
 from tests.reference import peer_program
 from tests.study.support import (

@@ -3,9 +3,9 @@ import pytest
 
 from coachwhip.driver.reports import Score
 from coachwhip.errors import FileError, PositionError
-from coachwhip.suites.marking import add_up, mark_answer
-from coachwhip.suites.reading import read_puzzle, read_suite
-from coachwhip.suites.solving import Answer, Opinion
+from coachwhip.suites.marks import add_up, mark_answer
+from coachwhip.suites.problems import read_puzzle, read_suite
+from coachwhip.suites.solvers import Answer, Opinion
 from tests.reference import reference_path
 
 START = chess.Board().epd()
@@ -112,7 +112,7 @@ def test_chess960_may_be_asked_for():
 
 
 def test_too_long_a_suite_is_refused_before_a_line_is_parsed(tmp_path, monkeypatch):
-    monkeypatch.delattr("coachwhip.suites.reading.read_puzzle")
+    monkeypatch.delattr("coachwhip.suites.problems.read_puzzle")
     (tmp_path / "long.epd").write_text(f"{START} bm e4;\n" * 200_001)
     with pytest.raises(FileError, match="over 200,000 lines"):
         read_suite(tmp_path / "long.epd", print)

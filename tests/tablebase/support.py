@@ -8,8 +8,8 @@ from coachwhip.native.layout import Int, Span
 from coachwhip.native.program import Program
 from coachwhip.settings import Settings
 from coachwhip.tablebase.endgames import ENTRIES, Endgames
-from coachwhip.tablebase.probing import TableSet, probe_tables
-from coachwhip.tablebase.syzygy.results import ResultTable, locate, material_of, slot_for
+from coachwhip.tablebase.probe import TableSet, probe_tables
+from coachwhip.tablebase.syzygy.wdl_probe import ResultTable, locate, material_of, slot_for
 
 
 @kernel

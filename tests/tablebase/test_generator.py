@@ -11,12 +11,12 @@ from coachwhip.board.conversion import position_from
 from coachwhip.board.pieces import BLACK, WHITE
 from coachwhip.errors import SettingError
 from coachwhip.native.memory import span_of
-from coachwhip.tablebase.distances import shelve, value_of
+from coachwhip.tablebase.dtm import shelve, value_of
 from coachwhip.tablebase.endings import all_endings, ending_named
 from coachwhip.tablebase.folders import ON_DEMAND, shipped_tables
 from coachwhip.tablebase.generator import solve
-from coachwhip.tablebase.indexing import lineup_of
-from coachwhip.tablebase.packing import pack, packed_size_range
+from coachwhip.tablebase.index import lineup_of
+from coachwhip.tablebase.packed_table import pack, packed_size_range
 from coachwhip.tablebase.program import TABLEBASE
 from coachwhip.tablebase.statistics import contradiction_in, results_of
 from coachwhip.tablebase.survey import find_contradiction

@@ -6,7 +6,7 @@ import chess
 import chess.gaviota
 import pytest
 
-from bench.host import Host
+from bench.processes.host import Host
 from bench.tablebases import known_mates, random_boards
 from coachwhip import Engine, Limits
 from tests.reference import reference_path

@@ -11,9 +11,9 @@ from bench.tablebases import random_boards, syzygy_faults
 from coachwhip.board.conversion import position_from
 from coachwhip.tablebase.endings import pieces_named
 from coachwhip.tablebase.outcomes import DRAWN, LOSING, MATING, UNKNOWN, WINNING
-from coachwhip.tablebase.syzygy.files import MAGICS, SyzygyFiles
 from coachwhip.tablebase.syzygy.header import read_header
-from coachwhip.tablebase.syzygy.results import NO_RESULT, result_of
+from coachwhip.tablebase.syzygy.table_files import MAGICS, SyzygyFiles
+from coachwhip.tablebase.syzygy.wdl_probe import NO_RESULT, result_of
 from tests.reference import reference_path
 from tests.tablebase.support import (
     PROBING,
@@ -158,7 +158,7 @@ def test_when_stopped_the_moves_still_keep_the_result(endgames, oracle):
         winning |= {move} if oracle.probe_wdl(board) == -2 else set()
         board.pop()
     assert set(verdict.moves) == winning and 1 < len(winning) < board.legal_moves.count()
-    assert verdict.outcome == UNKNOWN and verdict.tables.syzygy_men == 4
+    assert verdict.outcome == UNKNOWN and verdict.tables.syzygy_pieces == 4
 
 
 def copy_of(folder, target, *patterns):
@@ -184,7 +184,7 @@ def test_a_bad_file_is_named_and_left_out(folder, tmp_path, damage, cause):
     path.write_bytes(damage(path.read_bytes()))
     notices = []
     endgames = endgames_with(notices, syzygy_path=tmp_path)
-    assert notices[0].startswith(f"{path} {cause}") and endgames.tables.syzygy_men == 3
+    assert notices[0].startswith(f"{path} {cause}") and endgames.tables.syzygy_pieces == 3
 
 
 def test_folders_add_up_and_missing_files_are_named(folder, tmp_path):

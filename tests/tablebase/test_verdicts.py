@@ -70,7 +70,7 @@ def test_a_mate_that_comes_too_late_still_gives_no_piece_away(endgames):
     board = counted("8/8/8/4k3/8/8/3R4/4K3 w - - 0 1", 90)
     verdict = verdict_of(endgames, board)
     assert {board.san(move) for move in verdict.other_moves} == {"Rd4", "Rd5+", "Rd6"}
-    assert verdict.tables.most_men == 0
+    assert verdict.tables.most_pieces == 0
 
 
 def test_pawn_moves_let_a_long_mate_fit(endgames):

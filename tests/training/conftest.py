@@ -1,7 +1,7 @@
 import pytest
 
-from coachwhip.training import dataset
-from coachwhip.training.labelling import Labeller, Recipe
+from coachwhip.datagen import shard_sets
+from coachwhip.datagen.shard_maker import Labeller, Recipe
 from tests.reference import peer_program
 from tests.training import nnue
 
@@ -20,7 +20,7 @@ def shard_paths(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def samples(shard_paths):
-    return dataset.quiet_samples(dataset.find_shards(shard_paths, pytest.fail), pytest.fail)
+    return shard_sets.quiet_samples(shard_sets.find_shards(shard_paths, pytest.fail), pytest.fail)
 
 
 @pytest.fixture(scope="session")

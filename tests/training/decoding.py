@@ -1,7 +1,7 @@
 from coachwhip.board.conversion import board_from
 from coachwhip.board.position import Position
-from coachwhip.training.games import LABELLING
-from coachwhip.training.samples import Sample, unpack
+from coachwhip.datagen.samples import Sample, unpack
+from coachwhip.datagen.teacher_games import LABELLING
 
 
 def samples_in(data):

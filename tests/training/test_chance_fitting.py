@@ -4,13 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coachwhip.cli.commands import run_command
-from coachwhip.driver.chances import CHANCES, ChanceModel
-from coachwhip.training.chance_fitting import fit_chances, most_likely
-from coachwhip.training.shards import open_shard
+from coachwhip.datagen.shards import open_shard
+from coachwhip.driver.wdl import CHANCES, WdlModel
+from coachwhip.trainer.wdl_fit import fit_chances, most_likely
 
 
 def test_the_fit_recovers_the_model_that_made_the_results():
-    truth, random = ChanceModel((80, 150), (30, 70)), np.random.default_rng(1)
+    truth, random = WdlModel((80, 150), (30, 70)), np.random.default_rng(1)
     scores, men = random.integers(-30, 30, 30_000) * 10, random.integers(1, 9, 30_000) * 4
     wins, losses = (np.vectorize(truth.win)(side * scores, men) for side in (1, -1))
     luck = random.random(len(scores))
@@ -32,7 +32,7 @@ def test_the_model_is_fitted_to_the_engines_own_games(tmp_path, capsys):
     assert run_command(["train", "data", str(tmp_path), *options]) == 0
     assert open_shard(next(tmp_path.glob("*.cwd"))).origin.teacher.startswith("Coachwhip")
     assert run_command(["train", "wdl", str(tmp_path)]) == 0
-    assert "ChanceModel(even_chance=" in capsys.readouterr().out
+    assert "WdlModel(even_chance=" in capsys.readouterr().out
 
 
 def test_a_match_gives_each_movers_score_men_and_result(tmp_path):

@@ -7,11 +7,12 @@ import pytest
 
 from coachwhip import CoachwhipError, Engine, Limits
 from coachwhip.cli.commands import run_command
+from coachwhip.datagen import shard_sets
 from coachwhip.evaluation.shape import Shape
-from coachwhip.training import dataset
-from coachwhip.training.checkpoints import load_checkpoint
-from coachwhip.training.fitting import Plan, fit
-from coachwhip.training.parameters import Parameters, king_buckets
+from coachwhip.trainer import dataset
+from coachwhip.trainer.checkpoints import load_checkpoint
+from coachwhip.trainer.epochs import Plan, fit
+from coachwhip.trainer.parameters import Parameters, king_buckets
 from tests.evaluation.made_up import SHAPES, write_network
 from tests.games import KIWIPETE
 from tests.training.decoding import board_of, samples_in
@@ -92,7 +93,7 @@ def test_a_file_that_no_fit_made_is_replaced_only_by_force(shard_paths, tmp_path
 
 
 def test_shards_that_were_held_out_stay_so_when_data_is_added(shard_paths):
-    shards = dataset.find_shards(shard_paths, pytest.fail)
+    shards = shard_sets.find_shards(shard_paths, pytest.fail)
     training, held_out = dataset.hold_out(shards, [shards[-1].checksum])
     assert (training, held_out) == (shards[:-1], shards[-1:])
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from coachwhip import Engine
+from coachwhip.datagen.samples import SIDE_LINE
 from coachwhip.evaluation.network_file import read_weights, save_network
-from coachwhip.training import dataset
-from coachwhip.training.model import Model
-from coachwhip.training.optimiser import MOMENTUM
-from coachwhip.training.parameters import Parameters
-from coachwhip.training.samples import SIDE_LINE
+from coachwhip.trainer import dataset
+from coachwhip.trainer.optimiser import MOMENTUM
+from coachwhip.trainer.parameters import Parameters
+from coachwhip.trainer.step import Model
 from tests.evaluation import oracle
 from tests.evaluation.made_up import SHAPES, write_version_1
 from tests.training.decoding import board_of, samples_in

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from coachwhip.board.conversion import decode_move
+from coachwhip.datagen import shard_sets
+from coachwhip.datagen.samples import MAX_LABEL, SIDE_LINE, STARTS_GAME, WIN
+from coachwhip.datagen.shard_maker import Labeller, Recipe
+from coachwhip.datagen.shards import open_shard, read_samples
+from coachwhip.datagen.uci_teacher import TeacherError
 from coachwhip.errors import FileError
-from coachwhip.training import dataset
-from coachwhip.training.labelling import Labeller, Recipe
-from coachwhip.training.samples import MAX_LABEL, SIDE_LINE, STARTS_GAME, WIN
-from coachwhip.training.shards import open_shard, read_samples
-from coachwhip.training.teacher import TeacherError
 from tests.reference import peer_program
 from tests.training.conftest import label
 from tests.training.decoding import board_of, samples_in
@@ -96,7 +96,7 @@ def test_merged_folders_count_each_shard_once_and_name_a_truncated_one(shard_pat
     shutil.copy(shard_paths[0], tmp_path / "renamed.cwd")
     (tmp_path / "short.cwd").write_bytes(shard_paths[1].read_bytes()[:500])
     warnings = []
-    shards = dataset.find_shards([shard_paths[0].parent, tmp_path], warnings.append)
+    shards = shard_sets.find_shards([shard_paths[0].parent, tmp_path], warnings.append)
     assert [shard.path for shard in shards] == shard_paths
     assert warnings == [f"{tmp_path / 'short.cwd'} is truncated; leaving it out"]
     assert open_shard(shard_paths[0]).origin.teacher.startswith("Stockfish")

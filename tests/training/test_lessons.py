@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from coachwhip.cli.commands import run_command
+from coachwhip.datagen.shard_maker import Labeller, Recipe
+from coachwhip.datagen.shards import open_shard, read_samples
+from coachwhip.datagen.uci_teacher import TeacherError
 from coachwhip.errors import FileError, SettingError
 from coachwhip.evaluation.network_file import BUILT_IN
-from coachwhip.training.labelling import Labeller, Recipe
-from coachwhip.training.shards import open_shard, read_samples
-from coachwhip.training.teacher import TeacherError
 from tests.reference import peer_program
 from tests.training.decoding import board_of, samples_in
 

@@ -12,14 +12,14 @@ import pytest
 
 from coachwhip import Engine
 from coachwhip.cli.commands import run_command
+from coachwhip.datagen.shards import open_shard, read_samples
+from coachwhip.datagen.stockfish.nnue_eval import final_value
 from coachwhip.evaluation.network_file import BUILT_IN, read_weights
-from coachwhip.files import lock
+from coachwhip.files.outputs import lock
 from coachwhip.pool import QUEUED_PER_WORKER
-from coachwhip.training import long_run
-from coachwhip.training.model import Model
-from coachwhip.training.shards import open_shard, read_samples
-from coachwhip.training.stockfish.scoring import final_value
-from coachwhip.training.window import WINDOW_SHARDS, Window
+from coachwhip.trainer import long_run
+from coachwhip.trainer.step import Model
+from coachwhip.trainer.window import WINDOW_SHARDS, Window
 from tests.reference import reference_path
 from tests.training.decoding import board_of, samples_in
 from tests.training.test_stockfish import scorer
@@ -29,7 +29,7 @@ SMALL = "--width 64 --buckets 1 --no-relations --games-per-shard 10 --batch-size
 EAGER = """
 import sys
 from coachwhip.cli.commands import run_command
-from coachwhip.training import long_run
+from coachwhip.trainer import long_run
 long_run.SECONDS_BETWEEN_SAVES = 0
 run_command(sys.argv[1:])
 """

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from coachwhip.board.conversion import position_from
+from coachwhip.datagen.network_teacher import DISTILLING
+from coachwhip.datagen.stockfish.nnue_eval import final_value, network_value
+from coachwhip.datagen.stockfish.nnue_file import load_teacher
 from coachwhip.errors import FileError
-from coachwhip.evaluation.accumulator import Accumulators, forget_snapshots
+from coachwhip.evaluation.accumulator import Accumulators, clear_refresh_cache
 from coachwhip.native.memory import allocate
-from coachwhip.training.distilling import DISTILLING
-from coachwhip.training.stockfish.reading import load_teacher
-from coachwhip.training.stockfish.scoring import final_value, network_value
 from tests.evaluation.program import NETWORK
 from tests.games import random_game
 from tests.reference import peer_program, teacher_path
@@ -20,7 +20,7 @@ from tests.training import nnue
 
 def scorer(path):
     (network, _), sums = load_teacher(path), allocate(Accumulators)
-    DISTILLING[forget_snapshots](sums, network)
+    DISTILLING[clear_refresh_cache](sums, network)
     return lambda entry, board: DISTILLING[entry](sums, network, position_from(board, NETWORK))
 
 

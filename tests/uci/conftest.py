@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from bench.host import Host
+from bench.processes.host import Host
 from coachwhip.uci.options import OPTIONS
 
 DEFAULTS = [

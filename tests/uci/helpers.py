@@ -8,7 +8,7 @@ from pathlib import Path
 import chess
 import pytest
 
-from bench.host import HANG_SECONDS
+from bench.processes.host import HANG_SECONDS
 from coachwhip.client import position_command
 
 MATE_IN_ONE = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"

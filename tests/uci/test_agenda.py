@@ -4,7 +4,7 @@ import pytest
 
 from coachwhip.uci import agenda
 from coachwhip.uci.commands import Word
-from coachwhip.uci.parsing import parse
+from coachwhip.uci.parser import parse
 
 
 class CountingQueue(deque):

@@ -4,7 +4,7 @@ import chess
 import chess.engine
 import pytest
 
-from bench.host import Answer, Variation, engine_command, notices_in
+from bench.processes.host import Answer, Variation, engine_command, notices_in
 from coachwhip.client import position_command
 from tests.games import KIWIPETE, random_game
 from tests.uci.helpers import (

@@ -1,20 +1,17 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import chess
 import pytest
 
-from bench.host import Answer
+from bench.processes.host import Answer
 from coachwhip.client import PeerError
 from tests.uci.helpers import MATE_IN_ONE
-
-FUZZ = Path(__file__).parents[2] / "bench" / "fuzz.py"
 
 
 @pytest.mark.parametrize(("mode", "count"), [("commands", 1500), ("threads", 30)])
 def test_a_short_run_finds_no_fault(mode, count):
-    command = [sys.executable, FUZZ, mode, "--count", str(count)]
+    command = [sys.executable, "-m", "bench.fuzz", mode, "--count", str(count)]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr
     assert run.stdout.startswith("No fault") and " searches" in run.stdout

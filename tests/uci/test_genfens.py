@@ -1,7 +1,7 @@
 import chess
 import pytest
 
-from bench.host import engine_command, notices_in
+from bench.processes.host import engine_command, notices_in
 from tests.games import KIWIPETE
 
 SHUFFLED = "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1"

@@ -7,7 +7,7 @@ import chess
 import chess.polyglot
 import pytest
 
-from bench.host import Answer, Variation
+from bench.processes.host import Answer, Variation
 from coachwhip.client import position_command
 from tests.reference import reference_path
 from tests.uci.helpers import (

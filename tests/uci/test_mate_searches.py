@@ -3,7 +3,7 @@
 import chess
 import pytest
 
-from bench.host import Answer
+from bench.processes.host import Answer
 from bench.tablebases import known_mates
 from coachwhip.client import position_command
 from coachwhip.driver.limits import Limits

@@ -8,7 +8,7 @@ import chess
 import chess.polyglot
 import pytest
 
-from bench.host import notices_in
+from bench.processes.host import notices_in
 from coachwhip import __version__
 from coachwhip.settings import Settings
 from coachwhip.uci.options import OPTIONS

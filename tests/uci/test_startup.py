@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import chess
 import pytest
 
-from bench.host import notices_in
+from bench.processes.host import notices_in
 from coachwhip.native.cache import cache_folder
 from coachwhip.resources import PACKAGE_FOLDER
 from coachwhip.search.tunables import TUNABLES

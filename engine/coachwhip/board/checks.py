@@ -4,7 +4,7 @@ from typing import Annotated
 
 from coachwhip.board.attacks import KNIGHT_ATTACKS, PAWN_ATTACKS, bishop_attacks, rook_attacks
 from coachwhip.board.bitboards import Bitboard
-from coachwhip.board.generation import (
+from coachwhip.board.movegen import (
     FEW,
     QUIET,
     add_pawn_moves,

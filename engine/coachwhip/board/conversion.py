@@ -4,10 +4,10 @@ import chess
 
 from coachwhip.board import moves
 from coachwhip.board.bitboards import NO_SQUARE
+from coachwhip.board.copy_make import clear_board, finish_setup, put_all
 from coachwhip.board.draws import FIFTY_MOVES
-from coachwhip.board.making import clear_board, finish_setup, put_all
 from coachwhip.board.pieces import BLACK, NO_PIECE, WHITE, colour_of, kind_of
-from coachwhip.board.position import MAX_HALFMOVE_CLOCK, MAX_MEN_A_SIDE, Position
+from coachwhip.board.position import MAX_HALFMOVE_CLOCK, MAX_PIECES_A_SIDE, Position
 from coachwhip.errors import PositionError
 from coachwhip.native.program import Program
 
@@ -23,8 +23,8 @@ def check_playable(board: chess.Board) -> None:
         name = "White" if colour else "Black"
         if (kings := (board.kings & board.occupied_co[colour]).bit_count()) != 1:
             raise PositionError(f"{name} has {kings or 'no'} kings, and needs exactly one king")
-        if (men := board.occupied_co[colour].bit_count()) > MAX_MEN_A_SIDE:
-            raise PositionError(f"{name} has {men} men, and may have {MAX_MEN_A_SIDE} at most")
+        if (men := board.occupied_co[colour].bit_count()) > MAX_PIECES_A_SIDE:
+            raise PositionError(f"{name} has {men} men, and may have {MAX_PIECES_A_SIDE} at most")
     if stranded := board.pawns & chess.BB_BACKRANKS:
         raise PositionError(
             f"a pawn is on a back rank, at {chess.square_name(chess.lsb(stranded))}"

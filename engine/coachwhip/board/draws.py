@@ -2,10 +2,10 @@
 
 from coachwhip.board.attacks import KING_ATTACKS
 from coachwhip.board.bitboards import FILE_A, FILE_H, LIGHT_SQUARES, bit, contains, seen_by
-from coachwhip.board.generation import has_legal_move
-from coachwhip.board.keys import Key
+from coachwhip.board.movegen import has_legal_move
 from coachwhip.board.pieces import BISHOP, KNIGHT, PAWN, Colour
-from coachwhip.board.position import Position, count_men, king_square, straight_sliders
+from coachwhip.board.position import Position, count_pieces, king_square, straight_sliders
+from coachwhip.board.zobrist import Key
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Bool, Int, Span
 
@@ -26,7 +26,7 @@ def lacks_mating_material(position: Position) -> Bool:
     if position.by_kind[PAWN] | straight_sliders(position):
         return False
     if position.by_kind[KNIGHT]:
-        return count_men(position) == 3
+        return count_pieces(position) == 3
     bishops = position.by_kind[BISHOP]
     return not bishops & LIGHT_SQUARES or not bishops & ~LIGHT_SQUARES
 

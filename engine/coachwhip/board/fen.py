@@ -17,18 +17,18 @@ from coachwhip.board.bitboards import (
     own_rank,
     without_lowest,
 )
-from coachwhip.board.keys import Key
-from coachwhip.board.making import clear_board, finish_setup, put
+from coachwhip.board.copy_make import clear_board, finish_setup, put
 from coachwhip.board.pieces import BLACK, KING, PAWN, ROOK, WHITE, Colour
 from coachwhip.board.position import (
     MAX_HALFMOVE_CLOCK,
-    MAX_MEN_A_SIDE,
+    MAX_PIECES_A_SIDE,
     Position,
     is_attacked,
     king_square,
     occupancy,
     pieces,
 )
+from coachwhip.board.zobrist import Key
 from coachwhip.native.intrinsics import highest_bit, local, lowest_bit, part, popcount, unsigned
 from coachwhip.native.kernel import inline_kernel, kernel, listed, table
 from coachwhip.native.layout import I8, U8, Array, Bool, Int, Record, Span
@@ -140,7 +140,7 @@ def read_placement(word: Span[U8], position: Position) -> Bool:
 def is_playable(position: Position, side: Colour) -> Bool:
     for colour in range(2):
         has_one_king = popcount(pieces(position, colour, KING)) == 1
-        if not has_one_king or popcount(position.by_colour[colour]) > MAX_MEN_A_SIDE:
+        if not has_one_king or popcount(position.by_colour[colour]) > MAX_PIECES_A_SIDE:
             return False
     can_take_king = is_attacked(
         position, king_square(position, side ^ 1), side, occupancy(position)

@@ -10,7 +10,7 @@ import chess
 from coachwhip.board.conversion import check_playable, passed_square
 from coachwhip.board.fen import MAX_COUNTER_DIGITS
 from coachwhip.errors import PositionError
-from coachwhip.quoting import quoted
+from coachwhip.files.quotations import quoted
 
 _COUNTER = re.compile(r"[+-]?[0-9]+")
 _CASTLING = re.compile(r"-|[KQA-Hkqa-h-]{1,4}")

@@ -1,7 +1,7 @@
 """Counts the leaves of the move tree: the standard test of a move generator."""
 
-from coachwhip.board.generation import list_legal_moves
-from coachwhip.board.making import make_move
+from coachwhip.board.copy_make import copy_make
+from coachwhip.board.movegen import list_legal_moves
 from coachwhip.board.moves import MoveList
 from coachwhip.board.position import Position
 from coachwhip.native.intrinsics import local
@@ -27,6 +27,6 @@ def count_leaves(position: Position, depth: Int, stop: StopSignal) -> Int:
     child = local(Position)
     leaves = 0
     for index in range(0 if stop.is_set else moves.count):
-        make_move(position, moves.moves[index], child)
+        copy_make(position, moves.moves[index], child)
         leaves += count_leaves(child, depth - 1, stop)
     return leaves

@@ -13,7 +13,6 @@ from coachwhip.board.attacks import (
     rook_attacks,
 )
 from coachwhip.board.bitboards import Bitboard, Square, without_lowest
-from coachwhip.board.keys import Key
 from coachwhip.board.moves import (
     CASTLING,
     EN_PASSANT,
@@ -37,11 +36,12 @@ from coachwhip.board.pieces import (
     Kind,
     kind_of,
 )
+from coachwhip.board.zobrist import Key
 from coachwhip.native.intrinsics import lowest_bit, popcount
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import U8, Array, Bool, Int, Record
 
-MAX_MEN_A_SIDE = 16
+MAX_PIECES_A_SIDE = 16
 # Far past every rule that reads the clock, and small enough for any field that holds it.
 MAX_HALFMOVE_CLOCK = 10_000
 
@@ -71,7 +71,7 @@ def occupancy(position: Position) -> Bitboard:
 
 
 @kernel
-def count_men(position: Position) -> Int:
+def count_pieces(position: Position) -> Int:
     return popcount(occupancy(position))
 
 

@@ -11,9 +11,9 @@ from typing import Annotated
 import chess
 
 from coachwhip.board.conversion import position_from
+from coachwhip.board.copy_make import copy_make
 from coachwhip.board.draws import FIFTY_MOVES
 from coachwhip.board.legality import is_legal
-from coachwhip.board.making import make_move
 from coachwhip.board.moves import NORMAL, Move, move_of
 from coachwhip.board.position import Position
 from coachwhip.native.kernel import kernel
@@ -32,7 +32,7 @@ def replay_moves(replay: Replay, moves: Span[Move]) -> Int:
     for ply in range(len(moves)):
         if not is_legal(replay.positions[ply], moves[ply]):
             return ply
-        make_move(replay.positions[ply], moves[ply], replay.positions[ply + 1])
+        copy_make(replay.positions[ply], moves[ply], replay.positions[ply + 1])
     return len(moves)
 
 

@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from coachwhip.board.bitboards import NO_SQUARE, Square
-from coachwhip.board.keys import Key
-from coachwhip.board.making import make_move
+from coachwhip.board.copy_make import copy_make
 from coachwhip.board.moves import NO_MOVE, Move, origin_of, target_of
 from coachwhip.board.pieces import PAWN, kind_of
 from coachwhip.board.position import Position
+from coachwhip.board.zobrist import Key
 from coachwhip.book.polyglot import polyglot_key, polyglot_move
 from coachwhip.book.san import match_move
 from coachwhip.book.scanner import (
@@ -62,7 +62,7 @@ def play(game: Game, move: Move) -> None:
     is_leap = kind_of(position.piece_on[origin]) == PAWN and origin ^ target == 16
     game.passed = (origin + target) // 2 if is_leap else NO_SQUARE
     game.plies += 1
-    make_move(position, move, game.positions[game.plies & 1])
+    copy_make(position, move, game.positions[game.plies & 1])
 
 
 @inline_kernel

@@ -4,10 +4,10 @@ import struct
 
 from coachwhip.board.attacks import PAWN_ATTACKS
 from coachwhip.board.bitboards import NO_SQUARE, Square, file_of, without_lowest
-from coachwhip.board.keys import Key
 from coachwhip.board.moves import Move, is_promotion, origin_of, promoted_kind, target_of
 from coachwhip.board.pieces import PAWN, WHITE, colour_of
 from coachwhip.board.position import Position, king_square, occupancy, pieces
+from coachwhip.board.zobrist import Key
 from coachwhip.native.intrinsics import lowest_bit, swap_bytes
 from coachwhip.native.kernel import kernel, table
 from coachwhip.native.layout import U64, Int, Span

@@ -2,9 +2,9 @@
 
 from coachwhip.board.conversion import SETUP_ENTRIES
 from coachwhip.book.blocks import keep_proven, merge_blocks, read_entries, write_entries
-from coachwhip.book.games import read_games
-from coachwhip.book.probing import ENTRIES
-from coachwhip.book.statistics import sum_plays
+from coachwhip.book.book_moves import ENTRIES
+from coachwhip.book.move_statistics import sum_plays
+from coachwhip.book.plays import read_games
 from coachwhip.book.tallies import add_plays, close_ranks, empty_table, move_tallies
 from coachwhip.native.program import Program
 

@@ -12,14 +12,14 @@ from coachwhip.book.blocks import (
     read_entries,
     write_entries,
 )
-from coachwhip.book.mapping import map_book
+from coachwhip.book.book_file import map_book
 from coachwhip.book.polyglot import ENTRY
 from coachwhip.book.program import BOOKS
 from coachwhip.book.tallies import Tally
 from coachwhip.errors import FileError
+from coachwhip.files.texts import Advance
 from coachwhip.native.layout import size_of
 from coachwhip.native.memory import span_of
-from coachwhip.texts import Advance
 
 Blocks = Iterator[memoryview]
 Read = Callable[[int, int], bytearray]  # Takes an offset and a size.

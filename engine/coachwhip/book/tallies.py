@@ -4,8 +4,8 @@ Keys are evenly spread, so a key's top bits serve as its slot. A newcomer takes 
 and pushes its neighbours along, which leaves nothing to sort at the end.
 """
 
-from coachwhip.board.keys import Key
-from coachwhip.book.games import Play
+from coachwhip.board.zobrist import Key
+from coachwhip.book.plays import Play
 from coachwhip.book.tags import DRAW, UNFINISHED
 from coachwhip.native.intrinsics import clear, copy, multiply_high, prefetch
 from coachwhip.native.kernel import inline_kernel, kernel

@@ -17,25 +17,31 @@ from typing import Any
 from coachwhip.cli.boards import plain_console, print_row
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.review_text import game_rows, print_report
-from coachwhip.cli.searching import files_in_options, settings_from
+from coachwhip.cli.search_arguments import files_in_options, settings_from
 from coachwhip.cores import usable_cores
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError, SettingError
-from coachwhip.files import replacing
-from coachwhip.journal import Journal, Task, input_name
-from coachwhip.pgn.splitting import is_game, passages_in
+from coachwhip.files.journal import Journal, Task, input_name
+from coachwhip.files.outputs import replacing
+from coachwhip.files.receipts import keep_receipt
+from coachwhip.pgn.passages import is_game, passages_in
 from coachwhip.pool import Analyst
-from coachwhip.receipts import keep_receipt
-from coachwhip.review.annotating import annotated
-from coachwhip.review.journal import add_review, is_record_of, open_journal, reviews_in, stamp_of
-from coachwhip.review.names import find_player
+from coachwhip.review.annotations import annotated
+from coachwhip.review.finished_games import (
+    add_review,
+    is_record_of,
+    open_journal,
+    reviews_in,
+    stamp_of,
+)
 from coachwhip.review.page import write_page
 from coachwhip.review.paths import ReviewPaths, plan_paths
-from coachwhip.review.player import PlayerReport
+from coachwhip.review.player_names import find_player
+from coachwhip.review.player_report import PlayerReport
 from coachwhip.review.puzzles import write_puzzles
 from coachwhip.review.records import game_record
-from coachwhip.review.reviewing import DEFAULT_LIMITS, read_passage, read_reviews, review_games
+from coachwhip.review.reviewer import DEFAULT_LIMITS, read_passage, read_reviews, review_games
 
 STANDARD_INPUT = Path("-")
 

@@ -14,11 +14,11 @@ from rich.live import Live
 from rich.table import Column, Table
 from rich.text import Text
 
-from coachwhip.board.continuing import board_reached, play_moves
+from coachwhip.board.continuation import board_reached, play_moves
 from coachwhip.board.notation import move_words, read_move
 from coachwhip.cli.boards import draw_board, plain_console
 from coachwhip.cli.progress import warn
-from coachwhip.cli.searching import limits_from, settings_from
+from coachwhip.cli.search_arguments import limits_from, settings_from
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.player import NO_MATE
 from coachwhip.driver.reports import Progress

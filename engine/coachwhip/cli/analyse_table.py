@@ -10,17 +10,17 @@ from typing import Any
 
 from coachwhip.cli.analyse_games import as_file, resume
 from coachwhip.cli.progress import progress_bar, warn
-from coachwhip.cli.searching import files_in_options, settings_from
+from coachwhip.cli.search_arguments import files_in_options, settings_from
 from coachwhip.cores import usable_cores
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.errors import SettingError
-from coachwhip.files import check_output
-from coachwhip.journal import Journal, input_name
+from coachwhip.files.journal import Journal, input_name
+from coachwhip.files.outputs import check_output
 from coachwhip.settings import RANGES
-from coachwhip.sheets.reading import Sheet, holds_positions, open_sheet
-from coachwhip.sheets.scoring import open_journal, score_rows
-from coachwhip.sheets.writing import is_our_sheet, write_sheet
+from coachwhip.sheets.row_scores import open_journal, score_rows
+from coachwhip.sheets.table_reader import Sheet, holds_positions, open_sheet
+from coachwhip.sheets.table_writer import is_our_sheet, write_sheet
 
 DEFAULT_NODES = 100_000
 MOST_WARNINGS = 10

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
-from coachwhip.quoting import quoted
+from coachwhip.files.quotations import quoted
 
 
 def whole_number(least: int, most: int = 2**62) -> Callable[[str], int]:

@@ -5,7 +5,7 @@ import json
 from functools import partial
 
 from coachwhip.benchmark import BENCH_DEPTH, run_benchmark
-from coachwhip.uci.parsing import parse_bench
+from coachwhip.uci.parser import parse_bench
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

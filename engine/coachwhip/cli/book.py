@@ -10,21 +10,21 @@ from pathlib import Path
 
 import chess
 
-from coachwhip.board.continuing import board_reached, play_moves
+from coachwhip.board.continuation import board_reached, play_moves
 from coachwhip.board.notation import move_words
-from coachwhip.book.exploring import BookRow, GamesRow, explore_book, explore_games
-from coachwhip.book.making import every_play, make_book, merge_books
-from coachwhip.book.mapping import is_drawn_from, is_grown_book, is_our_book, map_book
+from coachwhip.book.book_file import is_drawn_from, is_grown_book, is_our_book, map_book
+from coachwhip.book.builder import every_play, make_book, merge_books
+from coachwhip.book.explorer import BookRow, GamesRow, explore_book, explore_games
 from coachwhip.book.movetext import MAX_DEPTH
-from coachwhip.book.reading import COLOUR_BITS, GameCounts, PgnFiles, Selection
+from coachwhip.book.pgn_feed import COLOUR_BITS, GameCounts, PgnFiles, Selection
 from coachwhip.book.tags import MAX_RATING
 from coachwhip.cli.arguments import add_encoding, add_force, add_subcommand, whole_number
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cores import usable_cores
 from coachwhip.errors import FileError, SettingError
-from coachwhip.files import check_output, is_same_file
-from coachwhip.receipts import is_as_written, keep_receipt
-from coachwhip.texts import stored_size
+from coachwhip.files.outputs import check_output, is_same_file
+from coachwhip.files.receipts import is_as_written, keep_receipt
+from coachwhip.files.texts import stored_size
 
 FEN_START = re.compile(r"startpos$|([1-8pnbrqk]+/){7}", re.IGNORECASE)
 MOVE_START = re.compile(
@@ -165,8 +165,8 @@ def merge(options: argparse.Namespace) -> None:
 
 
 def grow(options: argparse.Namespace) -> None:
-    from coachwhip.training.book_growth import Plan, grow_book, journal_of
-    from coachwhip.training.book_seeds import seeds_in
+    from coachwhip.grower.growth import Plan, grow_book, journal_of
+    from coachwhip.grower.seeds import seeds_in
 
     check_book(options, is_grown_book, options.games)
     seeds = seeds_in(options.games, options.depth, options.encoding, warn)

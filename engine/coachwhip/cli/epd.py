@@ -13,7 +13,7 @@ from coachwhip.cli.arguments import add_encoding
 from coachwhip.cli.boards import plain_console, print_row
 from coachwhip.cli.outside import outside_engine
 from coachwhip.cli.progress import progress_bar, warn
-from coachwhip.cli.searching import (
+from coachwhip.cli.search_arguments import (
     add_jobs,
     add_search_arguments,
     limits_from,
@@ -23,9 +23,9 @@ from coachwhip.cli.searching import (
 from coachwhip.engine import Engine
 from coachwhip.pool import in_order
 from coachwhip.review.findings import Finding
-from coachwhip.suites.marking import Mark, Totals, add_up, mark_answer
-from coachwhip.suites.reading import Puzzle, read_suite
-from coachwhip.suites.solving import OutsideSolver, OwnSolver, Solver
+from coachwhip.suites.marks import Mark, Totals, add_up, mark_answer
+from coachwhip.suites.problems import Puzzle, read_suite
+from coachwhip.suites.solvers import OutsideSolver, OwnSolver, Solver
 
 DEFAULT_SECONDS = 1.0
 MAX_NAME_WIDTH = 40

@@ -4,12 +4,12 @@ import argparse
 import json
 import time
 
-from coachwhip.board.continuing import board_reached, play_moves
+from coachwhip.board.continuation import board_reached, play_moves
 from coachwhip.cli.arguments import whole_number
 from coachwhip.cli.progress import warn
 from coachwhip.engine import Engine
-from coachwhip.uci.formatting import perft_lines
-from coachwhip.uci.parsing import MAX_PERFT_DEPTH
+from coachwhip.uci.info_lines import perft_lines
+from coachwhip.uci.parser import MAX_PERFT_DEPTH
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

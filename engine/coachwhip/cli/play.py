@@ -15,24 +15,24 @@ from typing import Any
 import chess
 from rich.console import Console
 
-from coachwhip.board.continuing import board_reached
+from coachwhip.board.continuation import board_reached
 from coachwhip.cli import analyse
 from coachwhip.cli.arguments import whole_number
 from coachwhip.cli.boards import plain_console
 from coachwhip.cli.play_dialogue import Dialogue
 from coachwhip.cli.progress import warn
-from coachwhip.cli.searching import add_search_arguments, printable, settings_from
+from coachwhip.cli.search_arguments import add_search_arguments, printable, settings_from
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.skill import level_for
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError, SettingError
-from coachwhip.play.clocks import TimeControl
-from coachwhip.play.playing import DEFAULT_SECONDS, Sitting
+from coachwhip.files.quotations import quoted
 from coachwhip.play.record import Record
-from coachwhip.play.resuming import find_adjourned
 from coachwhip.play.scoresheet import Scoresheet
+from coachwhip.play.sitting import DEFAULT_SECONDS, Sitting
 from coachwhip.play.terms import Terms
-from coachwhip.quoting import quoted
+from coachwhip.play.time_control import TimeControl
+from coachwhip.play.unfinished_games import find_adjourned
 from coachwhip.review.paths import OUTPUT_ENDING
 from coachwhip.settings import RANGES, Settings, implied_by
 

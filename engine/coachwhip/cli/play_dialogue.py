@@ -11,11 +11,11 @@ from coachwhip.cli.play_prompt import Prompt
 from coachwhip.cli.play_view import show_game
 from coachwhip.errors import PositionError
 from coachwhip.pgn.games import numbered
-from coachwhip.play.endings import side_name
-from coachwhip.play.playing import Sitting
+from coachwhip.play.game_endings import side_name
 from coachwhip.play.scoresheet import Scoresheet
+from coachwhip.play.sitting import Sitting
 from coachwhip.play.typed_moves import understand
-from coachwhip.review.openings import Opening
+from coachwhip.review.opening_names import Opening
 
 LEAVING_WORDS = ("quit", "exit", "q")
 OTHER_WORDS = {"?": "help", "accept": "draw", "takeback": "undo"}

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 from rich.console import Console
 
-from coachwhip.play.clocks import clock_face
+from coachwhip.play.time_control import clock_face
 
 MAX_INPUT_LENGTH = 1000
 TICK_SECONDS = 0.2

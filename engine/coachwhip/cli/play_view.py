@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.text import Text
 
 from coachwhip.cli.boards import draw_board
-from coachwhip.cli.searching import printable
+from coachwhip.cli.search_arguments import printable
 from coachwhip.pgn.games import Ply
-from coachwhip.play.clocks import clock_face
-from coachwhip.play.playing import Sitting
+from coachwhip.play.sitting import Sitting
+from coachwhip.play.time_control import clock_face
 
 RECENT_MOVES = 6
 MOVE_WIDTH = 8

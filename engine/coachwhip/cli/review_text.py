@@ -7,8 +7,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from coachwhip.cli.boards import plain_console
-from coachwhip.cli.searching import printable
-from coachwhip.review.player import SLIP_PLURALS, Record
+from coachwhip.cli.search_arguments import printable
+from coachwhip.review.player_report import SLIP_PLURALS, Record
 from coachwhip.review.summary import SIDES, Summary
 from coachwhip.review.verdicts import Slip
 

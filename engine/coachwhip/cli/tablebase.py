@@ -12,7 +12,7 @@ from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.tablebase_probe import load_tables, missing_table, probe, refuse
 from coachwhip.cores import on_every_core, usable_cores
 from coachwhip.errors import FileError
-from coachwhip.files import check_output, head_of
+from coachwhip.files.outputs import check_output, head_of
 from coachwhip.resources import shipped_folder
 from coachwhip.tablebase.endings import (
     ENDING_NAME,

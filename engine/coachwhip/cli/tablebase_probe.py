@@ -6,21 +6,21 @@ from typing import Any
 
 import chess
 
-from coachwhip.board.continuing import board_reached
+from coachwhip.board.continuation import board_reached
 from coachwhip.board.conversion import castling_rooks, position_from
 from coachwhip.board.draws import FIFTY_MOVES
 from coachwhip.cli.progress import warn
 from coachwhip.errors import FileError, PositionError
-from coachwhip.tablebase.distances import shelve, value_of
+from coachwhip.tablebase.dtm import shelve, value_of
 from coachwhip.tablebase.endings import (
-    MOST_MEN,
+    MOST_PIECES,
     Ending,
     ending_on,
 )
 from coachwhip.tablebase.folders import files_in, shipped_tables, tables_in
 from coachwhip.tablebase.program import TABLEBASE
 from coachwhip.tablebase.storage import SUFFIX
-from coachwhip.tablebase.syzygy.looking_up import Entry, look_up
+from coachwhip.tablebase.syzygy.lookup import Entry, look_up
 from coachwhip.tablebase.values import (
     CHECKMATED,
     DRAW,
@@ -111,9 +111,9 @@ def show_syzygy(
 
 
 def show_mates(board: chess.Board, options: argparse.Namespace) -> None:
-    if (men := board.occupied.bit_count()) > MOST_MEN:
+    if (men := board.occupied.bit_count()) > MOST_PIECES:
         raise MissingTableError(
-            f"the position has {men} men, and tables have {MOST_MEN} at most:"
+            f"the position has {men} men, and tables have {MOST_PIECES} at most:"
             " name a --folder with its Syzygy files"
         )
     shelf = shelve(load_tables(options.folder))

@@ -12,20 +12,20 @@ from coachwhip.charts import Chart, draw_charts, is_our_picture
 from coachwhip.cli.arguments import add_force, add_subcommand, option_pair, whole_number
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cores import usable_cores
+from coachwhip.datagen.network_teacher import STATIC
+from coachwhip.datagen.shard_maker import Labeller, Recipe, is_network_file, most_games
+from coachwhip.datagen.teacher_text import MAX_LINES
 from coachwhip.errors import SettingError
 from coachwhip.evaluation.network import MAX_LAYERS
 from coachwhip.evaluation.network_file import BUILT_IN
 from coachwhip.evaluation.shape import LAYER_SIZES, WIDTHS, Shape
-from coachwhip.files import check_output, replacing
-from coachwhip.training import checkpoints, long_run
-from coachwhip.training.chains import CHAIN
-from coachwhip.training.chance_fitting import fit_chances
-from coachwhip.training.distilling import STATIC
-from coachwhip.training.fitting import Epoch, Plan, fit
-from coachwhip.training.labelling import Labeller, Recipe, is_network_file, most_games
-from coachwhip.training.long_run import Course, LongRun, Report
-from coachwhip.training.parameters import KING_BUCKETS, king_buckets
-from coachwhip.training.teacher_text import MAX_LINES
+from coachwhip.files.outputs import check_output, replacing
+from coachwhip.trainer import checkpoints, long_run
+from coachwhip.trainer.chains import CHAIN
+from coachwhip.trainer.epochs import Epoch, Plan, fit
+from coachwhip.trainer.long_run import Course, LongRun, Report
+from coachwhip.trainer.parameters import KING_BUCKETS, king_buckets
+from coachwhip.trainer.wdl_fit import fit_chances
 
 USUAL_GAMES = 2000
 

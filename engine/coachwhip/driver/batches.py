@@ -6,7 +6,7 @@ from typing import Any
 
 import chess
 
-from coachwhip.board.continuing import board_reached, may_have_moves
+from coachwhip.board.continuation import board_reached, may_have_moves
 from coachwhip.board.conversion import position_from, tidied
 from coachwhip.board.fen import END_OF_FEN, Setup, read_fens
 from coachwhip.board.situation import Situation

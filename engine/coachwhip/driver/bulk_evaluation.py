@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from coachwhip.driver.batches import Batch, OnError, Positions, batches_of, first_of, iterator_of
 from coachwhip.driver.program import ENGINE
-from coachwhip.driver.team import Team
+from coachwhip.driver.thread_pool import ThreadPool
 from coachwhip.native.memory import span_of
 from coachwhip.search.bulk import evaluate_all
 
@@ -37,7 +37,7 @@ def evaluate_many(
     return np.concatenate(parts)
 
 
-def static_scores(team: Team, batch: Batch) -> NDArray[np.int32]:
+def static_scores(team: ThreadPool, batch: Batch) -> NDArray[np.int32]:
     """The caller's thread takes the first share, so that a short list wakes no other."""
     scores = np.zeros(batch.size, np.int32)
     share = max(POSITIONS_A_THREAD, -(-batch.size // len(team.members)))

@@ -21,11 +21,11 @@ from coachwhip.driver.control import Control
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.player import Player, ignore
 from coachwhip.driver.program import ENGINE
-from coachwhip.driver.reporting import MOVES, Reporter, final_line, lacks_its_mate, searched_line
+from coachwhip.driver.reporter import MOVES, Reporter, final_line, lacks_its_mate, searched_line
 from coachwhip.driver.reports import Result, assembled
 from coachwhip.driver.skill import level_for
 from coachwhip.driver.supervisor import most_depth, most_nodes
-from coachwhip.driver.team import MEGABYTE, check_memory
+from coachwhip.driver.thread_pool import MEGABYTE, check_memory
 from coachwhip.driver.threads import Runner, next_in
 from coachwhip.errors import CoachwhipError, SettingError
 from coachwhip.native.memory import reserve, span_of

@@ -12,14 +12,13 @@ import chess
 
 from coachwhip.board.conversion import decode_move, encode_move, position_from
 from coachwhip.board.situation import Situation
-from coachwhip.book.probing import Book
-from coachwhip.driver.clock import Clock
+from coachwhip.book.book_moves import Book
 from coachwhip.driver.control import Control
 from coachwhip.driver.limits import Limits
+from coachwhip.driver.mate_proof import MateProof
 from coachwhip.driver.problem import Problem
 from coachwhip.driver.program import ENGINE
-from coachwhip.driver.proving import MateProof
-from coachwhip.driver.reporting import Reporter, estimated_line, final_line, mating_line
+from coachwhip.driver.reporter import Reporter, estimated_line, final_line, mating_line
 from coachwhip.driver.reports import Line, Progress, Result
 from coachwhip.driver.skill import (
     DEEP_LINES,
@@ -30,8 +29,9 @@ from coachwhip.driver.skill import (
     share_of_time,
 )
 from coachwhip.driver.supervisor import Supervisor, most_depth, most_mate_moves, most_nodes
-from coachwhip.driver.team import Team
+from coachwhip.driver.thread_pool import ThreadPool
 from coachwhip.driver.threads import Runner
+from coachwhip.driver.time_manager import Clock
 from coachwhip.errors import FileError
 from coachwhip.evaluation.network import Network
 from coachwhip.evaluation.network_file import BUILT_IN, load_network
@@ -57,7 +57,7 @@ class Player:
         network = _load_code_and_network(settings, on_notice)
         self.settings = settings
         self.endgames = Endgames(ENGINE, on_notice)
-        self.team = Team(network, settings.threads, settings.hash_mb)
+        self.team = ThreadPool(network, settings.threads, settings.hash_mb)
         self.team.forget()
         self._on_notice = on_notice
         self._chooser = random.Random()
@@ -69,7 +69,7 @@ class Player:
         twin = copy(self)
         twin.settings = replace(self.settings, threads=threads)
         twin.endgames = copy(self.endgames)
-        twin.team = Team(self.team.network, threads, self.settings.hash_mb)
+        twin.team = ThreadPool(self.team.network, threads, self.settings.hash_mb)
         twin._chooser = random.Random()
         return twin
 
@@ -90,7 +90,7 @@ class Player:
                 raise
             self.endgames.configure(self.settings, rereads_syzygy=name == "syzygy_path")
 
-    def static_value(self, board: chess.Board) -> int:
+    def static_eval(self, board: chess.Board) -> int:
         worker, position = self.team.members[0].worker, position_from(board, ENGINE)
         return ENGINE[static_evaluation](worker, self.team.shared, position)
 
@@ -121,7 +121,7 @@ class Player:
         if not moves:
             lines: tuple[Line, ...] = (final_line(board.is_check(), board.turn),)
         elif move := self._book_move(board, moves, limits):
-            value, men = self.static_value(board), board.occupied.bit_count()
+            value, men = self.static_eval(board), board.occupied.bit_count()
             even_chance, source = self.team.network.even_chance, "book"
             lines = (estimated_line((move,), value, even_chance, men, board.turn, 1, 1),)
         elif level and not level.knows_the_mate(board):
@@ -175,7 +175,7 @@ class Player:
     ) -> tuple[Line, ...]:
         """The move that it plays comes first, whatever its score."""
         # Perfect endings would be out of character.
-        self.team.shared.tablebases = self.endgames.tables.changed(most_men=0)
+        self.team.shared.tablebases = self.endgames.tables.changed(most_pieces=0)
         count = self.settings.multipv
         reporter = Reporter(situation.board, None, self.endgames, self.team.network.even_chance)
         problem = Problem(situation, moves, None, len(moves))

@@ -13,7 +13,7 @@ from coachwhip.native.memory import span_of
 from coachwhip.search.history import fade_histories
 from coachwhip.search.root import order_root_moves, set_root
 from coachwhip.search.state import Shared, Worker
-from coachwhip.tablebase.verdicts import RootVerdict
+from coachwhip.tablebase.root_verdicts import RootVerdict
 
 
 class Problem:

@@ -1,15 +1,15 @@
 """Every kernel that playing needs, as one program."""
 
 from coachwhip.board.conversion import SETUP_ENTRIES
+from coachwhip.board.copy_make import copy_make
 from coachwhip.board.fen import read_fens
-from coachwhip.board.making import make_move
 from coachwhip.board.perft import count_leaves
 from coachwhip.board.situation import replay_moves
-from coachwhip.book.probing import ENTRIES as BOOK_ENTRIES
+from coachwhip.book.book_moves import ENTRIES as BOOK_ENTRIES
 from coachwhip.native.program import Program
 from coachwhip.search.bulk import evaluate_all, search_all, start_afresh
-from coachwhip.search.deepening import begin_depth, continue_depth, describe
 from coachwhip.search.history import fade_histories
+from coachwhip.search.iterative_deepening import begin_depth, continue_depth, describe
 from coachwhip.search.prover import successful_move
 from coachwhip.search.root import (
     guess_reply,
@@ -18,13 +18,13 @@ from coachwhip.search.root import (
     set_root,
     static_evaluation,
 )
-from coachwhip.search.table import begin_search, clear_buckets, fullness
+from coachwhip.search.transposition_table import begin_search, clear_buckets, fullness
 from coachwhip.tablebase.endgames import ENTRIES as TABLEBASE_ENTRIES
 
 ENGINE = Program(
     "engine",
     *SETUP_ENTRIES,
-    *(make_move, count_leaves, static_evaluation, clear_buckets, fullness, reset_worker),
+    *(copy_make, count_leaves, static_evaluation, clear_buckets, fullness, reset_worker),
     *(fade_histories, replay_moves),
     *(begin_search, set_root, order_root_moves, begin_depth, continue_depth, describe, guess_reply),
     *(read_fens, evaluate_all, search_all, start_afresh, successful_move),

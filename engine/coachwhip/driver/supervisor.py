@@ -6,20 +6,20 @@ from dataclasses import replace
 from functools import partial
 from queue import Empty, SimpleQueue
 
-from coachwhip.driver.clock import Clock
 from coachwhip.driver.control import Control
-from coachwhip.driver.deepening import Deepening
+from coachwhip.driver.iterations import Deepening
 from coachwhip.driver.limits import Limits
+from coachwhip.driver.mate_proof import MateProof
 from coachwhip.driver.problem import Problem
 from coachwhip.driver.program import ENGINE
-from coachwhip.driver.proving import MateProof
-from coachwhip.driver.reporting import Reporter
+from coachwhip.driver.reporter import Reporter
 from coachwhip.driver.reports import Line, Progress
-from coachwhip.driver.team import Member, Team
-from coachwhip.driver.voting import elect, first_move
+from coachwhip.driver.thread_pool import SearchThread, ThreadPool
+from coachwhip.driver.time_manager import Clock
+from coachwhip.driver.vote import elect, first_move
 from coachwhip.search.scores import LEAST_MATE, MATE, MAX_DEPTH
 from coachwhip.search.state import Found
-from coachwhip.search.table import UPPER_BOUND, begin_search, fullness
+from coachwhip.search.transposition_table import UPPER_BOUND, begin_search, fullness
 
 # Bounds and the current move are reported only once a search is long enough for someone to watch.
 WATCHED_AFTER_SECONDS = 1.0
@@ -66,7 +66,7 @@ def is_time_to_move(clock: Clock, problem: Problem, search: Deepening) -> bool:
 class Supervisor:
     def __init__(
         self,
-        team: Team,
+        team: ThreadPool,
         limits: Limits,
         control: Control,
         clock: Clock,
@@ -193,7 +193,7 @@ class Supervisor:
             move = reporter.move_of(worker.root_moves[number - 1].move)
             self._publish(replace(self._progress(), current_move=move, current_move_number=number))
 
-    def _lead(self, problem: Problem, member: Member, search: Deepening) -> None:
+    def _lead(self, problem: Problem, member: SearchThread, search: Deepening) -> None:
         """The first thread's search decides when all end."""
         depth = most_depth(self._limits)
         try:
@@ -221,7 +221,7 @@ class Supervisor:
             self._has_finished = True
             self._news.put(None)
 
-    def _help(self, problem: Problem, member: Member, search: Deepening) -> None:
+    def _help(self, problem: Problem, member: SearchThread, search: Deepening) -> None:
         problem.give_to(member.worker, self._team.shared)
         for _ in search.passes(MAX_DEPTH):
             pass
@@ -233,7 +233,7 @@ class Supervisor:
             return best.ends_in_mate or not self.proof or moves > SHORT_MATE_MOVES
         return is_time_to_move(self._clock, problem, search) or self._control.is_stopped
 
-    def _is_settled_by_prover(self, member: Member, depth: int) -> bool:
+    def _is_settled_by_prover(self, member: SearchThread, depth: int) -> bool:
         """Gives the prover its turn."""
         proof, limits, worker = self.proof, self._limits, member.worker
         if not proof:

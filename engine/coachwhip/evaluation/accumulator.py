@@ -7,7 +7,7 @@ evaluated, which many never are.
 from typing import Annotated
 
 from coachwhip.board.pieces import KING, Colour
-from coachwhip.board.position import Position, count_men, king_square
+from coachwhip.board.position import Position, count_pieces, king_square
 from coachwhip.evaluation.changes import (
     Changes,
     Inputs,
@@ -17,8 +17,8 @@ from coachwhip.evaluation.changes import (
     list_inputs,
 )
 from coachwhip.evaluation.network import MAX_KING_BUCKETS, MAX_WIDTH, WIDTH_STEP, Network
-from coachwhip.evaluation.summing import Update, change_sums, find_rows
-from coachwhip.evaluation.views import View, bucket_of, view_of
+from coachwhip.evaluation.perspectives import View, bucket_of, view_of
+from coachwhip.evaluation.row_sums import Update, change_sums, find_rows
 from coachwhip.native.intrinsics import clear, local, part, popcount
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I16, U8, Array, Bool, Int, Record, Span, size_of
@@ -37,7 +37,7 @@ class Accumulator(Record):
     padding: Annotated[Array[U8], -(size_of(Position) + 17) % VECTOR_BYTES]
 
 
-class Snapshot(Record):
+class RefreshEntry(Record):
     """The last position summed in one view. A few changes to it are quicker than a fresh sum."""
 
     sums: Annotated[Array[I16], MAX_SUMS]
@@ -48,12 +48,12 @@ class Snapshot(Record):
 class Accumulators(Record):
     stack: Annotated[Array[Accumulator], STACK_HEIGHT]
     # By colour, bucket and mirroring.
-    snapshots: Annotated[Array[Array[Array[Snapshot]]], 2, MAX_KING_BUCKETS, 2]
+    snapshots: Annotated[Array[Array[Array[RefreshEntry]]], 2, MAX_KING_BUCKETS, 2]
     top: Int
 
 
 @kernel
-def forget_snapshots(accumulators: Accumulators, network: Network) -> None:
+def clear_refresh_cache(accumulators: Accumulators, network: Network) -> None:
     """Needed once for each network."""
     accumulators.stack[0].is_ready = False
     for side in range(2):
@@ -72,7 +72,7 @@ def is_far(before: Position, after: Position) -> Bool:
 
     A change lists relations twice, and adds or subtracts each that touches a changed square.
     """
-    return 3 * popcount(changed_squares(before, after)) > max(count_men(after), 12)
+    return 3 * popcount(changed_squares(before, after)) > max(count_pieces(after), 12)
 
 
 @kernel

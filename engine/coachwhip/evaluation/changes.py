@@ -3,7 +3,7 @@
 from coachwhip.board.bitboards import Bitboard
 from coachwhip.board.pieces import BLACK, NO_KIND
 from coachwhip.board.position import Position, occupancy
-from coachwhip.evaluation.relations import Relations, list_all_relations, list_relations
+from coachwhip.evaluation.threats import Relations, list_all_relations, list_relations
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Record
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from coachwhip.board.position import Position, count_men
+from coachwhip.board.position import Position, count_pieces
 from coachwhip.evaluation.accumulator import Accumulators, bring_up_to_date
 from coachwhip.evaluation.changes import changed_squares
 from coachwhip.evaluation.layers import Neurons, activate, multiply_halves, weigh_dense
@@ -79,7 +79,7 @@ def weigh_layers(network: Network, stack: Int, our_sums: Span[I16], their_sums: 
 @kernel
 def evaluate(accumulators: Accumulators, network: Network, position: Position) -> Int:
     """For the side to move. The position is the one that the moves pushed so far lead to."""
-    summed, stack = bring_up_to_date(accumulators, network), stack_for(count_men(position))
+    summed, stack = bring_up_to_date(accumulators, network), stack_for(count_pieces(position))
     require(not changed_squares(summed.position, position))
     ours, theirs = summed.sums[position.side], summed.sums[position.side ^ 1]
     if network.layer_count:

@@ -28,8 +28,8 @@ from coachwhip.evaluation.network import (
     Layer,
     Network,
 )
-from coachwhip.evaluation.relations import RELATION_ROWS
-from coachwhip.evaluation.views import MEN
+from coachwhip.evaluation.perspectives import MEN
+from coachwhip.evaluation.threats import RELATION_ROWS
 from coachwhip.native.memory import span_of
 
 WIDTHS = range(WIDTH_STEP, MAX_WIDTH + 1, WIDTH_STEP)

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from coachwhip.errors import FileError
-from coachwhip.files import lock, replacing
+from coachwhip.files.outputs import lock, replacing
 
 CHECKSUM_BYTES = 4
 UNUSED_LIFETIME = 30 * 24 * 3600  # Seconds.

@@ -12,10 +12,10 @@ import chess
 from coachwhip.board.conversion import check_playable
 from coachwhip.board.notation import read_move
 from coachwhip.errors import PositionError
+from coachwhip.files.quotations import quoted
 from coachwhip.pgn.starts import start_of
 from coachwhip.pgn.tokens import Token, tokens_of
 from coachwhip.pgn.words import notes_for, split_word
-from coachwhip.quoting import quoted
 
 LINE_WIDTH = 79
 RESULTS = {"1-0": "1-0", "0-1": "0-1", "1/2": "1/2-1/2", "½": "1/2-1/2", "*": "*"}

@@ -6,8 +6,8 @@ import chess
 
 from coachwhip.board.notation import read_position
 from coachwhip.errors import PositionError
-from coachwhip.quoting import quoted
-from coachwhip.texts import Warn
+from coachwhip.files.quotations import quoted
+from coachwhip.files.texts import Warn
 
 _STANDARD = re.compile(r"\??|standard|chess|normal|classical|fromposition")
 _CHESS960 = re.compile(r"(chess)?960|fisc?herr?andom|frc|freestyle|wild/fr")

@@ -9,11 +9,11 @@ import chess
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Score
 from coachwhip.engine import Engine
-from coachwhip.play.endings import DRAW, on_the_board
-from coachwhip.review.examining import DOUBTFUL_SWING, LONG_FACTOR
+from coachwhip.play.game_endings import DRAW, on_the_board
+from coachwhip.review.examination import DOUBTFUL_SWING, LONG_FACTOR
 from coachwhip.review.findings import Finding, finding_from, lengthened
 from coachwhip.review.reasons import explain
-from coachwhip.review.reviewing import DEFAULT_LIMITS
+from coachwhip.review.reviewer import DEFAULT_LIMITS
 from coachwhip.review.verdicts import Choice, Slip
 from coachwhip.settings import Settings
 

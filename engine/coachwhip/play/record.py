@@ -9,10 +9,10 @@ import chess
 import chess.pgn
 
 from coachwhip.pgn.games import Game, Ply
-from coachwhip.play.clocks import clock_comment
-from coachwhip.review.clocks import seconds_left
-from coachwhip.review.judging import LONGEST_THEORY_PLIES, positions_of
-from coachwhip.review.openings import Opening, last_opening
+from coachwhip.play.time_control import clock_comment
+from coachwhip.review.judgements import LONGEST_THEORY_PLIES, positions_of
+from coachwhip.review.opening_names import Opening, last_opening
+from coachwhip.review.time_trouble import seconds_left
 
 
 class Record:

@@ -6,10 +6,10 @@ from itertools import islice
 from pathlib import Path
 
 from coachwhip.errors import FileError
-from coachwhip.files import check_output, replacing
-from coachwhip.pgn.splitting import is_game, passages_in
-from coachwhip.review.reviewing import read_passage
-from coachwhip.texts import encoding_of
+from coachwhip.files.outputs import check_output, replacing
+from coachwhip.files.texts import encoding_of
+from coachwhip.pgn.passages import is_game, passages_in
+from coachwhip.review.reviewer import read_passage
 
 MAX_FILE_BYTES = 16 << 20  # It is written again after every move.
 NOT_VISIBLE_ASCII = "[^!-~]+"

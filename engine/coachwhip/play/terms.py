@@ -9,8 +9,8 @@ import chess
 
 from coachwhip.driver.limits import Limits
 from coachwhip.errors import FileError
-from coachwhip.play.clocks import TimeControl
-from coachwhip.quoting import quoted
+from coachwhip.files.quotations import quoted
+from coachwhip.play.time_control import TimeControl
 from coachwhip.settings import Settings
 
 TERMS_TAG, VERSION = "CoachwhipTerms", "1"

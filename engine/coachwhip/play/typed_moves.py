@@ -7,7 +7,7 @@ import chess
 
 from coachwhip.board.notation import move_words, read_move
 from coachwhip.errors import PositionError
-from coachwhip.quoting import quoted
+from coachwhip.files.quotations import quoted
 
 # In lower case these would be read as moves of the b-pawn.
 BISHOP_MOVE = re.compile(r"B[x:-]?[a-hA-H]|b[x:-]?b")

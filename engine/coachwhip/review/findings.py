@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import chess
 
-from coachwhip.driver.reporting import WON_CENTIPAWNS
+from coachwhip.driver.reporter import WON_CENTIPAWNS
 from coachwhip.driver.reports import Line, Score
-from coachwhip.review.chances import capped_centipawns, human_chances
+from coachwhip.review.accuracy import capped_centipawns, human_chances
 
 KEPT_PLIES = 16
 LEAST_TELLING_PLIES = 4

@@ -12,16 +12,16 @@ from pathlib import Path
 import chess
 import chess.svg
 
-from coachwhip.files import replacing
+from coachwhip.files.outputs import replacing
 from coachwhip.pgn.games import Note
-from coachwhip.review.annotating import authors_notes
-from coachwhip.review.clocks import seconds_left
+from coachwhip.review.annotations import authors_notes
 from coachwhip.review.findings import Finding
-from coachwhip.review.judging import Judgement
-from coachwhip.review.player import PlayerReport
+from coachwhip.review.judgements import Judgement
+from coachwhip.review.player_report import PlayerReport
 from coachwhip.review.records import summary_record
-from coachwhip.review.reviewing import Review
+from coachwhip.review.reviewer import Review
 from coachwhip.review.summary import Summary
+from coachwhip.review.time_trouble import seconds_left
 
 FOLDER = Path(__file__).with_name("web")
 SCRIPTS = ("elements", "board", "tree", "overview", "remark", "practice", "report", "page")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from coachwhip.errors import FileError, SettingError
-from coachwhip.files import check_output, head_of, is_same_file
-from coachwhip.receipts import is_as_written
+from coachwhip.files.outputs import check_output, head_of, is_same_file
+from coachwhip.files.receipts import is_as_written
 from coachwhip.review.puzzles import SOURCE_TAG, are_our_puzzles
 from coachwhip.review.recognising import adds_nothing_to, is_our_page, is_review
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import chess
 
-from coachwhip.files import replacing
-from coachwhip.pgn.splitting import passages_in
-from coachwhip.receipts import keep_receipt, was_edited
-from coachwhip.review.annotating import numbered_line
-from coachwhip.review.judging import Judgement
-from coachwhip.review.reviewing import Review
+from coachwhip.files.outputs import replacing
+from coachwhip.files.receipts import keep_receipt, was_edited
+from coachwhip.pgn.passages import passages_in
+from coachwhip.review.annotations import numbered_line
+from coachwhip.review.judgements import Judgement
+from coachwhip.review.reviewer import Review
 from coachwhip.review.summary import SIDES, Summary
 
 SOURCE_TAG = '[Source "Coachwhip puzzles"]'

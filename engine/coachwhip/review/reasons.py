@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import chess
 
-from coachwhip.review.chances import DECISIVE_CENTIPAWNS
+from coachwhip.review.accuracy import DECISIVE_CENTIPAWNS
 from coachwhip.review.material import (
     VALUES,
     Haul,

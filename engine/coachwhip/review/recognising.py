@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, islice
 from pathlib import Path
 
-from coachwhip.files import head_of
+from coachwhip.files.outputs import head_of
 from coachwhip.pgn.games import Game
-from coachwhip.pgn.splitting import is_game, passages_in
+from coachwhip.pgn.passages import is_game, passages_in
 from coachwhip.pgn.tokens import tokens_of
-from coachwhip.review.annotating import authors_notes
-from coachwhip.review.reviewing import Review, read_passage
+from coachwhip.review.annotations import authors_notes
+from coachwhip.review.reviewer import Review, read_passage
 
 # Passages that may come before the first of ours, so that a large collection is refused quickly.
 MOST_COPIED_FIRST = 500

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import chess
 
-from coachwhip.review.clocks import seconds_left
-from coachwhip.review.judging import Judgement
-from coachwhip.review.reviewing import Review
+from coachwhip.review.judgements import Judgement
+from coachwhip.review.reviewer import Review
 from coachwhip.review.summary import SIDES, Summary
+from coachwhip.review.time_trouble import seconds_left
 from coachwhip.review.verdicts import Slip
 
 

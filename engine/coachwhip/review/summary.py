@@ -7,12 +7,12 @@ from statistics import fmean
 import chess
 
 from coachwhip.pgn.games import Game
-from coachwhip.review.chances import move_accuracy, move_weights, overall_accuracy
-from coachwhip.review.clocks import plies_in_time_trouble
+from coachwhip.review.accuracy import move_accuracy, move_weights, overall_accuracy
 from coachwhip.review.findings import Finding
-from coachwhip.review.judging import Judgement, judge, positions_of
-from coachwhip.review.names import words_of
-from coachwhip.review.openings import Opening, last_opening
+from coachwhip.review.judgements import Judgement, judge, positions_of
+from coachwhip.review.opening_names import Opening, last_opening
+from coachwhip.review.player_names import words_of
+from coachwhip.review.time_trouble import plies_in_time_trouble
 from coachwhip.review.verdicts import Slip
 
 SIDES = (chess.WHITE, chess.BLACK)

@@ -7,7 +7,7 @@ from functools import cached_property
 import chess
 
 from coachwhip.driver.reports import Score
-from coachwhip.review.chances import DECISIVE_CENTIPAWNS
+from coachwhip.review.accuracy import DECISIVE_CENTIPAWNS
 from coachwhip.review.findings import Finding
 
 # With so much in hand, or so much lost already, a mate changes less.

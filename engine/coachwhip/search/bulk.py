@@ -1,7 +1,7 @@
 """Many positions in one call, so that Python's cost is paid once a batch."""
 
 from coachwhip.board.fen import Setup
-from coachwhip.board.generation import list_legal_moves
+from coachwhip.board.movegen import list_legal_moves
 from coachwhip.board.moves import (
     CASTLING,
     EN_PASSANT,
@@ -12,11 +12,11 @@ from coachwhip.board.moves import (
     target_of,
 )
 from coachwhip.board.pieces import KING, PAWN, WHITE, kind_of
-from coachwhip.board.position import Position, count_men
+from coachwhip.board.position import Position, count_pieces
 from coachwhip.native.intrinsics import clear, copy, local, part
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import I32, Bool, Int, Record, Span
-from coachwhip.search.deepening import MISSED_WINDOW, begin_depth, continue_depth
+from coachwhip.search.iterative_deepening import MISSED_WINDOW, begin_depth, continue_depth
 from coachwhip.search.leads import as_centipawns
 from coachwhip.search.root import (
     Ranks,
@@ -27,8 +27,8 @@ from coachwhip.search.root import (
     static_evaluation,
 )
 from coachwhip.search.state import Found, Shared, Worker
-from coachwhip.search.table import begin_search, undo_writes
-from coachwhip.tablebase.endings import MOST_MEN
+from coachwhip.search.transposition_table import begin_search, undo_writes
+from coachwhip.tablebase.endings import MOST_PIECES
 
 EVASION, PIECE_MOVE, CASTLE, PAWN_CAPTURE, PAWN_STEP, PAWN_LEAP, PASSING_CAPTURE = range(6, -1, -1)
 
@@ -136,11 +136,11 @@ def search_all(
     for index in range(len(setups)):
         setup, answer = setups[index], answers[index]
         position = setup.position
-        is_ending = count_men(position) <= max(shared.tablebases.most_men, MOST_MEN)
+        is_ending = count_pieces(position) <= max(shared.tablebases.most_pieces, MOST_PIECES)
         if shared.stop or is_ending or not setup.is_playable:
             continue
         answer.is_searched, answer.is_chess960 = True, setup.is_chess960
-        answer.men, answer.is_white = count_men(position), position.side == WHITE
+        answer.men, answer.is_white = count_pieces(position), position.side == WHITE
         answer.is_check = position.checkers != 0
         list_root_moves(position, moves)
         if moves.count:

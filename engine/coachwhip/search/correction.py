@@ -1,9 +1,9 @@
 """Correction history: where the search has disagreed with the network, it is likely to again."""
 
-from coachwhip.board.keys import Key
 from coachwhip.board.moves import NO_MOVE, Move
 from coachwhip.board.pieces import BLACK, WHITE
 from coachwhip.board.position import is_noisy
+from coachwhip.board.zobrist import Key
 from coachwhip.native.intrinsics import divide, part, prefetch, signed
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
@@ -12,7 +12,7 @@ from coachwhip.search.history import MAX_HISTORY, earlier_arrival, nudge
 from coachwhip.search.leads import value_to_search_by
 from coachwhip.search.scores import Value
 from coachwhip.search.state import CORRECTION_SLOTS, Histories, Node
-from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND
+from coachwhip.search.transposition_table import LOWER_BOUND, UPPER_BOUND
 
 MAX_BONUS = MAX_HISTORY // 5
 # In a fortress the search meets only corrected values, so a correction would feed on itself.
@@ -44,7 +44,7 @@ def prefetch_corrections(histories: Histories, node: Node) -> None:
 
 
 @inline_kernel
-def set_static_value(histories: Histories, node: Node, evaluation: Value) -> None:
+def correct_static_eval(histories: Histories, node: Node, evaluation: Value) -> None:
     position, side = node.position, node.position.side
     non_pawn = histories.non_pawn_correction[WHITE][slot_of(position.non_pawn_keys[WHITE])][side]
     non_pawn += histories.non_pawn_correction[BLACK][slot_of(position.non_pawn_keys[BLACK])][side]
@@ -59,7 +59,7 @@ def set_static_value(histories: Histories, node: Node, evaluation: Value) -> Non
     # An advantage that makes no progress fades as the fifty-move rule nears.
     remaining = max(tune.FIFTY_MOVE_HORIZON - position.halfmove_clock, 0)
     value = divide(evaluation * remaining, tune.FIFTY_MOVE_HORIZON) + node.correction
-    node.static_value = value_to_search_by(position, value)
+    node.static_eval = value_to_search_by(position, value)
 
 
 @inline_kernel
@@ -67,13 +67,13 @@ def shows_misjudgement(node: Node, best_move: Move, value: Value, bound: Int) ->
     """Whether the result proves the static value wrong, for a reason other than tactics."""
     if node.position.checkers or (best_move != NO_MOVE and is_noisy(node.position, best_move)):
         return False
-    return bound != (UPPER_BOUND if value > node.static_value else LOWER_BOUND)
+    return bound != (UPPER_BOUND if value > node.static_eval else LOWER_BOUND)
 
 
 @kernel
 def learn_correction(histories: Histories, node: Node, value: Value, depth: Int) -> None:
     position, side = node.position, node.position.side
-    bonus = divide((value - node.static_value) * depth * tune.CORRECTION_RATE, 16)
+    bonus = divide((value - node.static_eval) * depth * tune.CORRECTION_RATE, 16)
     bonus = max(-MAX_BONUS, min(bonus, MAX_BONUS))
     nudge(histories.pawn_correction[slot_of(position.pawn_key)], side, bonus)
     for colour in range(2):

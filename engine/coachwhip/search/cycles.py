@@ -9,9 +9,9 @@ from itertools import combinations
 
 from coachwhip.board.attacks import BETWEEN, BISHOP_RAYS, KING_ATTACKS, KNIGHT_ATTACKS, ROOK_RAYS
 from coachwhip.board.bitboards import Bitboard, contains
-from coachwhip.board.keys import BLACK_TO_MOVE_KEY, PIECE_KEYS, Key
 from coachwhip.board.pieces import BISHOP, KING, KNIGHT, PIECES, QUEEN, ROOK, kind_of
 from coachwhip.board.position import occupancy
+from coachwhip.board.zobrist import BLACK_TO_MOVE_KEY, PIECE_KEYS, Key
 from coachwhip.native.intrinsics import signed
 from coachwhip.native.kernel import kernel, table
 from coachwhip.native.layout import Bool, Int
@@ -48,7 +48,7 @@ PATHS = table(Bitboard, SLOTS, lambda slot: _reversible_moves()[slot][1])
 
 
 @kernel
-def can_repeat(worker: Worker, node: Node) -> Bool:
+def has_upcoming_repetition(worker: Worker, node: Node) -> Bool:
     """Whether the side to move can return to a position of the line being searched."""
     keys, now = worker.keys, worker.root_index + node.ply
     # The opponent's moves must have cancelled out, or the one move would be theirs to make.

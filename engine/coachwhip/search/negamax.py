@@ -1,20 +1,20 @@
 """Principal-variation search: alpha-beta that expects its first move to be best.
 
 A value at or below alpha is only an upper bound, and one at or above beta a lower bound. Most
-nodes get a window of zero width, and so answer yes or no. `expects_cut` guesses which.
+nodes get a window of zero width, and so answer yes or no. `cut_node` guesses which.
 """
 
-from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.legality import is_legal
 from coachwhip.board.moves import NO_MOVE, Move
 from coachwhip.board.position import checks_directly, has_pieces, is_noisy
+from coachwhip.board.see import see_at_least
 from coachwhip.native.intrinsics import divide, local
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
 from coachwhip.search import selectivity as rules
 from coachwhip.search import tunables as tune
 from coachwhip.search.correction import learn_correction, shows_misjudgement
-from coachwhip.search.cycles import can_repeat
+from coachwhip.search.cycles import has_upcoming_repetition
 from coachwhip.search.history import (
     TriedMoves,
     bonus_for,
@@ -25,15 +25,15 @@ from coachwhip.search.history import (
     reward,
     reward_squares,
 )
-from coachwhip.search.picker import (
+from coachwhip.search.move_picker import (
     ALL_QUIET,
     NO_QUIET,
-    Picker,
+    MovePicker,
     next_move,
     start_picking,
     upcoming_move,
 )
-from coachwhip.search.quiescence import WITH_CHECKS, quiesce
+from coachwhip.search.quiescence import WITH_CHECKS, qsearch
 from coachwhip.search.scores import (
     DRAW,
     INFINITY,
@@ -47,27 +47,27 @@ from coachwhip.search.scores import (
     is_win,
 )
 from coachwhip.search.state import NO_ARRIVAL, Node, Shared, Worker
-from coachwhip.search.table import (
+from coachwhip.search.transposition_table import (
     EXACT,
     LOWER_BOUND,
     NO_BOUND,
     UPPER_BOUND,
     Entry,
-    look_up,
+    probe_tt,
 )
 from coachwhip.search.tree import (
-    adopt_variation,
-    ascend,
-    assess,
-    descend,
+    evaluate_node,
     expect_if_any,
     expect_move,
     is_draw,
-    look_up_ending,
+    make_move,
+    make_null_move,
     must_stop,
     note_threats,
-    remember,
-    skip_turn,
+    probe_tablebases,
+    store_in_tt,
+    undo_move,
+    update_pv,
 )
 
 
@@ -79,23 +79,23 @@ def negamax(
     alpha: Value,
     beta: Value,
     depth: Int,
-    expects_cut: Bool,
+    cut_node: Bool,
 ) -> Value:
     position = node.position
 
     # 1. At the horizon, only tactics are followed further.
     if depth <= 0:
         follows_null_move = earlier_arrival(node, 1) == NO_ARRIVAL
-        return quiesce(worker, shared, node, alpha, beta, WITH_CHECKS if follows_null_move else 0)
+        return qsearch(worker, shared, node, alpha, beta, WITH_CHECKS if follows_null_move else 0)
     depth = min(depth, MAX_DEPTH)
     node.variation.length = 0
-    if node.is_principal:
+    if node.is_pv:
         worker.selective_depth = max(worker.selective_depth, node.ply)
 
     # 2. The rules may have ended the game, or may let this side end it.
     if must_stop(worker, shared) or is_draw(worker, node) or node.ply >= MAX_PLY:
         return DRAW
-    if alpha < DRAW and node.reversible_plies >= 3 and can_repeat(worker, node):
+    if alpha < DRAW and node.reversible_plies >= 3 and has_upcoming_repetition(worker, node):
         alpha = DRAW
 
     # 3. No mate found from here can be shorter than one that is already known.
@@ -104,51 +104,51 @@ def negamax(
         return alpha
 
     # 4. With few men left, a tablebase may know the result.
-    value = look_up_ending(worker, shared, node, alpha, beta, depth)
+    value = probe_tablebases(worker, shared, node, alpha, beta, depth)
     if value != NO_VALUE:
         return value
 
     # 5. An earlier search, at least as deep, may have settled the question.
     entry = local(Entry)
-    look_up(shared.table, position, node.ply, entry)
+    probe_tt(shared.table, position, node.ply, entry)
     if node.excluded == NO_MOVE:
-        node.was_principal = node.is_principal or entry.was_principal
-        if not node.is_principal and rules.can_trust(node, entry, beta, depth):
+        node.tt_pv = node.is_pv or entry.tt_pv
+        if not node.is_pv and rules.allows_tt_cutoff(node, entry, beta, depth):
             if entry.value >= beta:
-                reward_table_move(worker, node, entry.move, depth)
+                reward_tt_move(worker, node, entry.move, depth)
             return entry.value
     expect_if_any(shared, node, entry.move)
 
     # 6. Evaluate, and compare with how things stood before.
     is_new = entry.evaluation == NO_VALUE
-    estimate = assess(worker, shared, node, entry)
+    estimate = evaluate_node(worker, shared, node, entry)
     if is_new and not position.checkers and node.excluded == NO_MOVE:
-        remember(shared, node, entry, NO_MOVE, NO_VALUE, NO_BOUND, 0)
+        store_in_tt(shared, node, entry, NO_MOVE, NO_VALUE, NO_BOUND, 0)
     node.is_improving = rules.is_improving(worker, node)
     parent = worker.line[node.ply - 1]
-    if estimate != NO_VALUE and parent.static_value != NO_VALUE and node.excluded == NO_MOVE:
+    if estimate != NO_VALUE and parent.static_eval != NO_VALUE and node.excluded == NO_MOVE:
         depth += judge_last_move(worker, parent, node, depth)
     worker.line[node.ply + 2].cutoffs = 0
 
     # 7. Away from the best line, a cheap test is often enough.
-    if not node.is_principal and not position.checkers and node.excluded == NO_MOVE:
-        value = try_shortcuts(worker, shared, node, entry, estimate, beta, depth, expects_cut)
+    if not node.is_pv and not position.checkers and node.excluded == NO_MOVE:
+        value = try_shortcuts(worker, shared, node, entry, estimate, beta, depth, cut_node)
         if value != NO_VALUE:
             return value
-    if not position.checkers and node.static_value >= beta:
+    if not position.checkers and node.static_eval >= beta:
         node.is_improving = True  # Some move should hold, so the late ones get their chance.
 
     # 8. With no move from the table the ordering is poor. A shallower search will supply one.
     if not is_legal(position, entry.move):
         entry.move = NO_MOVE
-        if depth >= tune.UNORDERED_MIN_DEPTH and (node.is_principal or expects_cut):
+        if depth >= tune.UNORDERED_MIN_DEPTH and (node.is_pv or cut_node):
             depth -= 1
 
-    return search_moves(worker, shared, node, entry, alpha, beta, depth, expects_cut)
+    return search_moves(worker, shared, node, entry, alpha, beta, depth, cut_node)
 
 
 @kernel
-def reward_table_move(worker: Worker, node: Node, move: Move, depth: Int) -> None:
+def reward_tt_move(worker: Worker, node: Node, move: Move, depth: Int) -> None:
     """It would have caused this cut-off, had it been searched."""
     position = node.position
     if not is_noisy(position, move) and is_legal(position, move):
@@ -159,7 +159,7 @@ def reward_table_move(worker: Worker, node: Node, move: Move, depth: Int) -> Non
 @inline_kernel
 def judge_last_move(worker: Worker, parent: Node, node: Node, depth: Int) -> Int:
     """Learn from the change in the static value, and return a change of depth."""
-    gain = -node.static_value - parent.static_value
+    gain = -node.static_eval - parent.static_eval
     if parent.is_move_quiet:
         limit = tune.HISTORY_MAX_EVALUATION_BONUS
         bonus = max(-limit, min(tune.HISTORY_EVALUATION_FACTOR * (gain + tune.TEMPO), limit))
@@ -176,23 +176,23 @@ def try_shortcuts(
     estimate: Value,
     beta: Value,
     depth: Int,
-    expects_cut: Bool,
+    cut_node: Bool,
 ) -> Value:
     """A value for a zero-width window without a full search, or NO_VALUE."""
-    if rules.is_safely_ahead(node, estimate, beta, depth):
+    if rules.allows_reverse_futility(node, estimate, beta, depth):
         return divide(estimate + beta, 2)
-    if rules.is_far_behind(estimate, beta - 1, depth):
-        value = quiesce(worker, shared, node, beta - 1, beta, WITH_CHECKS)
+    if rules.allows_razoring(estimate, beta - 1, depth):
+        value = qsearch(worker, shared, node, beta - 1, beta, WITH_CHECKS)
         if value < beta:
             return value
-    if rules.can_skip_turn(worker, node, estimate, beta, depth):
+    if rules.allows_null_move(worker, node, estimate, beta, depth):
         value = search_null_move(worker, shared, node, estimate, beta, depth)
         if value >= beta:
             return value
-    if rules.was_far_ahead(node, entry, beta, depth):
+    if rules.allows_tt_probcut(node, entry, beta, depth):
         return beta + tune.TABLE_PROBCUT_MARGIN
     if depth >= tune.PROBCUT_MIN_DEPTH and not is_decisive(beta):
-        return probcut(worker, shared, node, entry, beta, depth, expects_cut)
+        return probcut(worker, shared, node, entry, beta, depth, cut_node)
     return NO_VALUE
 
 
@@ -202,7 +202,7 @@ def search_null_move(
 ) -> Value:
     """If the position holds even after passing, a real move would almost surely hold it too."""
     reduced = rules.null_move_depth(estimate, beta, depth)
-    child = skip_turn(worker, shared, node)
+    child = make_null_move(worker, shared, node)
     value = -negamax(worker, shared, child, -beta, 1 - beta, reduced, False)
     if value < beta:
         return value
@@ -223,52 +223,52 @@ def probcut(
     entry: Entry,
     beta: Value,
     depth: Int,
-    expects_cut: Bool,
+    cut_node: Bool,
 ) -> Value:
     """A capture that beats beta by a margin in a shallow search would beat it in a deep one."""
     goal = beta + tune.PROBCUT_MARGIN - tune.PROBCUT_IMPROVING * node.is_improving
     reduced = depth - tune.PROBCUT_PLIES
     if entry.bound and entry.value < goal and entry.depth > reduced:
         return NO_VALUE
-    picker = local(Picker)
+    picker = local(MovePicker)
     start_picking(picker, NO_MOVE, NO_QUIET)
     while True:
         move = next_move(picker, worker.histories, node)
         if move == NO_MOVE:
             return NO_VALUE
-        if not exchange_wins(node.position, move, rules.as_material(goal - node.static_value)):
+        if not see_at_least(node.position, move, rules.as_material(goal - node.static_eval)):
             continue
-        child = descend(worker, shared, node, move)
-        value = -quiesce(worker, shared, child, -goal, 1 - goal, 0)
+        child = make_move(worker, shared, node, move)
+        value = -qsearch(worker, shared, child, -goal, 1 - goal, 0)
         if value >= goal:
-            value = -negamax(worker, shared, child, -goal, 1 - goal, reduced, not expects_cut)
-        ascend(worker)
+            value = -negamax(worker, shared, child, -goal, 1 - goal, reduced, not cut_node)
+        undo_move(worker)
         if worker.has_stopped:
             return DRAW
         if value >= goal:
-            remember(shared, node, entry, move, value, LOWER_BOUND, reduced + 1)
+            store_in_tt(shared, node, entry, move, value, LOWER_BOUND, reduced + 1)
             return value if is_decisive(value) else value - (goal - beta)
 
 
 @kernel
-def weigh_table_move(
+def singular_search(
     worker: Worker,
     shared: Shared,
     node: Node,
     entry: Entry,
     beta: Value,
     depth: Int,
-    expects_cut: Bool,
+    cut_node: Bool,
 ) -> tuple[Int, Value]:
     """Search without the table's move. Returns that move's extension, and the others' value."""
     goal = entry.value - tune.SINGULAR_MARGIN_SIXTEENTHS * depth // 16
-    is_principal = node.is_principal
-    node.excluded, node.is_principal = entry.move, False
-    others = negamax(worker, shared, node, goal - 1, goal, (depth - 1) // 2, expects_cut)
-    node.excluded, node.is_principal = NO_MOVE, is_principal
+    is_pv = node.is_pv
+    node.excluded, node.is_pv = entry.move, False
+    others = negamax(worker, shared, node, goal - 1, goal, (depth - 1) // 2, cut_node)
+    node.excluded, node.is_pv = NO_MOVE, is_pv
     if others >= goal:  # It is not the only good move, so it deserves less.
-        return (-3 if entry.value >= beta else -2 if expects_cut else 0), others
-    if is_principal or others >= goal - tune.DOUBLE_EXTENSION_MARGIN:
+        return (-3 if entry.value >= beta else -2 if cut_node else 0), others
+    if is_pv or others >= goal - tune.DOUBLE_EXTENSION_MARGIN:
         return 1, NO_VALUE
     is_quiet = not is_noisy(node.position, entry.move)
     return (3 if is_quiet and others < goal - tune.TRIPLE_EXTENSION_MARGIN else 2), NO_VALUE
@@ -283,7 +283,7 @@ def search_child(
     best_value: Value,
     depth: Int,
     reduction: Int,
-    expects_cut: Bool,
+    cut_node: Bool,
 ) -> tuple[Value, Int]:
     """Can the move beat alpha? Ask at a reduced depth, and again in full if it seems so.
 
@@ -296,7 +296,7 @@ def search_child(
     if value > alpha and reduced < depth:
         depth = rules.depth_after_surprise(depth, value, best_value)
         if reduced < depth:
-            value = -negamax(worker, shared, child, -alpha - 1, -alpha, depth, not expects_cut)
+            value = -negamax(worker, shared, child, -alpha - 1, -alpha, depth, not cut_node)
     return value, depth
 
 
@@ -309,15 +309,15 @@ def search_moves(
     alpha: Value,
     beta: Value,
     depth: Int,
-    expects_cut: Bool,
+    cut_node: Bool,
 ) -> Value:
     position, histories = node.position, worker.histories
     note_threats(node)
-    picker, tried = local(Picker), local(TriedMoves)
+    picker, tried = local(MovePicker), local(TriedMoves)
     start_picking(picker, entry.move, ALL_QUIET)
     best_value, best_move, move_count, tried.count = -INFINITY, NO_MOVE, 0, 0
-    extra_reduction = rules.node_reduction(node, entry, alpha, depth, expects_cut)
-    is_behind = node.static_value <= alpha
+    extra_reduction = rules.node_reduction(node, entry, alpha, depth, cut_node)
+    is_behind = node.static_eval <= alpha
 
     while alpha < beta:
         move = next_move(picker, histories, node)
@@ -332,7 +332,7 @@ def search_moves(
 
         # 9. Once some move avoids a loss, skip those with little promise.
         if not is_loss(best_value) and has_pieces(position, position.side):
-            if rules.are_quiet_moves_spent(node, depth, move_count):
+            if rules.allows_late_move_pruning(node, depth, move_count):
                 picker.wanted = NO_QUIET
             if is_quiet and not checks_directly(position, move):
                 reduced = rules.likely_depth(depth, move_count, history)
@@ -348,17 +348,15 @@ def search_moves(
         #     beats beta as well, one of the two will hold.
         child_depth = depth - 1
         if move == entry.move and rules.may_be_singular(worker, node, entry, depth):
-            extension, others = weigh_table_move(
-                worker, shared, node, entry, beta, depth, expects_cut
-            )
-            if others >= beta and not is_decisive(others) and not node.is_principal:
+            extension, others = singular_search(worker, shared, node, entry, beta, depth, cut_node)
+            if others >= beta and not is_decisive(others) and not node.is_pv:
                 return others
             child_depth += extension
-        elif move == entry.move and expects_cut:
+        elif move == entry.move and cut_node:
             child_depth += rules.looks_singular(worker, node, entry, alpha, depth)
 
         # 11. The first move gets the whole window. A later one gets it only if it beats alpha.
-        child = descend(worker, shared, node, move)
+        child = make_move(worker, shared, node, move)
         expect_if_any(shared, node, upcoming_move(picker))
         value = INFINITY  # Nothing is known against it yet.
         if move_count > 1 and depth > 1:
@@ -366,16 +364,14 @@ def search_moves(
                 node, child, history, depth, move_count
             )
             value, child_depth = search_child(
-                worker, shared, child, alpha, best_value, child_depth, reduction, expects_cut
+                worker, shared, child, alpha, best_value, child_depth, reduction, cut_node
             )
-        elif move_count > 1 or not node.is_principal:
-            value = -negamax(
-                worker, shared, child, -alpha - 1, -alpha, child_depth, not expects_cut
-            )
-        if node.is_principal and value > alpha:
-            child.is_principal = True
+        elif move_count > 1 or not node.is_pv:
+            value = -negamax(worker, shared, child, -alpha - 1, -alpha, child_depth, not cut_node)
+        if node.is_pv and value > alpha:
+            child.is_pv = True
             value = -negamax(worker, shared, child, -beta, -alpha, child_depth, False)
-        ascend(worker)
+        undo_move(worker)
         if worker.has_stopped:
             return DRAW
 
@@ -383,8 +379,8 @@ def search_moves(
         if value > alpha:
             alpha, best_move = value, move
             extra_reduction += tune.REDUCTION_ALPHA_RAISE
-            if node.is_principal:
-                adopt_variation(node, move, child)
+            if node.is_pv:
+                update_pv(node, move, child)
         else:
             note_tried(tried, move)
 
@@ -406,7 +402,7 @@ def search_moves(
         if not is_decisive(best_value) and not is_decisive(beta):  # Its surplus is partly luck.
             best_value = divide(best_value * depth + beta, depth + 1)
     if node.excluded == NO_MOVE:
-        remember(shared, node, entry, best_move, best_value, bound, depth)
+        store_in_tt(shared, node, entry, best_move, best_value, bound, depth)
         if shows_misjudgement(node, best_move, best_value, bound):
             learn_correction(histories, node, best_value, depth)
     return best_value

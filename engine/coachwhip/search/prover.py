@@ -9,15 +9,15 @@ from typing import Annotated
 
 from coachwhip.board.attacks import SLIDER_RAYS
 from coachwhip.board.bitboards import contains
+from coachwhip.board.copy_make import copy_make
 from coachwhip.board.draws import FIFTY_MOVES, lacks_mating_material
-from coachwhip.board.exchange import immediate_gain
-from coachwhip.board.generation import list_legal_moves
-from coachwhip.board.keys import Key
 from coachwhip.board.legality import is_legal
-from coachwhip.board.making import make_move
+from coachwhip.board.movegen import list_legal_moves
 from coachwhip.board.moves import MAX_MOVES, NO_MOVE, NORMAL, Move, MoveList, flag_of, origin_of
 from coachwhip.board.pieces import QUEEN
 from coachwhip.board.position import Position, checks_directly, king_square
+from coachwhip.board.see import immediate_gain
+from coachwhip.board.zobrist import Key
 from coachwhip.native.intrinsics import local, multiply_high, unsigned
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import U8, Array, Bool, Int, Record, Span
@@ -143,7 +143,7 @@ def succeeds(prover: Prover, shared: Shared, position: Position, plies: Int, mov
     if prover.has_stopped:
         return False
     child = local(Position)
-    make_move(position, move, child)
+    copy_make(position, move, child)
     if plies == 1 and not child.checkers:
         return False
     if successful_move(prover, shared, child, plies - 1) != NO_MOVE:

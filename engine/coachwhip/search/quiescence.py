@@ -1,22 +1,22 @@
 """Past the horizon, search only captures, evasions and a few checks until the position is quiet."""
 
 from coachwhip.board.bitboards import has_several
-from coachwhip.board.exchange import exchange_wins, immediate_gain
 from coachwhip.board.legality import is_legal
 from coachwhip.board.moves import NO_MOVE, Move, is_promotion, promoted_kind, target_of
 from coachwhip.board.pieces import QUEEN
 from coachwhip.board.position import checks_directly, is_noisy
+from coachwhip.board.see import immediate_gain, see_at_least
 from coachwhip.native.intrinsics import local
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
 from coachwhip.search import tunables as tune
-from coachwhip.search.cycles import can_repeat
+from coachwhip.search.cycles import has_upcoming_repetition
 from coachwhip.search.history import earlier_arrival
-from coachwhip.search.picker import (
+from coachwhip.search.move_picker import (
     ALL_QUIET,
     NO_QUIET,
     ONLY_CHECKS,
-    Picker,
+    MovePicker,
     next_move,
     start_picking,
     upcoming_move,
@@ -24,19 +24,19 @@ from coachwhip.search.picker import (
 from coachwhip.search.scores import DRAW, MATE, MAX_PLY, NO_VALUE, Value, is_loss
 from coachwhip.search.selectivity import as_material
 from coachwhip.search.state import NO_ARRIVAL, Node, Shared, Worker
-from coachwhip.search.table import LOWER_BOUND, UPPER_BOUND, Entry, look_up, proves
+from coachwhip.search.transposition_table import LOWER_BOUND, UPPER_BOUND, Entry, probe_tt, proves
 from coachwhip.search.tree import (
-    adopt_variation,
-    ascend,
-    assess,
-    descend,
+    evaluate_node,
     expect_if_any,
     expect_move,
     is_draw,
-    look_up_ending,
+    make_move,
     must_stop,
     note_threats,
-    remember,
+    probe_tablebases,
+    store_in_tt,
+    undo_move,
+    update_pv,
 )
 
 # With many queens on the board, captures alone would branch for minutes.
@@ -49,7 +49,7 @@ WITH_CHECKS = -1
 @inline_kernel
 def needs_every_evasion(node: Node) -> Bool:
     """Or a check might seem to win a blocker, or to drive a bare king from its corner."""
-    return node.is_principal or not has_several(node.position.by_colour[node.position.side])
+    return node.is_pv or not has_several(node.position.by_colour[node.position.side])
 
 
 @inline_kernel
@@ -59,62 +59,62 @@ def is_hopeless(node: Node, move: Move, alpha: Value, tried: Int, plies: Int) ->
         is_wanted = (
             needs_every_evasion(node) if position.checkers else checks_directly(position, move)
         )
-        return not (is_wanted and exchange_wins(position, move, 0))
+        return not (is_wanted and see_at_least(position, move, 0))
     if is_promotion(move) and promoted_kind(move) != QUEEN:
         return True
     last = earlier_arrival(node, 1)
     is_urgent = is_promotion(move) or (last != NO_ARRIVAL and target_of(move) == last & 63)
     if not is_urgent and (tried >= tune.QUIESCENCE_FREE_MOVES or plies >= RECAPTURES_ONLY_AFTER):
         return True
-    shortfall = alpha - node.static_value - tune.QUIESCENCE_FUTILITY_MARGIN
+    shortfall = alpha - node.static_eval - tune.QUIESCENCE_FUTILITY_MARGIN
     if shortfall < 0 or is_urgent or position.checkers or checks_directly(position, move):
-        return not exchange_wins(position, move, -tune.QUIESCENCE_EXCHANGE_MARGIN)
+        return not see_at_least(position, move, -tune.QUIESCENCE_EXCHANGE_MARGIN)
     # Delta pruning: far below alpha, a capture must take something big, and come out ahead.
     is_small = 2 * immediate_gain(position, move) < as_material(shortfall)
-    return is_small or not exchange_wins(position, move, 1)
+    return is_small or not see_at_least(position, move, 1)
 
 
 @kernel
-def quiesce(
+def qsearch(
     worker: Worker, shared: Shared, node: Node, alpha: Value, beta: Value, plies: Int
 ) -> Value:
     """`plies` counts from the horizon, or is WITH_CHECKS."""
     position = node.position
     node.variation.length = 0
-    if node.is_principal:
+    if node.is_pv:
         worker.selective_depth = max(worker.selective_depth, node.ply)
     if must_stop(worker, shared) or is_draw(worker, node) or node.ply >= MAX_PLY:
         return DRAW
-    if alpha < DRAW and node.reversible_plies >= 3 and can_repeat(worker, node):
+    if alpha < DRAW and node.reversible_plies >= 3 and has_upcoming_repetition(worker, node):
         alpha = DRAW
         if alpha >= beta:
             return alpha
 
-    value = look_up_ending(worker, shared, node, alpha, beta, 1)
+    value = probe_tablebases(worker, shared, node, alpha, beta, 1)
     if value != NO_VALUE:
         return value
 
     entry = local(Entry)
-    look_up(shared.table, position, node.ply, entry)
+    probe_tt(shared.table, position, node.ply, entry)
     # That no capture helps says nothing of the checks, so such a result counts as shallower.
     depth = 0 if position.checkers or plies == WITH_CHECKS else -1
     is_thorough = entry.depth >= depth or entry.value >= beta
-    if not node.is_principal and proves(entry, beta) and is_thorough:
+    if not node.is_pv and proves(entry, beta) and is_thorough:
         return entry.value
-    node.was_principal = entry.was_principal
+    node.tt_pv = entry.tt_pv
 
     # Stand pat: out of check, the side to move need not capture at all.
-    best_value = assess(worker, shared, node, entry)
+    best_value = evaluate_node(worker, shared, node, entry)
     if position.checkers:
         best_value = -MATE + node.ply
         note_threats(node)
     elif best_value >= beta:
         if not entry.bound:
-            remember(shared, node, entry, NO_MOVE, best_value, LOWER_BOUND, 0)
+            store_in_tt(shared, node, entry, NO_MOVE, best_value, LOWER_BOUND, 0)
         return best_value
     alpha = max(alpha, best_value)
 
-    picker = local(Picker)
+    picker = local(MovePicker)
     wanted = ALL_QUIET if position.checkers else ONLY_CHECKS if plies == WITH_CHECKS else NO_QUIET
     is_wanted = wanted != NO_QUIET or is_noisy(position, entry.move)
     first = entry.move if is_wanted and is_legal(position, entry.move) else NO_MOVE
@@ -132,19 +132,19 @@ def quiesce(
             if is_hopeless(node, move, alpha, tried, plies):
                 continue
         tried += 1
-        child = descend(worker, shared, node, move)
-        child.is_principal = node.is_principal
+        child = make_move(worker, shared, node, move)
+        child.is_pv = node.is_pv
         expect_if_any(shared, node, upcoming_move(picker))
-        value = -quiesce(worker, shared, child, -beta, -alpha, plies + 1)
-        ascend(worker)
+        value = -qsearch(worker, shared, child, -beta, -alpha, plies + 1)
+        undo_move(worker)
         if worker.has_stopped:
             return DRAW
         best_value = max(best_value, value)
         if value > alpha:
             alpha, best_move = value, move
-            if node.is_principal:
-                adopt_variation(node, move, child)
+            if node.is_pv:
+                update_pv(node, move, child)
 
     bound = LOWER_BOUND if best_value >= beta else UPPER_BOUND
-    remember(shared, node, entry, best_move, best_value, bound, depth)
+    store_in_tt(shared, node, entry, best_move, best_value, bound, depth)
     return best_value

@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
+from coachwhip.board.copy_make import copy_make
 from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
-from coachwhip.board.exchange import immediate_gain
-from coachwhip.board.generation import has_legal_move, list_legal_moves
-from coachwhip.board.keys import Key
 from coachwhip.board.legality import is_legal
-from coachwhip.board.making import make_move
+from coachwhip.board.movegen import has_legal_move, list_legal_moves
 from coachwhip.board.moves import MAX_MOVES, NO_MOVE, Move, MoveList
 from coachwhip.board.position import Position
-from coachwhip.evaluation.accumulator import forget_snapshots, start_from
+from coachwhip.board.see import immediate_gain
+from coachwhip.board.zobrist import Key
+from coachwhip.evaluation.accumulator import clear_refresh_cache, start_from
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.native.intrinsics import clear, copy, local, part, require
 from coachwhip.native.kernel import kernel
@@ -28,15 +28,22 @@ from coachwhip.search.negamax import negamax, search_child
 from coachwhip.search.safety import material_at_stake
 from coachwhip.search.scores import INFINITY, Value
 from coachwhip.search.state import NO_ARRIVAL, RootMove, Shared, Variation, Worker
-from coachwhip.search.table import EXACT, LOWER_BOUND, NO_BOUND, UPPER_BOUND, Entry, look_up
+from coachwhip.search.transposition_table import (
+    EXACT,
+    LOWER_BOUND,
+    NO_BOUND,
+    UPPER_BOUND,
+    Entry,
+    probe_tt,
+)
 from coachwhip.search.tree import (
-    adopt_variation,
-    ascend,
-    assess,
-    descend,
+    evaluate_node,
     expect_move,
+    make_move,
     note_threats,
-    remember,
+    store_in_tt,
+    undo_move,
+    update_pv,
 )
 
 
@@ -50,7 +57,7 @@ class Ranks(Record):
 def reset_worker(worker: Worker, shared: Shared) -> None:
     """For a new game or a new network."""
     clear(worker.histories)
-    forget_snapshots(worker.accumulators, shared.network)
+    clear_refresh_cache(worker.accumulators, shared.network)
 
 
 @kernel
@@ -77,7 +84,7 @@ def set_root(
     root.position = position
     root.arrivals = NO_ARRIVAL * 0x0001_0001_0001_0001
     root.reversible_plies = position.halfmove_clock
-    root.is_principal = root.was_principal = root.is_improving = True
+    root.is_pv = root.tt_pv = root.is_improving = True
     note_threats(root)
     start_from(worker.accumulators, shared.network, position)
 
@@ -145,8 +152,8 @@ def search_root(
     Otherwise `first` is left with NO_BOUND.
     """
     root, entry, tried = worker.line[0], local(Entry), local(TriedMoves)
-    look_up(shared.table, root.position, 0, entry)
-    assess(worker, shared, root, entry)
+    probe_tt(shared.table, root.position, 0, entry)
+    evaluate_node(worker, shared, root, entry)
     worker.selective_depth = worker.line[1].cutoffs = worker.line[2].cutoffs = tried.count = 0
     for index in range(first, end):
         worker.root_moves[index].value, worker.root_moves[index].bound = -INFINITY, NO_BOUND
@@ -155,7 +162,7 @@ def search_root(
     for index in range(first, end):
         worker.current_root_move = index
         candidate, nodes_before = worker.root_moves[index], worker.nodes
-        child = descend(worker, shared, root, candidate.move)
+        child = make_move(worker, shared, root, candidate.move)
         value, child_depth = INFINITY, depth - 1
         if index > first and depth > 1:
             # Without history: every root move but one is blamed at every depth.
@@ -165,9 +172,9 @@ def search_root(
                 worker, shared, child, alpha, best_value, child_depth, reduction, False
             )
         if value > alpha:
-            child.is_principal = True
+            child.is_pv = True
             value = -negamax(worker, shared, child, -beta, -alpha, child_depth, False)
-        ascend(worker)
+        undo_move(worker)
         require(worker.accumulators.top == 0)
         candidate.nodes += worker.nodes - nodes_before
         if worker.has_stopped:
@@ -175,7 +182,7 @@ def search_root(
 
         best_value = max(best_value, value)
         if index == first or value > alpha:
-            adopt_variation(root, candidate.move, child)
+            update_pv(root, candidate.move, child)
             candidate.value, candidate.variation = value, root.variation
             candidate.bound = (
                 UPPER_BOUND if value <= alpha else LOWER_BOUND if value >= beta else EXACT
@@ -193,7 +200,7 @@ def search_root(
         if not worker.is_glancing:
             learn_from_cutoff(worker.histories, root, best.move, tried, depth)
         if first == 0:  # Some moves may be left out of the search, so this is only a lower bound.
-            remember(shared, root, entry, best.move, best.value, LOWER_BOUND, depth)
+            store_in_tt(shared, root, entry, best.move, best.value, LOWER_BOUND, depth)
     return best_value
 
 
@@ -213,7 +220,7 @@ def end_at_draw(worker: Worker, variation: Variation) -> Bool:
     copy(position, worker.line[0].position)
     for ply in range(1, variation.length + 1):
         copy(parent, position)
-        make_move(parent, variation.moves[ply - 1], position)
+        copy_make(parent, variation.moves[ply - 1], position)
         if ends_in_draw(position, part(worker.keys, 0, worker.root_index + ply + 1)):
             variation.length = ply
             return False
@@ -227,11 +234,11 @@ def guess_reply(shared: Shared, before: Position, move: Move, keys: Span[Key]) -
     The keys are those of the earlier positions, with room for two more.
     """
     position, entry, replies = local(Position), local(Entry), local(MoveList)
-    make_move(before, move, position)
+    copy_make(before, move, position)
     keys[len(keys) - 2] = before.key
     if ends_in_draw(position, keys):
         return NO_MOVE
-    look_up(shared.table, position, 0, entry)
+    probe_tt(shared.table, position, 0, entry)
     if is_legal(position, entry.move):
         return entry.move
     list_legal_moves(position, replies)

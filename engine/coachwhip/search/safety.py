@@ -12,8 +12,8 @@ from coachwhip.board.bitboards import (
     without_lowest,
 )
 from coachwhip.board.checks import CheckingSquares, find_checking_squares
-from coachwhip.board.exchange import exchange_wins, immediate_gain
-from coachwhip.board.generation import (
+from coachwhip.board.copy_make import copy_make
+from coachwhip.board.movegen import (
     FEW,
     NOISY,
     QUIET,
@@ -24,7 +24,6 @@ from coachwhip.board.generation import (
     has_legal_move,
     list_legal_moves,
 )
-from coachwhip.board.making import make_move
 from coachwhip.board.moves import NORMAL, Move, MoveList, flag_of, origin_of, target_of
 from coachwhip.board.pieces import BISHOP, KNIGHT, PAWN, QUEEN, ROOK, kind_of
 from coachwhip.board.position import (
@@ -37,6 +36,7 @@ from coachwhip.board.position import (
     straight_sliders,
     threats_in,
 )
+from coachwhip.board.see import immediate_gain, see_at_least
 from coachwhip.native.intrinsics import local, lowest_bit
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Bool, Int
@@ -48,7 +48,7 @@ STALEMATE_COST, MATE_COST = 1000, 2000  # More than any piece.
 def material_at_stake(position: Position, move: Move) -> Int:
     """What the move takes, less the most that one reply could cost."""
     child, grandchild, replies = local(Position), local(Position), local(MoveList)
-    make_move(position, move, child)
+    copy_make(position, move, child)
     checks, screens = local(CheckingSquares), screening_men(child)
     find_checking_squares(child, checks)
     list_forcing_moves(child, checks, screens, replies)
@@ -58,10 +58,10 @@ def material_at_stake(position: Position, move: Move) -> Int:
         origin = origin_of(reply)
         is_direct = contains(checks.by_kind[kind_of(child.piece_on[origin])], target_of(reply))
         if is_direct or contains(screens, origin) or flag_of(reply) != NORMAL:
-            make_move(child, reply, grandchild)
+            copy_make(child, reply, grandchild)
             if grandchild.checkers and not can_move(grandchild):
                 return -MATE_COST
-        if immediate_gain(child, reply) > worst and exchange_wins(child, reply, 1):
+        if immediate_gain(child, reply) > worst and see_at_least(child, reply, 1):
             worst = immediate_gain(child, reply)
     return immediate_gain(position, move) - worst
 

@@ -3,9 +3,9 @@
 import math
 
 from coachwhip.board.draws import FIFTY_MOVES
-from coachwhip.board.exchange import exchange_wins
 from coachwhip.board.moves import NO_MOVE, Move
 from coachwhip.board.position import has_pieces, is_noisy
+from coachwhip.board.see import see_at_least
 from coachwhip.evaluation.network import MAX_EVALUATION, PAWN_SCORE
 from coachwhip.native.intrinsics import divide
 from coachwhip.native.kernel import inline_kernel, kernel, table
@@ -14,7 +14,7 @@ from coachwhip.search import tunables as tune
 from coachwhip.search.history import earlier_arrival, threat_case
 from coachwhip.search.scores import NO_VALUE, Value, is_loss, is_win
 from coachwhip.search.state import NO_ARRIVAL, Node, Worker
-from coachwhip.search.table import LOWER_BOUND, Entry, is_proof, proves
+from coachwhip.search.transposition_table import LOWER_BOUND, Entry, is_proof, proves
 
 # Keys hold the clock only roughly, so near the fifty-move limit a stored value may not hold.
 LAST_TRUSTED_CLOCK = FIFTY_MOVES - 10
@@ -31,7 +31,7 @@ def as_material(value: Value) -> Int:
 
 
 @inline_kernel
-def can_trust(node: Node, entry: Entry, beta: Value, depth: Int) -> Bool:
+def allows_tt_cutoff(node: Node, entry: Entry, beta: Value, depth: Int) -> Bool:
     """Whether the table's bound answers this node."""
     holds_anyway = is_proof(entry) and (entry.value > 0) == (entry.value >= beta)
     return (
@@ -42,7 +42,7 @@ def can_trust(node: Node, entry: Entry, beta: Value, depth: Int) -> Bool:
 
 
 @inline_kernel
-def was_far_ahead(node: Node, entry: Entry, beta: Value, depth: Int) -> Bool:
+def allows_tt_probcut(node: Node, entry: Entry, beta: Value, depth: Int) -> Bool:
     """The table holds a search that was too shallow, but beat beta by a wide margin."""
     return (
         entry.bound & LOWER_BOUND != 0
@@ -59,9 +59,9 @@ def is_improving(worker: Worker, node: Node) -> Bool:
     if node.position.checkers:
         return False
     for plies_ago in range(2, min(node.ply, 4) + 1, 2):
-        earlier = worker.line[node.ply - plies_ago].static_value
+        earlier = worker.line[node.ply - plies_ago].static_eval
         if earlier != NO_VALUE:
-            return node.static_value > earlier
+            return node.static_eval > earlier
     return True
 
 
@@ -75,33 +75,33 @@ def hindsight(node: Node, opponent_gain: Value, depth: Int) -> Int:
 
 
 @inline_kernel
-def is_safely_ahead(node: Node, estimate: Value, beta: Value, depth: Int) -> Bool:
+def allows_reverse_futility(node: Node, estimate: Value, beta: Value, depth: Int) -> Bool:
     """Reverse futility: so far above beta that the remaining plies are unlikely to matter."""
     margin = tune.REVERSE_FUTILITY_MARGIN * depth + abs(node.correction)
     margin -= tune.REVERSE_FUTILITY_IMPROVING * node.is_improving
     return (
         depth <= tune.REVERSE_FUTILITY_MAX_DEPTH
         and estimate - max(margin, 0) >= beta
-        and not node.was_principal
+        and not node.tt_pv
         and not is_loss(beta)
     )
 
 
 @inline_kernel
-def is_far_behind(estimate: Value, alpha: Value, depth: Int) -> Bool:
+def allows_razoring(estimate: Value, alpha: Value, depth: Int) -> Bool:
     """Razoring: only a capture could help now, and quiescence will find it."""
     margin = tune.RAZORING_MARGIN + tune.RAZORING_DEPTH_MARGIN * depth * depth
     return estimate + margin < alpha and not is_win(alpha)
 
 
 @inline_kernel
-def can_skip_turn(worker: Worker, node: Node, estimate: Value, beta: Value, depth: Int) -> Bool:
+def allows_null_move(worker: Worker, node: Node, estimate: Value, beta: Value, depth: Int) -> Bool:
     """Null move. Zugzwang makes it unsound with only pawns left."""
     margin = tune.NULL_MOVE_MARGIN - tune.NULL_MOVE_DEPTH_MARGIN * depth
     return (
         depth >= tune.NULL_MOVE_MIN_DEPTH
         and estimate >= beta
-        and node.static_value >= beta + margin
+        and node.static_eval >= beta + margin
         and earlier_arrival(node, 1) != NO_ARRIVAL
         and node.ply >= worker.first_null_move_ply
         and has_pieces(node.position, node.position.side)
@@ -141,7 +141,7 @@ def looks_singular(worker: Worker, node: Node, entry: Entry, alpha: Value, depth
         depth < tune.SINGULAR_MIN_DEPTH
         and entry.bound == LOWER_BOUND
         and not node.position.checkers
-        and node.static_value + tune.SHALLOW_EXTENSION_MARGIN <= alpha
+        and node.static_eval + tune.SHALLOW_EXTENSION_MARGIN <= alpha
         and may_extend(worker, node)
     )
 
@@ -154,7 +154,7 @@ def base_reduction(depth: Int, move_count: Int) -> Int:
 
 
 @inline_kernel
-def are_quiet_moves_spent(node: Node, depth: Int, move_count: Int) -> Bool:
+def allows_late_move_pruning(node: Node, depth: Int, move_count: Int) -> Bool:
     """Late-move pruning: near the horizon, enough moves have been tried."""
     enough = tune.LATE_MOVE_BASE + tune.LATE_MOVE_GROWTH_PERCENT * depth * depth // 100
     return move_count * (2 - node.is_improving) > enough
@@ -165,7 +165,7 @@ def is_futile(node: Node, alpha: Value, depth: Int) -> Bool:
     """Futility: too far below alpha for a quiet move to make up."""
     margin = tune.FUTILITY_MARGIN + tune.FUTILITY_DEPTH_MARGIN * depth + abs(node.correction) // 4
     is_near_horizon = depth <= tune.FUTILITY_MAX_DEPTH and not node.position.checkers
-    return is_near_horizon and node.static_value + margin <= alpha
+    return is_near_horizon and node.static_eval + margin <= alpha
 
 
 @inline_kernel
@@ -181,7 +181,7 @@ def is_poor_quiet(node: Node, move: Move, history: Int, depth: Int, reduced: Int
     if history < -tune.HISTORY_PRUNING_MARGIN * depth:
         return True
     allowance = tune.QUIET_EXCHANGE_MARGIN * reduced * reduced
-    return threat_case(node, move) != 0 and not exchange_wins(node.position, move, -allowance)
+    return threat_case(node, move) != 0 and not see_at_least(node.position, move, -allowance)
 
 
 @inline_kernel
@@ -189,16 +189,16 @@ def is_poor_forcing(node: Node, move: Move, history: Int, depth: Int) -> Bool:
     """Captures and checks force a reply, so they may give away more than a quiet move."""
     allowance = tune.NOISY_EXCHANGE_MARGIN * depth
     allowance += divide(history, tune.NOISY_EXCHANGE_HISTORY_DIVISOR)
-    return not exchange_wins(node.position, move, -max(allowance, 0))
+    return not see_at_least(node.position, move, -max(allowance, 0))
 
 
 @inline_kernel
-def node_reduction(node: Node, entry: Entry, alpha: Value, depth: Int, expects_cut: Bool) -> Int:
+def node_reduction(node: Node, entry: Entry, alpha: Value, depth: Int, cut_node: Bool) -> Int:
     """What all of a node's late moves have in common, in fractions of a ply."""
-    reduction = tune.REDUCTION_EXPECTED_CUT * expects_cut
+    reduction = tune.REDUCTION_EXPECTED_CUT * cut_node
     if entry.move != NO_MOVE and is_noisy(node.position, entry.move):
         reduction += tune.REDUCTION_NOISY_TABLE_MOVE
-    if node.was_principal and entry.bound:  # It may well return to the best line.
+    if node.tt_pv and entry.bound:  # It may well return to the best line.
         reduction -= tune.REDUCTION_DEEP_ENTRY * (entry.depth >= depth)
         reduction -= tune.REDUCTION_HIGH_ENTRY * (entry.value > alpha)
     return reduction
@@ -210,8 +210,8 @@ def late_move_reduction(node: Node, child: Node, history: Int, depth: Int, move_
     reduction = base_reduction(depth, move_count) - tune.REDUCTION_PER_MOVE * move_count
     reduction += tune.REDUCTION_OFFSET
     reduction -= tune.REDUCTION_NOISY * (not node.is_move_quiet)
-    reduction += tune.REDUCTION_NOT_PRINCIPAL * (not node.is_principal)
-    reduction -= tune.REDUCTION_ONCE_PRINCIPAL * node.was_principal
+    reduction += tune.REDUCTION_NOT_PRINCIPAL * (not node.is_pv)
+    reduction -= tune.REDUCTION_ONCE_PRINCIPAL * node.tt_pv
     reduction += tune.REDUCTION_NOT_IMPROVING * (not node.is_improving)
     reduction -= tune.REDUCTION_CHECK * (child.position.checkers != 0)
     reduction += tune.REDUCTION_EASY_REPLIES * (child.cutoffs >= tune.EASY_REPLY_CUTOFFS)

@@ -4,16 +4,16 @@ from typing import Annotated
 
 from coachwhip.board.bitboards import Bitboard
 from coachwhip.board.draws import FIFTY_MOVES
-from coachwhip.board.keys import Key
 from coachwhip.board.moves import MAX_MOVES, Move
 from coachwhip.board.pieces import PIECES
 from coachwhip.board.position import Position
+from coachwhip.board.zobrist import Key
 from coachwhip.evaluation.accumulator import Accumulators
 from coachwhip.evaluation.network import Network
 from coachwhip.native.layout import I16, U64, Array, AtomicInt, Bool, Int, Record
 from coachwhip.search.scores import MAX_PLY, Value
-from coachwhip.search.table import Table
-from coachwhip.tablebase.probing import TableSet
+from coachwhip.search.transposition_table import TranspositionTable
+from coachwhip.tablebase.probe import TableSet
 
 # An arrival is a piece and the square that it moved to. The last stands for no move at all.
 ARRIVALS = PIECES * 64
@@ -40,7 +40,7 @@ class Node(Record):
     # How far back a repetition could lie: a null move ends that, as a capture does.
     reversible_plies: Int
     # The network's score with corrections, or NO_VALUE in check.
-    static_value: Value
+    static_eval: Value
     correction: Int
     # The squares that the opponent attacks.
     threats: Bitboard
@@ -52,8 +52,8 @@ class Node(Record):
     is_move_quiet: Bool
     # A singular search asks how good the position is without this move.
     excluded: Move
-    is_principal: Bool
-    was_principal: Bool
+    is_pv: Bool
+    tt_pv: Bool
     is_improving: Bool
     variation: Variation
 
@@ -144,6 +144,6 @@ class Shared(Record):
     """Python changes this only while no thread is searching, bar `stop`."""
 
     stop: AtomicInt
-    table: Table
+    table: TranspositionTable
     network: Network
     tablebases: TableSet

@@ -1,17 +1,17 @@
 """Walking the tree: what every kind of node does on the way down and back up."""
 
+from coachwhip.board.copy_make import copy_make, copy_make_null, likely_key_after
 from coachwhip.board.draws import is_fifty_move_draw, is_repetition, lacks_mating_material
-from coachwhip.board.making import likely_key_after, make_move, make_null_move
 from coachwhip.board.moves import NO_MOVE, Move, origin_of
 from coachwhip.board.pieces import NO_PIECE
-from coachwhip.board.position import count_men, is_noisy, threats_in
+from coachwhip.board.position import count_pieces, is_noisy, threats_in
 from coachwhip.evaluation.accumulator import STACK_HEIGHT, pop_move, push_move
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.evaluation.network import MAX_EVALUATION
 from coachwhip.native.intrinsics import local, require
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
-from coachwhip.search.correction import prefetch_corrections, set_static_value
+from coachwhip.search.correction import correct_static_eval, prefetch_corrections
 from coachwhip.search.history import arrival_of
 from coachwhip.search.scores import (
     DRAW,
@@ -23,9 +23,9 @@ from coachwhip.search.scores import (
     Value,
 )
 from coachwhip.search.state import NO_ARRIVAL, Node, Shared, Worker
-from coachwhip.search.table import Entry, prefetch_bucket, proves, store, table_key
+from coachwhip.search.transposition_table import Entry, prefetch_bucket, proves, store, table_key
 from coachwhip.tablebase.outcomes import DRAWN, MATED, MATING, UNKNOWN, WINNING
-from coachwhip.tablebase.probing import probe_tables
+from coachwhip.tablebase.probe import probe_tables
 
 
 @inline_kernel
@@ -41,7 +41,7 @@ def link_child(worker: Worker, node: Node, child: Node, arrival: Int) -> None:
     child.ply = node.ply + 1
     child.arrivals = node.arrivals << 16 | arrival
     child.reduced_by = 0
-    child.is_principal = False
+    child.is_pv = False
     child.variation.length = 0
     worker.keys[worker.root_index + child.ply] = child.position.key
     worker.nodes += 1
@@ -62,11 +62,11 @@ def expect_if_any(shared: Shared, node: Node, move: Move) -> None:
 
 
 @kernel
-def descend(worker: Worker, shared: Shared, node: Node, move: Move) -> Node:
+def make_move(worker: Worker, shared: Shared, node: Node, move: Move) -> Node:
     """Make the move. Each call counts as one node."""
     child = worker.line[node.ply + 1]
     node.move, node.is_move_quiet = move, not is_noisy(node.position, move)
-    make_move(node.position, move, child.position)
+    copy_make(node.position, move, child.position)
     push_move(worker.accumulators, child.position)
     link_child(worker, node, child, arrival_of(node.position, move))
     require(worker.accumulators.top <= child.ply <= MAX_PLY < STACK_HEIGHT)
@@ -75,16 +75,16 @@ def descend(worker: Worker, shared: Shared, node: Node, move: Move) -> Node:
 
 
 @inline_kernel
-def ascend(worker: Worker) -> None:
+def undo_move(worker: Worker) -> None:
     pop_move(worker.accumulators)
 
 
 @kernel
-def skip_turn(worker: Worker, shared: Shared, node: Node) -> Node:
-    """No piece moves, so there is nothing to `ascend` from."""
+def make_null_move(worker: Worker, shared: Shared, node: Node) -> Node:
+    """No piece moves, so there is nothing to `undo_move` from."""
     child = worker.line[node.ply + 1]
     node.move, node.is_move_quiet = NO_MOVE, False
-    make_null_move(node.position, child.position)
+    copy_make_null(node.position, child.position)
     prefetch_bucket(shared.table, child.position.key)
     link_child(worker, node, child, NO_ARRIVAL)
     child.reversible_plies = 0
@@ -107,12 +107,12 @@ def is_draw(worker: Worker, node: Node) -> Bool:
 
 
 @inline_kernel
-def look_up_ending(
+def probe_tablebases(
     worker: Worker, shared: Shared, node: Node, alpha: Value, beta: Value, depth: Int
 ) -> Value:
     """NO_VALUE if the tablebases do not settle it."""
     tables = shared.tablebases
-    if count_men(node.position) > tables.most_men or node.position.castling_rooks:
+    if count_pieces(node.position) > tables.most_pieces or node.position.castling_rooks:
         return NO_VALUE
     outcome, plies = probe_tables(tables, node.position, depth)
     if outcome == UNKNOWN:
@@ -131,32 +131,32 @@ def look_up_ending(
 
 
 @inline_kernel
-def assess(worker: Worker, shared: Shared, node: Node, entry: Entry) -> Value:
+def evaluate_node(worker: Worker, shared: Shared, node: Node, entry: Entry) -> Value:
     """Set the static value, and return it or the table's better estimate. NO_VALUE in check."""
     if node.position.checkers:
-        node.static_value, node.correction = NO_VALUE, 0
+        node.static_eval, node.correction = NO_VALUE, 0
         return NO_VALUE
     if entry.evaluation == NO_VALUE:
         entry.evaluation = evaluate(worker.accumulators, shared.network, node.position)
-    set_static_value(worker.histories, node, entry.evaluation)
-    if proves(entry, node.static_value) and abs(entry.value) <= MAX_EVALUATION:
+    correct_static_eval(worker.histories, node, entry.evaluation)
+    if proves(entry, node.static_eval) and abs(entry.value) <= MAX_EVALUATION:
         return entry.value
-    return node.static_value
+    return node.static_eval
 
 
 @kernel
-def remember(
+def store_in_tt(
     shared: Shared, node: Node, found: Entry, move: Move, value: Value, bound: Int, depth: Int
 ) -> None:
     """Store a node's result, with the evaluation that is in the entry `found` for it."""
     entry = local(Entry)
     entry.move, entry.value, entry.bound, entry.depth = move, value, bound, depth
-    entry.evaluation, entry.was_principal = found.evaluation, node.was_principal
+    entry.evaluation, entry.tt_pv = found.evaluation, node.tt_pv
     store(shared.table, table_key(node.position), node.ply, entry)
 
 
 @kernel
-def adopt_variation(node: Node, move: Move, child: Node) -> None:
+def update_pv(node: Node, move: Move, child: Node) -> None:
     node.variation.moves[0] = move
     for index in range(child.variation.length):
         node.variation.moves[index + 1] = child.variation.moves[index]

@@ -3,6 +3,6 @@
 `grade` and `Grade` are public. The modules are there to be read, and may change in any release.
 """
 
-from coachwhip.study.endings.grading import Grade, grade
+from coachwhip.study.endings.grades import Grade, grade
 
 __all__ = ["Grade", "grade"]

@@ -4,8 +4,8 @@ A search that was cut off proves only a bound, so an entry holds a lower and an 
 depth has entries of its own: a deeper result would be better, but it would not be minimax's.
 """
 
-from coachwhip.board.keys import Key, scramble
 from coachwhip.board.moves import NO_MOVE, Move
+from coachwhip.board.zobrist import Key, scramble
 from coachwhip.native.intrinsics import multiply_high
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Float, Int, Record, Span, size_of

@@ -11,19 +11,19 @@ from coachwhip.board.situation import Situation
 from coachwhip.native.layout import Span
 from coachwhip.native.program import Program
 from coachwhip.settings import Settings
-from coachwhip.tablebase.distances import DistanceTable, shelve
-from coachwhip.tablebase.endings import MOST_MEN, Ending, ending_on
+from coachwhip.tablebase.dtm import DistanceTable, shelve
+from coachwhip.tablebase.endings import MOST_PIECES, Ending, ending_on
 from coachwhip.tablebase.folders import ON_DEMAND, Notice, shipped_tables, stamps_in, tables_in
 from coachwhip.tablebase.mates import MATE_ENTRIES, MateJudge
 from coachwhip.tablebase.outcomes import DRAWN, UNKNOWN
-from coachwhip.tablebase.probing import TableSet
-from coachwhip.tablebase.syzygy.decoding import measure_symbols
-from coachwhip.tablebase.syzygy.results import result_of, slot_for
+from coachwhip.tablebase.probe import TableSet
+from coachwhip.tablebase.root_verdicts import RootVerdict
+from coachwhip.tablebase.syzygy.decoder import measure_symbols
+from coachwhip.tablebase.syzygy.wdl_probe import result_of, slot_for
 from coachwhip.tablebase.values import NO_VALUE
-from coachwhip.tablebase.verdicts import RootVerdict
 
 if TYPE_CHECKING:
-    from coachwhip.tablebase.syzygy.ranking import SyzygyJudge
+    from coachwhip.tablebase.syzygy.dtz import SyzygyJudge
 
 # The program of an `Endgames` lists these among its entry points, beside SETUP_ENTRIES.
 ENTRIES = (*MATE_ENTRIES, measure_symbols, slot_for, result_of)
@@ -59,21 +59,21 @@ class Endgames:
         """Judge these legal moves. None if the tables do not cover them all."""
         board = situation.board
         men = board.occupied.bit_count()
-        if men > max(self.tables.most_men, MOST_MEN) or not moves or castling_rooks(board):
+        if men > max(self.tables.most_pieces, MOST_PIECES) or not moves or castling_rooks(board):
             return None
-        if men > (tables := self._tables_for(board)).most_men:
+        if men > (tables := self._tables_for(board)).most_pieces:
             return None
         repeated = [each for each in situation.repeated() if not each.castling_rooks]
         mate_judge = MateJudge(self._program, tables, situation, repeated)
         verdict = mate_judge.judge(moves, line_count, is_hurried=should_stop())
         is_open = not verdict or verdict.outcome == UNKNOWN
-        if is_open and self._syzygy and men <= self.tables.syzygy_men:
+        if is_open and self._syzygy and men <= self.tables.syzygy_pieces:
             tables = verdict.tables if verdict else tables
             judged = self._syzygy.judge(tables, board, moves, repeated, should_stop, line_count)
             verdict = judged or verdict
         if verdict and verdict.outcome == DRAWN:
             # To a search that probed, giving a piece away would look as good as keeping it.
-            return replace(verdict, tables=verdict.tables.changed(most_men=0))
+            return replace(verdict, tables=verdict.tables.changed(most_pieces=0))
         return verdict
 
     def _tables_for(self, board: chess.Board) -> TableSet:
@@ -84,7 +84,9 @@ class Endgames:
         if ending not in self._demanded:
             self._demanded[ending] = shelve(self._own | shipped_tables(self._notice, [str(ending)]))
         shelf = self._demanded[ending]
-        return self.tables.changed(shelf=shelf, most_men=max(self.tables.most_men, MOST_MEN))
+        return self.tables.changed(
+            shelf=shelf, most_pieces=max(self.tables.most_pieces, MOST_PIECES)
+        )
 
     def _load_own(self, folders: str) -> None:
         self._stamps = stamps_in(folders)
@@ -99,19 +101,21 @@ class Endgames:
     def _load_syzygy(self, folders: str) -> None:
         self._syzygy = None
         if folders:
-            from coachwhip.tablebase.syzygy.files import SyzygyFiles
-            from coachwhip.tablebase.syzygy.ranking import SyzygyJudge  # Imports chess.syzygy.
+            from coachwhip.tablebase.syzygy.dtz import SyzygyJudge  # Imports chess.syzygy.
+            from coachwhip.tablebase.syzygy.table_files import SyzygyFiles
 
             files = SyzygyFiles(folders, self._program, self._notice)
             self._syzygy = SyzygyJudge(files, self._program, self._notice)
 
     def _table_set(self) -> TableSet:
-        tables = TableSet(most_men=self._own_men, shelf=self._shelf, safe_plies=NO_VALUE)
+        tables = TableSet(most_pieces=self._own_men, shelf=self._shelf, safe_plies=NO_VALUE)
         if self._syzygy:
             tables.syzygy = self._syzygy.files.tables
-            tables.syzygy_men = min(self._syzygy.files.most_men, self._settings.syzygy_probe_limit)
+            tables.syzygy_pieces = min(
+                self._syzygy.files.most_pieces, self._settings.syzygy_probe_limit
+            )
             tables.rationed_men = self._settings.syzygy_probe_limit
             tables.least_depth = self._settings.syzygy_probe_depth
             tables.obeys_fifty_moves = self._settings.syzygy_fifty_move_rule
-            tables.most_men = max(tables.most_men, tables.syzygy_men)
+            tables.most_pieces = max(tables.most_pieces, tables.syzygy_pieces)
         return tables

@@ -9,7 +9,7 @@ import chess
 from coachwhip.board.pieces import BLACK, WHITE, Piece, piece_of
 from coachwhip.errors import SettingError
 
-MOST_MEN = 4
+MOST_PIECES = 4
 LETTERS = "PNBRQK"  # In the order of the kinds.
 ENDING_NAME = re.compile(r"K([QRBNP]*)V?K([QRBNP]*)", re.IGNORECASE)
 
@@ -74,7 +74,7 @@ def ending_named(name: str) -> Ending:
     found = ENDING_NAME.fullmatch(name.upper())
     if not found:
         raise SettingError(f"{name!r} is not the name of an ending, such as KRK or KQKR")
-    if not 1 <= len(found[1] + found[2]) <= MOST_MEN - 2:
+    if not 1 <= len(found[1] + found[2]) <= MOST_PIECES - 2:
         raise SettingError(f"{name} does not have three or four men")
     return ending_of(found[1], found[2])
 
@@ -83,7 +83,7 @@ def all_endings() -> list[Ending]:
     """All 35, each after those that it depends on."""
     endings = {
         ending_of("".join(men[:split]), "".join(men[split:]))
-        for count in range(1, MOST_MEN - 1)
+        for count in range(1, MOST_PIECES - 1)
         for men in combinations_with_replacement("QRBNP", count)
         for split in range(count)
     }

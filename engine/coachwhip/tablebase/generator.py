@@ -10,10 +10,10 @@ from coachwhip.board.bitboards import rank_of, seen_by
 from coachwhip.board.pieces import colour_of
 from coachwhip.errors import FileError
 from coachwhip.native.memory import reserve, span_of
-from coachwhip.tablebase.distances import shelve
+from coachwhip.tablebase.dtm import shelve
 from coachwhip.tablebase.endings import Ending, all_endings
-from coachwhip.tablebase.indexing import Lineup, Placing, find_placing, lineup_of
-from coachwhip.tablebase.packing import pack, packed_size_range
+from coachwhip.tablebase.index import Lineup, Placing, find_placing, lineup_of
+from coachwhip.tablebase.packed_table import pack, packed_size_range
 from coachwhip.tablebase.program import TABLEBASE
 from coachwhip.tablebase.retrograde import Analysis, seed, spread
 from coachwhip.tablebase.storage import path_of, read_table, write_table

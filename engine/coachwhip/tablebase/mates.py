@@ -11,12 +11,12 @@ from coachwhip.board.position import Position
 from coachwhip.board.situation import Situation
 from coachwhip.native.memory import span_of
 from coachwhip.native.program import Program
-from coachwhip.tablebase.distances import value_of
+from coachwhip.tablebase.dtm import value_of
 from coachwhip.tablebase.outcomes import DRAWN, LOSING, UNKNOWN, WINNING
-from coachwhip.tablebase.probing import TableSet, surely_runs_out
+from coachwhip.tablebase.probe import TableSet, surely_runs_out
 from coachwhip.tablebase.proofs import Proof, is_drawn_by_rule, is_forced, trace_mate, value_after
+from coachwhip.tablebase.root_verdicts import Mate, RatedMove, RootVerdict, best_first, verdict_on
 from coachwhip.tablebase.values import DRAW, NO_VALUE, a_ply_earlier, is_win, merit, plies_to_mate
-from coachwhip.tablebase.verdicts import Mate, RatedMove, RootVerdict, best_first, verdict_on
 
 MATE_ENTRIES = (value_of, value_after, is_drawn_by_rule, surely_runs_out, is_forced, trace_mate)
 

@@ -2,9 +2,9 @@
 
 from coachwhip.board.conversion import SETUP_ENTRIES
 from coachwhip.native.program import Program
-from coachwhip.tablebase.distances import value_of
-from coachwhip.tablebase.indexing import set_up
-from coachwhip.tablebase.packing import pack
+from coachwhip.tablebase.dtm import value_of
+from coachwhip.tablebase.index import set_up
+from coachwhip.tablebase.packed_table import pack
 from coachwhip.tablebase.retrograde import seed, spread
 from coachwhip.tablebase.survey import count_values, find_contradiction
 

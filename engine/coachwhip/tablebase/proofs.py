@@ -6,17 +6,17 @@ winner's quickest moves against every defence, until each line is clear of both 
 
 from typing import Annotated
 
+from coachwhip.board.copy_make import copy_make
 from coachwhip.board.draws import FIFTY_MOVES
-from coachwhip.board.generation import has_legal_move, list_legal_moves
-from coachwhip.board.keys import Key
-from coachwhip.board.making import make_move
+from coachwhip.board.movegen import has_legal_move, list_legal_moves
 from coachwhip.board.moves import Move, MoveList, append
 from coachwhip.board.position import Position
+from coachwhip.board.zobrist import Key
 from coachwhip.native.intrinsics import copy, local
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Array, Bool, Int, Record, Span
-from coachwhip.tablebase.distances import DistanceTable, value_of
-from coachwhip.tablebase.probing import surely_fits, surely_runs_out
+from coachwhip.tablebase.dtm import DistanceTable, value_of
+from coachwhip.tablebase.probe import surely_fits, surely_runs_out
 from coachwhip.tablebase.values import CHECKMATED, DRAW, NO_VALUE, Value, is_win, plies_to_mate
 
 MEMO_SLOTS = 4096
@@ -43,7 +43,7 @@ def is_drawn_by_rule(proof: Proof, position: Position, value: Value) -> Bool:
 @kernel
 def value_after(proof: Proof, position: Position, move: Move, child: Position) -> Value:
     proof.hits += 1
-    make_move(position, move, child)
+    copy_make(position, move, child)
     return value_of(proof.shelf, child)
 
 

@@ -7,16 +7,16 @@ Only the other moves need to be taken back.
 
 from coachwhip.board.attacks import piece_attacks
 from coachwhip.board.bitboards import bit, contains, without_lowest
-from coachwhip.board.generation import list_legal_moves
-from coachwhip.board.making import make_move
+from coachwhip.board.copy_make import copy_make
+from coachwhip.board.movegen import list_legal_moves
 from coachwhip.board.moves import Move, MoveList, origin_of
 from coachwhip.board.pieces import PAWN, colour_of, kind_of
 from coachwhip.board.position import Position, is_noisy
 from coachwhip.native.intrinsics import local, lowest_bit, part
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import U8, Bool, Int, Record, Span
-from coachwhip.tablebase.distances import DistanceTable, value_of, with_en_passant
-from coachwhip.tablebase.indexing import (
+from coachwhip.tablebase.dtm import DistanceTable, value_of, with_en_passant
+from coachwhip.tablebase.index import (
     Lineup,
     Placing,
     digit_shift,
@@ -25,7 +25,7 @@ from coachwhip.tablebase.indexing import (
     set_up,
     turned_index,
 )
-from coachwhip.tablebase.packing import ROW
+from coachwhip.tablebase.packed_table import ROW
 from coachwhip.tablebase.symmetry import TRANSPOSE, above_diagonal, turn_for
 from coachwhip.tablebase.values import (
     CHECKMATED,
@@ -53,7 +53,7 @@ class Analysis(Record):
 @kernel
 def exit_value(analysis: Analysis, position: Position, move: Move) -> Value:
     child = local(Position)
-    make_move(position, move, child)
+    copy_make(position, move, child)
     if is_noisy(position, move):
         return a_ply_earlier(value_of(analysis.shelf, child))
     stored = analysis.values[index_of(analysis.lineup, child, 0)]

@@ -8,9 +8,9 @@ import chess
 from coachwhip.board.conversion import board_from
 from coachwhip.board.pieces import Colour
 from coachwhip.board.position import Position
-from coachwhip.tablebase.distances import shelve
+from coachwhip.tablebase.dtm import shelve
 from coachwhip.tablebase.endings import Ending
-from coachwhip.tablebase.indexing import lineup_of, set_up
+from coachwhip.tablebase.index import lineup_of, set_up
 from coachwhip.tablebase.program import TABLEBASE
 from coachwhip.tablebase.survey import Census, count_values, find_contradiction
 from coachwhip.tablebase.values import DRAW, NO_VALUE, is_win, plies_to_mate

@@ -5,10 +5,10 @@ import zlib
 from pathlib import Path
 
 from coachwhip.errors import FileError, SettingError
-from coachwhip.files import replacing
+from coachwhip.files.outputs import replacing
 from coachwhip.tablebase.endings import Ending, ending_named
-from coachwhip.tablebase.indexing import lineup_of
-from coachwhip.tablebase.packing import packed_size_range
+from coachwhip.tablebase.index import lineup_of
+from coachwhip.tablebase.packed_table import packed_size_range
 
 SUFFIX = ".cwtb"
 MAGIC = b"CWTB"

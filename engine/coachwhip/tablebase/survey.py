@@ -2,16 +2,16 @@
 
 from typing import Annotated
 
-from coachwhip.board.generation import list_legal_moves
-from coachwhip.board.making import make_move
+from coachwhip.board.copy_make import copy_make
+from coachwhip.board.movegen import list_legal_moves
 from coachwhip.board.moves import MoveList
 from coachwhip.board.pieces import WHITE
 from coachwhip.board.position import Position, king_square
 from coachwhip.native.intrinsics import local
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Array, Int, Record, Span
-from coachwhip.tablebase.distances import DistanceTable, value_of
-from coachwhip.tablebase.indexing import Lineup, set_up
+from coachwhip.tablebase.dtm import DistanceTable, value_of
+from coachwhip.tablebase.index import Lineup, set_up
 from coachwhip.tablebase.symmetry import above_diagonal
 from coachwhip.tablebase.values import CHECKMATED, DRAW, a_ply_earlier, better_of
 
@@ -48,7 +48,7 @@ def find_contradiction(shelf: Span[DistanceTable], lineup: Lineup, start: Int, c
             list_legal_moves(position, moves)
             best = DRAW if moves.count == 0 and not position.checkers else CHECKMATED
             for number in range(moves.count):
-                make_move(position, moves.moves[number], child)
+                copy_make(position, moves.moves[number], child)
                 best = better_of(best, a_ply_earlier(value_of(shelf, child)))
             if best != value_of(shelf, position):
                 return index

@@ -10,7 +10,7 @@ from coachwhip.uci.agenda import Agenda
 from coachwhip.uci.commands import Command, Go, SetOption, SetPosition, Word
 from coachwhip.uci.options import DEBUG_LOG_FILE, find_option, offered_options
 from coachwhip.uci.output import Output
-from coachwhip.uci.parsing import MAX_LINE_BYTES, parse, sets_position
+from coachwhip.uci.parser import MAX_LINE_BYTES, parse, sets_position
 from coachwhip.uci.pipes import decode, read_batches
 from coachwhip.version import __version__
 

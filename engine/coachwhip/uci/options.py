@@ -5,10 +5,10 @@ from functools import cache
 from typing import Any
 
 from coachwhip.errors import SettingError
+from coachwhip.files.quotations import quoted
 from coachwhip.native.variants import Variant, chosen_variant
-from coachwhip.quoting import quoted
 from coachwhip.settings import BOOK_SELECTIONS, RANGES, Settings
-from coachwhip.uci.parsing import unquoted, whole_number
+from coachwhip.uci.parser import unquoted, whole_number
 
 Value = bool | int | str | None
 

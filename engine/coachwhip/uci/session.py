@@ -13,7 +13,7 @@ from coachwhip.engine import Engine
 from coachwhip.errors import CoachwhipError, PositionError
 from coachwhip.native.instruction_sets import instruction_set
 from coachwhip.search.tunables import TUNABLES
-from coachwhip.uci import formatting
+from coachwhip.uci import info_lines
 from coachwhip.uci.agenda import Agenda, Task
 from coachwhip.uci.commands import (
     Bench,
@@ -25,7 +25,7 @@ from coachwhip.uci.commands import (
     SetPosition,
     Word,
 )
-from coachwhip.uci.game import Game
+from coachwhip.uci.hosted_game import Game
 from coachwhip.uci.options import CHESS960, CLEAR_HASH, SHOW_WDL, Option, Value, find_option
 from coachwhip.uci.output import Output
 
@@ -44,7 +44,7 @@ class Session:
         while True:
             task = self._agenda.take()
             # Whatever goes wrong, a host that sent `go` is waiting for a `bestmove`.
-            last_lines = [formatting.NO_MOVE] if isinstance(task.command, Go) else []
+            last_lines = [info_lines.NO_MOVE] if isinstance(task.command, Go) else []
             try:
                 last_lines = self._carry_out(task)
             except CoachwhipError as error:
@@ -71,7 +71,7 @@ class Session:
             case Debug(is_on):
                 self._is_debugging = is_on
             case Word.DIAGRAM:
-                return formatting.diagram_lines(self._game.board())
+                return info_lines.diagram_lines(self._game.board())
             case Word.EVALUATE:
                 score = self._engine.evaluate(self._game.board())
                 return [f"Evaluation: {score} for the side to move"]
@@ -84,7 +84,7 @@ class Session:
                     depth or BENCH_DEPTH, self._output.say, task.control, hash_mb, threads
                 )
             case GenerateOpenings() as order:
-                from coachwhip.uci.openings import generate_openings
+                from coachwhip.uci.genfens import generate_openings
 
                 for board in generate_openings(order, task.control, self._output.notice):
                     self._output.notice(f"genfens {board.fen(shredder=board.chess960)}")
@@ -111,10 +111,10 @@ class Session:
         if self._is_debugging:
             effort = f"{result.nodes} nodes and {result.seconds * 1000:.0f} ms"
             self._output.notice(f"move from the {result.source} after {effort} in {board.fen()}")
-        return formatting.best_move_line(result)
+        return info_lines.best_move_line(result)
 
     def _report(self, progress: Progress) -> None:
-        self._output.say(*formatting.info_lines(progress, self._shows_wdl))
+        self._output.say(*info_lines.info_lines(progress, self._shows_wdl))
 
     def _legal_among(self, board: chess.Board, texts: tuple[str, ...]) -> list[chess.Move]:
         moves, illegal = [], []
@@ -132,4 +132,4 @@ class Session:
         counts = self._engine.perft(board, depth, control)
         if control.is_stopped:
             self._output.notice("perft was stopped, so the count may be short")
-        return formatting.perft_lines(counts)
+        return info_lines.perft_lines(counts)

@@ -10,23 +10,23 @@ from typing import Any
 import chess
 from rich.console import Console
 
-from coachwhip.board.continuing import board_reached
+from coachwhip.board.continuation import board_reached
 from coachwhip.board.conversion import decode_move, encode_move, position_from
 from coachwhip.cli.arguments import add_subcommand, option_pair, whole_number
 from coachwhip.cli.boards import draw_board
 from coachwhip.cli.outside import outside_engine
-from coachwhip.cli.searching import seconds
+from coachwhip.cli.search_arguments import seconds
 from coachwhip.cli.study.output import counted, load_kernels, print_table, study_console
 from coachwhip.cli.study.paths import report_path
 from coachwhip.client import ANSWER_SECONDS
 from coachwhip.errors import CoachwhipError, SettingError
-from coachwhip.quoting import quoted
+from coachwhip.files.quotations import quoted
 from coachwhip.study.endings import placements
+from coachwhip.study.endings.cost_minimax import INFINITY
 from coachwhip.study.endings.costs import breathing_space
-from coachwhip.study.endings.games import Game, Player
 from coachwhip.study.endings.lessons import KQK, KRK, Lesson
-from coachwhip.study.endings.minimax import INFINITY
 from coachwhip.study.endings.players import MAX_DEPTH, MinimaxPlayer, PerfectDefence
+from coachwhip.study.endings.playouts import Game, Player
 from coachwhip.study.program import STUDY
 
 VERDICTS = {

@@ -19,7 +19,7 @@ from coachwhip.cli.study.output import (
     save_picture,
     study_console,
 )
-from coachwhip.study.endings.grading import DEPTHS, SAMPLE, SEED, Exam, Grade
+from coachwhip.study.endings.grades import DEPTHS, SAMPLE, SEED, Exam, Grade
 from coachwhip.study.endings.lessons import LESSONS
 from coachwhip.study.endings.players import MAX_DEPTH
 

@@ -12,7 +12,7 @@ from coachwhip.charts import is_our_picture
 from coachwhip.cli.arguments import add_force
 from coachwhip.cli.boards import plain_console
 from coachwhip.cli.progress import warn
-from coachwhip.files import check_output, replacing
+from coachwhip.files.outputs import check_output, replacing
 from coachwhip.study.program import STUDY
 
 UNWRAPPED = 10_000

@@ -7,7 +7,7 @@ from typing import Any
 
 import chess
 
-from coachwhip.board.continuing import board_reached
+from coachwhip.board.continuation import board_reached
 from coachwhip.cli.arguments import add_subcommand, whole_number
 from coachwhip.cli.boards import draw_board
 from coachwhip.cli.progress import progress_bar

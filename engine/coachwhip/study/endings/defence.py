@@ -1,13 +1,13 @@
 """Perfect defence, read from the tablebase."""
 
-from coachwhip.board.generation import list_legal_moves
-from coachwhip.board.making import make_move
+from coachwhip.board.copy_make import copy_make
+from coachwhip.board.movegen import list_legal_moves
 from coachwhip.board.moves import NO_MOVE, Move, MoveList
 from coachwhip.board.position import Position
 from coachwhip.native.intrinsics import local
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Int, Record, Span
-from coachwhip.tablebase.distances import DistanceTable, value_of
+from coachwhip.tablebase.dtm import DistanceTable, value_of
 from coachwhip.tablebase.values import DRAW, plies_to_mate
 
 NEVER = 1000
@@ -31,7 +31,7 @@ def most_stubborn_move(oracle: Oracle, position: Position) -> Move:
     list_legal_moves(position, moves)
     best_move, longest = NO_MOVE, -1
     for index in range(moves.count):
-        make_move(position, moves.moves[index], child)
+        copy_make(position, moves.moves[index], child)
         plies = plies_left(oracle, child)
         if plies > longest:
             best_move, longest = moves.moves[index], plies

@@ -1,11 +1,11 @@
 """Monte Carlo tree search (UCT). It knows the rules, and no heuristic at all."""
 
-from coachwhip.board.chance import Dice, roll
-from coachwhip.board.generation import list_legal_moves
-from coachwhip.board.making import make_move
+from coachwhip.board.copy_make import copy_make
+from coachwhip.board.movegen import list_legal_moves
 from coachwhip.board.moves import Move, MoveList
 from coachwhip.board.pieces import WHITE
 from coachwhip.board.position import Position
+from coachwhip.board.random_numbers import Dice, roll
 from coachwhip.native.intrinsics import highest_bit, local, square_root
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Float, Int, Record, Span
@@ -81,7 +81,7 @@ def play_at_random(tree: Tree, position: Position) -> Int:
         return 1 if state == CHECKMATE else 0
     moves, child = local(MoveList), local(Position)
     list_legal_moves(position, moves)
-    make_move(position, moves.moves[roll(tree.dice, moves.count)], child)
+    copy_make(position, moves.moves[roll(tree.dice, moves.count)], child)
     tree.nodes_left -= 1
     return play_at_random(tree, child)
 
@@ -93,7 +93,7 @@ def simulate(tree: Tree, branch: Branch, position: Position) -> Int:
         expand(tree, branch, position)
     if branch.child_count and tree.nodes_left > 0:
         chosen, child = select(tree, branch, position), local(Position)
-        make_move(position, chosen.move, child)
+        copy_make(position, chosen.move, child)
         tree.nodes_left -= 1
         mate = simulate(tree, chosen, child)
     else:

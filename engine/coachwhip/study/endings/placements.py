@@ -6,11 +6,11 @@ A placement holds the white king's square, the piece's, the black king's, and th
 from typing import TypeAlias
 
 from coachwhip.board.bitboards import NO_SQUARE, Square
+from coachwhip.board.copy_make import clear_board, finish_setup, put
 from coachwhip.board.draws import FIFTY_MOVES
-from coachwhip.board.generation import has_legal_move
-from coachwhip.board.making import clear_board, finish_setup, put
+from coachwhip.board.movegen import has_legal_move
 from coachwhip.board.pieces import BLACK, KING, WHITE, Kind, piece_of
-from coachwhip.board.position import Position, count_men, is_attacked, king_square, occupancy
+from coachwhip.board.position import Position, count_pieces, is_attacked, king_square, occupancy
 from coachwhip.native.intrinsics import lowest_bit
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Bool, Int
@@ -53,7 +53,7 @@ def place(position: Position, kind: Kind, placement: Placement) -> Bool:
 @kernel
 def state_on_board(position: Position) -> Int:
     """How the game stands, as far as the men alone can tell."""
-    if count_men(position) == 2:
+    if count_pieces(position) == 2:
         return PIECE_LOST
     if position.side == WHITE or has_legal_move(position):
         return PLAYING

@@ -14,15 +14,15 @@ from coachwhip.board.position import Position
 from coachwhip.errors import FileError, SettingError
 from coachwhip.native.layout import size_of
 from coachwhip.native.memory import reserve, span_of
+from coachwhip.study.endings.cost_minimax import INFINITY, CostSearch, cheapest_move
 from coachwhip.study.endings.defence import NEVER, Oracle, most_stubborn_move, plies_left
-from coachwhip.study.endings.games import Game
-from coachwhip.study.endings.minimax import INFINITY, CostSearch, cheapest_move
 from coachwhip.study.endings.montecarlo import Branch, Tree, most_tried_move
 from coachwhip.study.endings.own_costs import CostSheet
 from coachwhip.study.endings.placements import PLACEMENTS, place
+from coachwhip.study.endings.playouts import Game
 from coachwhip.study.memo import new_memo
 from coachwhip.study.program import STUDY
-from coachwhip.tablebase.distances import shelve
+from coachwhip.tablebase.dtm import shelve
 from coachwhip.tablebase.folders import shipped_tables
 
 MAX_DEPTH = 20

@@ -5,8 +5,8 @@ sure of `alpha` elsewhere, and the opponent can hold it to `beta`. A value betwe
 One outside is only a bound, and that is enough: one of the players will avoid this position.
 """
 
-from coachwhip.board.generation import list_legal_moves
-from coachwhip.board.making import make_move
+from coachwhip.board.copy_make import copy_make
+from coachwhip.board.movegen import list_legal_moves
 from coachwhip.board.moves import NO_MOVE, Move, MoveList
 from coachwhip.board.position import Position, is_noisy
 from coachwhip.native.intrinsics import local
@@ -14,7 +14,7 @@ from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Float, Int
 from coachwhip.study.memo import UNBOUNDED, note_value, recall
 from coachwhip.study.trees.material import final_score, material
-from coachwhip.study.trees.ordering import sort_moves
+from coachwhip.study.trees.move_order import sort_moves
 from coachwhip.study.trees.state import TreeSearch, join
 
 
@@ -23,7 +23,7 @@ def alpha_beta(
     search: TreeSearch, position: Position, depth: Int, alpha: Float, beta: Float, line: MoveList
 ) -> Float:
     if depth == 0 and search.quiesces:
-        return quiesce(search, position, depth, alpha, beta, line)
+        return qsearch(search, position, depth, alpha, beta, line)
     search.nodes += 1
     line.count = 0
     moves = local(MoveList)
@@ -46,7 +46,7 @@ def alpha_beta(
     child, rest = local(Position), local(MoveList)
     best = -UNBOUNDED
     for index in range(moves.count):
-        make_move(position, moves.moves[index], child)
+        copy_make(position, moves.moves[index], child)
         value = -alpha_beta(search, child, depth - 1, -beta, -max(alpha, best), rest)
         if value > best:
             best = value
@@ -73,7 +73,7 @@ def likely_move(search: TreeSearch, position: Position, depth: Int) -> Move:
 
 
 @kernel
-def quiesce(
+def qsearch(
     search: TreeSearch, position: Position, depth: Int, alpha: Float, beta: Float, line: MoveList
 ) -> Float:
     """Past the horizon, a side may keep the score that it has, or capture or promote."""
@@ -90,8 +90,8 @@ def quiesce(
         move = moves.moves[index]
         if best >= beta or not is_noisy(position, move) or search.nodes > search.node_limit:
             break
-        make_move(position, move, child)
-        value = -quiesce(search, child, depth - 1, -beta, -max(alpha, best), rest)
+        copy_make(position, move, child)
+        value = -qsearch(search, child, depth - 1, -beta, -max(alpha, best), rest)
         if value > best:
             best = value
             join(line, move, rest)

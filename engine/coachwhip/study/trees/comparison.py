@@ -7,13 +7,13 @@ from statistics import fmean
 
 import chess
 
-from coachwhip.board.chance import Dice
 from coachwhip.board.conversion import decode_move, position_from
 from coachwhip.board.moves import MoveList
+from coachwhip.board.random_numbers import Dice
 from coachwhip.errors import SettingError
 from coachwhip.study.memo import UNBOUNDED, new_memo
 from coachwhip.study.program import STUDY
-from coachwhip.study.stepping import moves_in
+from coachwhip.study.steps import moves_in
 from coachwhip.study.trees.alphabeta import alpha_beta
 from coachwhip.study.trees.estimate import guess_nodes
 from coachwhip.study.trees.material import MATE

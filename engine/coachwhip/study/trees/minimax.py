@@ -1,7 +1,7 @@
 """Plain minimax: every move, to the full depth."""
 
-from coachwhip.board.generation import list_legal_moves
-from coachwhip.board.making import make_move
+from coachwhip.board.copy_make import copy_make
+from coachwhip.board.movegen import list_legal_moves
 from coachwhip.board.moves import MoveList
 from coachwhip.board.position import Position
 from coachwhip.native.intrinsics import local
@@ -29,7 +29,7 @@ def minimax(
     child, rest = local(Position), local(MoveList)
     best = -UNBOUNDED if is_max else UNBOUNDED
     for index in range(moves.count):
-        make_move(position, moves.moves[index], child)
+        copy_make(position, moves.moves[index], child)
         value = minimax(search, child, depth - 1, not is_max, rest)
         if value > best if is_max else value < best:
             best = value

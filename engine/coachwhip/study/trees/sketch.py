@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import chess
 
 from coachwhip.board.conversion import decode_move, position_from
-from coachwhip.board.generation import list_legal_moves
+from coachwhip.board.movegen import list_legal_moves
 from coachwhip.board.moves import NO_MOVE, MoveList
 from coachwhip.study.memo import UNBOUNDED
 from coachwhip.study.program import STUDY
-from coachwhip.study.stepping import after, moves_in
+from coachwhip.study.steps import after, moves_in
 from coachwhip.study.trees.alphabeta import alpha_beta
 from coachwhip.study.trees.comparison import MAX_NODES
-from coachwhip.study.trees.ordering import sort_moves
+from coachwhip.study.trees.move_order import sort_moves
 from coachwhip.study.trees.state import TreeSearch
 
 PLIES_SHOWN = MOVES_SHOWN = 3

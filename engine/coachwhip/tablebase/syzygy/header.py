@@ -11,14 +11,14 @@ from typing import Any, cast
 
 from coachwhip.board.pieces import PAWN, Piece, colour_of, kind_of, piece_of
 from coachwhip.native.memory import span_of
-from coachwhip.tablebase.syzygy.decoding import LONGEST_CODE, PAIR_BYTES, SIGNPOST_BYTES, Stream
-from coachwhip.tablebase.syzygy.numbering import (
+from coachwhip.tablebase.syzygy.decoder import LONGEST_CODE, PAIR_BYTES, SIGNPOST_BYTES, Stream
+from coachwhip.tablebase.syzygy.position_index import (
     LEADING_PLACINGS,
     PAWN_SQUARES,
     Numbering,
     pawn_placings_below,
 )
-from coachwhip.tablebase.syzygy.results import Section
+from coachwhip.tablebase.syzygy.wdl_probe import Section
 
 MAGIC_BYTES = 4
 CHECKSUM_BYTES = 16  # They end the file, so a read of a whole word in the last block is safe.

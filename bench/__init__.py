@@ -1,0 +1,1 @@
+"""Benchmarks. Each module here is a command, and the packages below are their library."""

@@ -1,0 +1,1 @@
+"""People's moves, and the fit of the weaker opponent to them."""

@@ -1,0 +1,1 @@
+"""Playing games between engines, and the statistics of their results."""

@@ -1,0 +1,1 @@
+"""Watching an engine's process from outside."""

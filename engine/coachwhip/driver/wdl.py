@@ -1,0 +1,25 @@
+"""Chances of a win, a draw and a loss, from a score. `coachwhip train wdl` fits the constants."""
+
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class WdlModel:
+    """The chance of a win is a logistic curve in the score. Both of its numbers, in centipawns,
+    go in a straight line from an empty board to a full one."""
+
+    even_chance: tuple[float, float]
+    spread: tuple[float, float]
+
+    def win(self, centipawns: float, men: int) -> float:
+        even, spread = (a + (b - a) * men / 32 for a, b in (self.even_chance, self.spread))
+        return (1 + math.tanh((centipawns - even) / spread / 2)) / 2
+
+    def thousandths(self, centipawns: int, men: int) -> tuple[int, int, int]:
+        win, loss = (round(1000 * self.win(side * centipawns, men)) for side in (1, -1))
+        return win, 1000 - win - loss, loss
+
+
+# docs/network.md gives the games that these were fitted to.
+CHANCES = WdlModel(even_chance=(202.0, 86.5), spread=(33.0, 72.0))

@@ -1,0 +1,117 @@
+"""Adding and subtracting rows of the first layer's weights, which is most of the network's work."""
+
+from typing import Annotated
+
+from coachwhip.board.bitboards import without_lowest
+from coachwhip.board.position import Position
+from coachwhip.evaluation.changes import Inputs
+from coachwhip.evaluation.network import WIDTH_STEP, Network
+from coachwhip.evaluation.perspectives import View, man_on, row_of_man
+from coachwhip.evaluation.threats import MAX_RELATIONS, row_of_relation
+from coachwhip.native.intrinsics import local, lowest_bit, part, prefetch
+from coachwhip.native.kernel import inline_kernel, kernel
+from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
+from coachwhip.native.vectors import I16_LANES, VECTOR_BYTES, load_as, load_vector, store_vector
+
+# So many sums stay in registers while every row is added to them.
+LARGE_TILE, SMALL_TILE = 256, 192
+
+
+class Rows(Record):
+    """Where some inputs' weights start."""
+
+    man_count: Int
+    relation_count: Int
+    men: Annotated[Array[I32], 32]
+    relations: Annotated[Array[I32], MAX_RELATIONS]
+
+
+class Update(Record):
+    """By view."""
+
+    views: Annotated[Array[View], 2]
+    lost: Annotated[Array[Rows], 2]
+    gained: Annotated[Array[Rows], 2]
+
+
+class Tile(Record):
+    sums: Annotated[Array[I16], LARGE_TILE]
+
+
+@inline_kernel
+def find_rows(
+    rows: Span[Rows], network: Network, views: Span[View], position: Position, inputs: Inputs
+) -> None:
+    """For several views at once, since the end of each loop is a branch that is hard to foresee."""
+    squares, count, width = inputs.squares, 0, network.width
+    while squares:
+        man = man_on(position, lowest_bit(squares))
+        for side in range(len(views)):
+            rows[side].men[count] = start = row_of_man(views[side], man) * width
+            prefetch(part(network.man_weights, start, 1))
+        squares, count = without_lowest(squares), count + 1
+    last_tile = len(network.relation_weights) - LARGE_TILE
+    for index in range(inputs.relations.count):
+        for side in range(len(views)):
+            start = row_of_relation(views[side], inputs.relations, index) * width
+            rows[side].relations[index] = start
+            tile = part(network.relation_weights, min(start, last_tile), LARGE_TILE)
+            for at in range(0, LARGE_TILE, VECTOR_BYTES):
+                prefetch(part(tile, at, 1))
+    for side in range(len(views)):
+        rows[side].man_count, rows[side].relation_count = count, inputs.relations.count
+
+
+@inline_kernel
+def add_to_tile(tile: Tile, network: Network, rows: Rows, sign: Int, first: Int, size: Int) -> None:
+    # A network of several tiles is too large for the cache, so each tile fetches the next.
+    has_next = first + 2 * size <= network.width
+    for index in range(rows.man_count):
+        men = part(network.man_weights, rows.men[index] + first, size)
+        if has_next:
+            for at in range(size, 2 * size, I16_LANES):
+                prefetch(part(network.man_weights, rows.men[index] + first + at, 1))
+        for at in range(0, size, I16_LANES):
+            store_vector(tile.sums, at, load_vector(tile.sums, at) + load_vector(men, at) * sign)
+    for index in range(rows.relation_count):
+        row = part(network.relation_weights, rows.relations[index] + first, size)
+        if has_next:
+            for at in range(size, 2 * size, VECTOR_BYTES):
+                prefetch(part(network.relation_weights, rows.relations[index] + first + at, 1))
+        for at in range(0, size, I16_LANES):
+            store_vector(tile.sums, at, load_vector(tile.sums, at) + load_as(I16, row, at) * sign)
+
+
+@inline_kernel
+def change_tile(
+    after: Span[I16],
+    before: Span[I16],
+    network: Network,
+    lost: Rows,
+    gained: Rows,
+    first: Int,
+    size: Int,
+) -> Int:
+    tile = local(Tile)
+    for at in range(0, size, I16_LANES):
+        store_vector(tile.sums, at, load_vector(before, first + at))
+    add_to_tile(tile, network, lost, -1, first, size)
+    add_to_tile(tile, network, gained, 1, first, size)
+    for at in range(0, size, I16_LANES):
+        store_vector(after, first + at, load_vector(tile.sums, at))
+    return first + size
+
+
+@kernel
+def change_sums(
+    after: Span[I16], before: Span[I16], network: Network, lost: Rows, gained: Rows
+) -> None:
+    """`after` may be `before`."""
+    first = 0
+    while first < network.width:
+        if (network.width - first) % LARGE_TILE == 0:
+            first = change_tile(after, before, network, lost, gained, first, LARGE_TILE)
+        elif network.width - first >= SMALL_TILE:
+            first = change_tile(after, before, network, lost, gained, first, SMALL_TILE)
+        else:
+            first = change_tile(after, before, network, lost, gained, first, WIDTH_STEP)

@@ -1,0 +1,1 @@
+"""Files and text: reading what users bring, and writing so that nothing is lost."""

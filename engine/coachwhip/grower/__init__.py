@@ -1,0 +1,1 @@
+"""Grows an opening book from the engine's own analysis."""

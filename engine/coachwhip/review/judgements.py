@@ -1,0 +1,109 @@
+"""Judges every move of a game: theory, a slip and its reason, or an only move."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import chess
+
+from coachwhip.pgn.games import Game, Ply, numbered
+from coachwhip.review.findings import Finding
+from coachwhip.review.material import is_obvious_capture
+from coachwhip.review.opening_names import is_theory
+from coachwhip.review.reasons import Reason, explain
+from coachwhip.review.verdicts import Choice, Slip
+
+REPETITION_PLIES = 100
+LONGEST_THEORY_PLIES = 40
+# An only move is one of at least so many, and keeps at least such chances.
+LEAST_LEGAL_MOVES, LEAST_SAVED_CHANCES = 3, 30
+ONLY_MOVE_LOSS = Slip.BLUNDER.least_loss
+LEAST_SHOWN_PLIES = 8
+
+
+@dataclass(frozen=True)
+class Judgement:
+    ply: Ply
+    choice: Choice
+    is_theory: bool
+
+    @property
+    def label(self) -> str:
+        return numbered(self.ply.number, self.ply.colour, self.ply.san)
+
+    @property
+    def slip(self) -> Slip | None:
+        """A gambit with a name is no inaccuracy, but Fool's Mate has a name too."""
+        slip = self.choice.slip
+        return None if self.is_theory and slip is Slip.INACCURACY else slip
+
+    @property
+    def is_mistake(self) -> bool:
+        """Or a blunder."""
+        return self.slip in (Slip.MISTAKE, Slip.BLUNDER)
+
+    @cached_property
+    def reason(self) -> Reason:
+        """Only for a slip."""
+        return explain(self.choice)
+
+    @property
+    def better(self) -> tuple[chess.Move, ...]:
+        return self.choice.before.line[: max(self.reason.better_plies, LEAST_SHOWN_PLIES)]
+
+    @property
+    def refutation(self) -> tuple[chess.Move, ...]:
+        return self.choice.after.line[: max(self.reason.refutation_plies, LEAST_SHOWN_PLIES)]
+
+    @property
+    def could_be_only_move(self) -> bool:
+        """Nobody is praised for theory, for a mate in one, or for taking what is there to take."""
+        choice = self.choice
+        if self.is_theory or choice.before.line[:1] != (choice.move,):
+            return False
+        return (
+            min(choice.chances) >= LEAST_SAVED_CHANCES
+            and choice.board.legal_moves.count() >= LEAST_LEGAL_MOVES
+            and not choice.board_after.is_checkmate()
+            and not is_obvious_capture(choice.board, choice.move)
+        )
+
+    @property
+    def is_only_move(self) -> bool:
+        others = self.choice.before.others
+        return (
+            bool(others)
+            and self.could_be_only_move
+            and self.choice.instead(others[0]).loss >= ONLY_MOVE_LOSS
+        )
+
+    @property
+    def has_one_answer(self) -> bool:
+        """For a slip: whether every move but the best would have been a mistake or worse."""
+        others = [self.choice.instead(other).slip for other in self.choice.before.others]
+        return bool(others) and all(slip in (Slip.MISTAKE, Slip.BLUNDER) for slip in others)
+
+
+def positions_of(game: Game) -> Iterator[chess.Board]:
+    """The start, and one after each move. Each holds its last move, and all that could repeat."""
+    board = game.start.copy()
+    yield board.copy()
+    for ply in game.plies:
+        board.push(ply.move)
+        if not ply.move:
+            board.clear_stack()
+        yield board.copy(stack=min(board.halfmove_clock + 1, REPETITION_PLIES))
+
+
+def judge(
+    game: Game, boards: Sequence[chess.Board], findings: Sequence[Finding]
+) -> list[Judgement]:
+    """`boards` are the game's positions, and there is a finding for each."""
+    return [
+        Judgement(
+            ply,
+            Choice(boards[index], ply.move, findings[index], findings[index + 1]),
+            index < LONGEST_THEORY_PLIES and is_theory(boards[index + 1]),
+        )
+        for index, ply in enumerate(game.plies)
+    ]

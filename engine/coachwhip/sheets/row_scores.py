@@ -1,0 +1,81 @@
+"""Searches each row's position, and keeps the rows in a journal until the output is written.
+
+A record is a row's cells, and the cells that are added to it.
+"""
+
+import re
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
+from itertools import tee
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from coachwhip.board.notation import read_position
+from coachwhip.driver.limits import Limits
+from coachwhip.driver.reports import Result
+from coachwhip.engine import Engine
+from coachwhip.errors import PositionError
+from coachwhip.files.journal import Journal, journal_beside
+from coachwhip.files.texts import Warn
+from coachwhip.sheets.table_reader import Row, Sheet
+
+FORMAT_VERSION = 1
+
+# A rank or a spreadsheet's error, such as #2 or #N/A, starts no remark.
+_VALUE_WITH_HASH = re.compile(r"#[\dA-Z][^\sa-z]*")
+
+
+class Added(NamedTuple):
+    """The new columns. Scores are for White, as bare numbers that no locale reads otherwise."""
+
+    score_cp: int | None = None
+    mate: int | None = None
+    best_move: str = ""
+    best_san: str = ""
+    depth: int | None = None
+    error: str = ""
+
+
+def open_journal(
+    output: Path, name: str, column: int, limits: Limits, settings: Mapping[str, Any]
+) -> Journal:
+    heading = {
+        "version": FORMAT_VERSION,
+        "column": column,
+        "limits": [limits.depth, limits.nodes, limits.movetime],
+        "settings": {name: value for name, value in settings.items() if name != "threads"},
+    }
+    return journal_beside(output, [name], heading)
+
+
+def rows_in(journal: Journal) -> Iterator[tuple[list[str], Added]]:
+    return ((cells, Added(*added)) for cells, added in journal)
+
+
+def score_rows(
+    sheet: Sheet, rows: Iterator[Row], engine: Engine, limits: Limits, journal: Journal, warn: Warn
+) -> Generator[tuple[Row, Added], None, None]:
+    """Yields each row once the journal has it."""
+    errors: list[PositionError] = []
+    asked, answered = tee(rows)
+    results = engine.search_many(map(sheet.position_in, asked), limits, on_error=errors.append)
+    with closing(results):
+        for result, row in zip(results, answered, strict=True):
+            if result:
+                added = _added_for(sheet.position_in(row), result, warn)
+            else:
+                cause = errors.pop().args[0]
+                added = Added() if _is_remark(row) else Added(error=cause)
+            journal.append([row.cells, added])
+            yield row, added
+
+
+def _is_remark(row: Row) -> bool:
+    text = "".join(row.cells).strip()
+    return not text or (text[0] == "#" and not _VALUE_WITH_HASH.fullmatch(row.cells[0].strip()))
+
+
+def _added_for(fen: str, result: Result, warn: Warn) -> Added:
+    score, move = result.score.white(), result.move
+    names = (move.uci(), read_position(fen, warn=warn).san(move)) if move else ("", "")
+    return Added(score.centipawns, score.mate, *names, result.lines[0].depth)

@@ -1,0 +1,1 @@
+"""Fits a network to labelled positions. docs/training.md is the manual."""

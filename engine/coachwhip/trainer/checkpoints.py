@@ -1,0 +1,84 @@
+"""Checkpoint files: all that a run needs in order to go on. docs/training.md gives the layout."""
+
+import json
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from coachwhip.errors import FileError
+from coachwhip.evaluation.network import STACKS
+from coachwhip.evaluation.perspectives import MEN
+from coachwhip.evaluation.shape import Shape
+from coachwhip.files.outputs import replacing
+from coachwhip.native.vectors import F32_LANES
+from coachwhip.trainer.chains import BIAS_ROW, FIRST_MAN_ROW
+from coachwhip.trainer.optimiser import STATE
+from coachwhip.trainer.parameters import Parameters
+
+VERSION = 2
+SUFFIX = ".checkpoint"
+
+
+def shape_flags(width: int, buckets: int, relations: bool = False, layers: Any = ()) -> str:
+    flags = f"--width {width} --buckets {buckets}" + " --relations" * relations
+    return flags + (f" --layers {','.join(map(str, layers))}" if layers else "")
+
+
+def flags_of(shape: Shape) -> str:
+    return shape_flags(shape.width, shape.buckets, shape.has_relations, shape.layers)
+
+
+def in_full(flags: str) -> str:
+    """For advice, since `run` and `fit` differ in what they take a missing flag to mean."""
+    for flag, absence in [("--relations", "--no-relations"), ("--layers", "--layers none")]:
+        if flag not in flags:
+            flags += f" {absence}"
+    return flags
+
+
+def save_checkpoint(path: Path, parameters: Parameters, command: str, note: dict[str, Any]) -> None:
+    heading = {"version": VERSION, "command": command, "shape": flags_of(parameters.shape)}
+    arrays = {"first": parameters.first, "stacks": parameters.stacks}
+    with replacing(path) as stream:
+        np.savez(stream, allow_pickle=False, note=json.dumps(heading | note), **arrays)
+
+
+def load_checkpoint(path: Path, parameters: Parameters, command: str) -> dict[str, Any]:
+    """Fills the parameters in, and returns the note."""
+    try:
+        with np.load(path) as stored:
+            note: dict[str, Any] = json.loads(str(stored["note"]))
+            if note["version"] == 1:
+                flags = shape_flags(note["plan"]["width"], note["plan"]["buckets"])
+                note |= {"command": "fit", "shape": flags}
+            elif note["version"] != VERSION:
+                raise FileError(f"{path} has format {note['version']}, which this release lacks")
+            if note["command"] != command:
+                raise FileError(f"{path} is for `train {note['command']}`")
+            if note["shape"] != flags_of(parameters.shape):
+                raise FileError(f"{path} is for {in_full(note['shape'])}")
+            if note["version"] == 1:
+                _take_version_1(stored, parameters)
+            else:
+                parameters.first[:], parameters.stacks[:] = stored["first"], stored["stacks"]
+    except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        raise FileError(
+            f"{path} is damaged or not a checkpoint; remove it to start afresh"
+        ) from error
+    return note
+
+
+def _take_version_1(stored: Mapping[str, Any], parameters: Parameters) -> None:
+    """It has the same numbers, in one flat array for each of STATE."""
+    shape = parameters.shape
+    output_biases, output_weights = shape.output_parts
+    sizes = [shape.buckets * MEN * shape.width, shape.width, 2 * STACKS * shape.width, F32_LANES]
+    for state, name in enumerate(STATE):
+        men, biases, weights, last_biases, shared = np.split(stored[name], np.cumsum(sizes))
+        for start, rows in [(BIAS_ROW, biases), (FIRST_MAN_ROW, men), (parameters.rows, shared)]:
+            parameters.set_rows(start, rows.reshape(-1, shape.width), state)
+        parameters.later(output_weights, state)[:] = weights.reshape(STACKS, -1)
+        parameters.later(output_biases, state)[:, 0] = last_biases[:STACKS]

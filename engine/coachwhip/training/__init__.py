@@ -1,1 +1,0 @@
-"""What learns from play: labelled positions, the trainer, and the grown book."""
