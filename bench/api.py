@@ -125,7 +125,7 @@ def measure_memory(fens: list[str], _options: argparse.Namespace) -> Figures:
 
 def measure_interrupts(fens: list[str], options: argparse.Namespace) -> Figures:
     """Interrupts each kind of call at random moments. A hang would show as this never ending."""
-    chooser, slowest, spoilt = random.Random(0), 0.0, 0
+    chooser, slowest, wrong = random.Random(0), 0.0, 0
     signal.signal(signal.SIGALRM, signal.default_int_handler)
     with Engine(threads=2, hash_mb=1) as engine:
         expected = next(engine.search_many(fens[:1], Limits(depth=3))).lines
@@ -148,12 +148,12 @@ def measure_interrupts(fens: list[str], options: argparse.Namespace) -> Figures:
             slowest = max(slowest, time.perf_counter() - due)
             engine.configure(threads=1)
             engine.new_game()
-            spoilt += engine.search(fens[0], Limits(depth=3)).lines != expected
+            wrong += engine.search(fens[0], Limits(depth=3)).lines != expected
             engine.configure(threads=2)
     return {
         "interrupts": options.interrupts,
         "ms to return from the slowest": 1000 * slowest,
-        "wrong searches after one": spoilt,
+        "wrong searches after one": wrong,
     }
 
 

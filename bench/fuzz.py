@@ -18,7 +18,7 @@ from pathlib import Path
 
 import chess
 
-from bench.processes.host import Answer, Host, require
+from bench.processes.host import Host, SearchOutput, require
 from coachwhip.cli.arguments import whole_number
 from coachwhip.client import PeerError, position_command
 from coachwhip.errors import CoachwhipError
@@ -44,7 +44,7 @@ PLAIN_COMMANDS = [
 
 
 class Games:
-    """Random games, from the start, from Chess960, and from men strewn over the board."""
+    """Random games, from the start, from Chess960, and from pieces strewn over the board."""
 
     def __init__(self, chooser: random.Random) -> None:
         self._chooser = chooser
@@ -68,8 +68,10 @@ class Games:
             return shuffled if chess960 else chess.Board()
         while True:
             board = chess.Board(None, chess960=chess960)
-            men = ["K", "k", *chooser.choices("PPPNBRQpppnbrq", k=chooser.choice([1, 2, 6, 15]))]
-            for symbol, square in zip(men, chooser.sample(chess.SQUARES, len(men)), strict=True):
+            pieces = ["K", "k", *chooser.choices("PPPNBRQpppnbrq", k=chooser.choice([1, 2, 6, 15]))]
+            for symbol, square in zip(
+                pieces, chooser.sample(chess.SQUARES, len(pieces)), strict=True
+            ):
                 board.set_piece_at(square, chess.Piece.from_symbol(symbol))
             board.turn = chooser.random() < 0.5
             board.halfmove_clock = chooser.choice([0, 0, 0, 95, 99, 120])
@@ -141,7 +143,7 @@ class Fuzzer:
             if chooser.random() < 0.7:  # Stop it in mid-search, not before it starts.
                 said = host.read_until("info depth")
             host.send("stop")
-        Answer(said + host.read_until("bestmove")).check(board)
+        SearchOutput(said + host.read_until("bestmove")).check(board)
         self._check_silence()
         self.tally.update(searches=1)
 
@@ -212,7 +214,7 @@ class Fuzzer:
 
     def _check_answers(self, searches: list[Expectation], owed: Counter[str]) -> None:
         for expected in searches:
-            answer = Answer(self._host.read_until("bestmove"))
+            answer = SearchOutput(self._host.read_until("bestmove"))
             owed.subtract(answer.lines)
             if expected.board is None and not answer.variations:
                 require(answer.move == "0000" and answer.notices, f"no cause: {answer.lines}")

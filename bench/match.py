@@ -23,7 +23,7 @@ from bench.matches.clocks import TIME_CONTROL_HELP, TimeControl
 from bench.matches.engines import (
     ENGINE_HELP,
     ROOT,
-    Engine,
+    EngineCommand,
     find_engine,
     setting,
     settings_for,
@@ -31,7 +31,7 @@ from bench.matches.engines import (
 )
 from bench.matches.openings import Openings, default_openings
 from bench.matches.pairs import Pair, play_pairs
-from bench.matches.results import Tally
+from bench.matches.results import MatchScore
 from coachwhip.errors import CoachwhipError
 from coachwhip.resources import find_program
 
@@ -95,7 +95,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def engine_arguments(
-    engine: Engine, limit: str, settings: dict[str, str], runner: str
+    engine: EngineCommand, limit: str, settings: dict[str, str], runner: str
 ) -> list[str]:
     program, *rest = engine.command
     words = ["-engine", f"name={engine.name}", "proto=uci"]
@@ -131,7 +131,7 @@ def match_arguments(options: argparse.Namespace) -> list[str]:
     return [*map(str, words), *options.passed_on]
 
 
-def play_through_runner(command: list[str], tally: Tally, quiet: bool) -> int:
+def play_through_runner(command: list[str], tally: MatchScore, quiet: bool) -> int:
     """Returns the runner's status. Ctrl-C reaches it too, and the games so far still count."""
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, errors="replace") as runner:
         assert runner.stdout
@@ -143,7 +143,9 @@ def play_through_runner(command: list[str], tally: Tally, quiet: bool) -> int:
     return runner.returncode
 
 
-def play_by_itself(players: list[games.Player], options: argparse.Namespace, tally: Tally) -> None:
+def play_by_itself(
+    players: list[games.Contestant], options: argparse.Namespace, tally: MatchScore
+) -> None:
     openings = Openings(options.openings, options.seed, options.chess960)
     pairs = (Pair(number, openings[number], *players) for number in range(options.pairs))
     played = play_pairs(pairs, options.concurrency, options.adjudicate, options.restart)
@@ -165,7 +167,7 @@ def play_by_itself(players: list[games.Player], options: argparse.Namespace, tal
                     return
 
 
-def is_decided(tally: Tally, options: argparse.Namespace) -> bool:
+def is_decided(tally: MatchScore, options: argparse.Namespace) -> bool:
     ratio, bound = tally.log_likelihood_ratio(*options.sprt), math.log(1 / SPRT_ERROR - 1)
     verdict = f": H{int(ratio > 0)} was accepted" if abs(ratio) >= bound else ""
     if verdict or not options.quiet:
@@ -192,9 +194,11 @@ def main() -> int:
         ]
     ]
 
-    tally, status = Tally(engine.name, opponent.name), 0
+    tally, status = MatchScore(engine.name, opponent.name), 0
     if options.runner == BUILT_IN:
-        players = [games.Player(who, TimeControl.parse(limit), own) for who, limit, own in sides]
+        players = [
+            games.Contestant(who, TimeControl.parse(limit), own) for who, limit, own in sides
+        ]
         play_by_itself(players, options, tally)
     else:
         command = [find_program(options.runner) or options.runner]

@@ -100,9 +100,13 @@ def judge_model(options: argparse.Namespace) -> None:
 
 def mates_with(level: Engine, defender: Engine, kind: chess.PieceType, seed: int) -> bool:
     chooser, board = random.Random(seed), chess.Board(None)
-    men = [chess.Piece(chess.KING, True), chess.Piece(kind, True), chess.Piece(chess.KING, False)]
+    pieces = [
+        chess.Piece(chess.KING, True),
+        chess.Piece(kind, True),
+        chess.Piece(chess.KING, False),
+    ]
     while not board.is_valid():
-        board.set_piece_map(dict(zip(chooser.sample(chess.SQUARES, 3), men, strict=True)))
+        board.set_piece_map(dict(zip(chooser.sample(chess.SQUARES, 3), pieces, strict=True)))
     while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
         move = (level if board.turn else defender).search(board, Limits(depth=20)).move
         assert move

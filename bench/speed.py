@@ -21,7 +21,7 @@ from coachwhip.client import Client
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 KIWIPETE_LEAVES = {3: 97_862, 4: 4_085_603, 5: 193_690_690, 6: 8_031_647_685}
-# Two openings, four middlegames and two endings with too many men for any built-in table.
+# Two openings, four middlegames and two endings with too many pieces for any built-in table.
 POSITIONS = [
     "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
     "rnbqkb1r/1p2pppp/p2p1n2/8/3NP3/2N5/PPP2PPP/R1BQKB1R w KQkq - 0 6",

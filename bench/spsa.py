@@ -20,7 +20,7 @@ from multiprocessing.pool import AsyncResult
 from bench.matches.openings import Openings
 from bench.matches.regression import effects_in
 from bench.matches.self_play import spar
-from bench.matches.spsa_steps import Climb, is_switch
+from bench.matches.spsa_steps import Spsa, is_switch
 from bench.tune import REPORT_PAIRS, parse_run
 from coachwhip.errors import CoachwhipError, SettingError
 from coachwhip.files.journal import Journal
@@ -39,29 +39,29 @@ def tunables_named(patterns: list[str]) -> dict[str, Tunable]:
     return chosen
 
 
-def play(climb: Climb, journal: Journal, options: argparse.Namespace) -> None:
+def play(spsa: Spsa, journal: Journal, options: argparse.Namespace) -> None:
     openings, total = Openings(options.openings, options.seed), (options.games + 1) // 2
     under_way: deque[AsyncResult[float]] = deque()
     pool = multiprocessing.Pool(options.concurrency, signal.signal, (signal.SIGINT, signal.SIG_IGN))
     with pool, suppress(KeyboardInterrupt):
-        for done in range(len(climb.outcomes), total):
+        for done in range(len(spsa.outcomes), total):
             # Results are taken in order, so a few spare pairs keep every process busy.
             for pair in range(done + len(under_way), min(done + 4 * options.concurrency, total)):
-                match = openings[pair], options.control, *climb.sides(pair)
+                match = openings[pair], options.control, *spsa.sides(pair)
                 under_way.append(pool.apply_async(spar, match))
             journal.append(points := under_way.popleft().get())
-            climb.learn(points)
+            spsa.learn(points)
             if (done + 1) % REPORT_PAIRS == 0 and done + 1 < total:
-                print(report(climb), end="\n\n", flush=True)
+                print(report(spsa), end="\n\n", flush=True)
 
 
-def report(climb: Climb) -> str:
-    lines = [f"{2 * len(climb.outcomes)} games"]
-    for factor, _, elo, margin in effects_in(climb.factors, climb.outcomes):
-        if is_switch(tunable := climb.tunables[factor.name]):
+def report(spsa: Spsa) -> str:
+    lines = [f"{2 * len(spsa.outcomes)} games"]
+    for factor, _, elo, margin in effects_in(spsa.factors, spsa.outcomes):
+        if is_switch(tunable := spsa.tunables[factor.name]):
             lines.append(f"{factor.name}: {elo:+.1f} +/- {margin:.1f} Elo when on")
         else:
-            lines.append(f"{factor.name}: from {tunable:d} to {climb.centres[factor.name]:.1f}")
+            lines.append(f"{factor.name}: from {tunable:d} to {spsa.centres[factor.name]:.1f}")
     return "\n".join(lines)
 
 
@@ -72,12 +72,12 @@ def main() -> None:
     parser.add_argument("tunables", nargs="+", help="names or shell patterns")
     options = parse_run(parser, tc="0.25+0.0025", journal="spsa.jsonl")
     os.environ["COACHWHIP_VARIANT"] = "tune"
-    climb = Climb(tunables_named(options.tunables), options.seed)
+    spsa = Spsa(tunables_named(options.tunables), options.seed)
     heading = {
         "version": JOURNAL_VERSION,
         "tunables": [
             [name, each, each.minimum, each.maximum, each.step]
-            for name, each in climb.tunables.items()
+            for name, each in spsa.tunables.items()
         ],
         "tc": options.tc,
         "openings": options.openings.name,
@@ -86,11 +86,11 @@ def main() -> None:
     with Journal(options.journal, heading) as journal:
         print(f"Journal: {journal.path}", flush=True)
         for points in journal:
-            climb.learn(points)
-        play(climb, journal, options)
-    if not climb.outcomes:
+            spsa.learn(points)
+        play(spsa, journal, options)
+    if not spsa.outcomes:
         sys.exit("no pair of games has been finished with these settings")
-    print(report(climb))
+    print(report(spsa))
 
 
 if __name__ == "__main__":

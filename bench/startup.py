@@ -15,7 +15,7 @@ from collections.abc import Mapping
 
 import chess
 
-from bench.matches.engines import ENGINE_HELP, ROOT, Engine, find_engine, start_engine
+from bench.matches.engines import ENGINE_HELP, ROOT, EngineCommand, find_engine, start_engine
 from bench.processes.usage import usage_of
 from coachwhip.client import Client
 
@@ -23,7 +23,7 @@ IDLE_SECONDS = 2
 RANDOM_PLIES, LONGEST_GAME = 6, 200
 
 
-def time_start(engine: Engine, environment: Mapping[str, str]) -> dict[str, float]:
+def time_start(engine: EngineCommand, environment: Mapping[str, str]) -> dict[str, float]:
     with start_engine(engine, environment) as talk:
         greeted = time.perf_counter()
         talk.converse("isready", "readyok")
@@ -40,12 +40,12 @@ def time_start(engine: Engine, environment: Mapping[str, str]) -> dict[str, floa
     }
 
 
-def play_itself(talk: Client, chance: random.Random, depth: int) -> None:
+def play_itself(talk: Client, chooser: random.Random, depth: int) -> None:
     talk.new_game()
     board, moves = chess.Board(), ""
     while board.ply() < LONGEST_GAME and not board.is_game_over():
         if board.ply() < RANDOM_PLIES:
-            move = chance.choice(list(board.legal_moves)).uci()
+            move = chooser.choice(list(board.legal_moves)).uci()
         else:
             answer = talk.converse(f"position startpos moves{moves}\ngo depth {depth}", "bestmove")
             move = answer[-1].split()[1]
@@ -53,8 +53,10 @@ def play_itself(talk: Client, chance: random.Random, depth: int) -> None:
         moves += f" {move}"
 
 
-def measure_use(engine: Engine, environment: Mapping[str, str], games: int) -> dict[str, float]:
-    chance = random.Random(1)
+def measure_use(
+    engine: EngineCommand, environment: Mapping[str, str], games: int
+) -> dict[str, float]:
+    chooser = random.Random(1)
     with start_engine(engine, environment) as talk:
         process = talk.process.pid
         talk.prefer(Hash=16, OwnBook="false")
@@ -62,7 +64,7 @@ def measure_use(engine: Engine, environment: Mapping[str, str], games: int) -> d
         talk.converse("position startpos\ngo movetime 500", "bestmove")
         figures = {"resident_mb_with_hash_16": usage_of(process).resident_mb}
         for game in range(1, games + 1):
-            play_itself(talk, chance, depth=2)
+            play_itself(talk, chooser, depth=2)
             if game in (games // 10, games):
                 figures[f"resident_mb_after_{game}_games"] = usage_of(process).resident_mb
         talk.converse("isready", "readyok")

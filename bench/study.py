@@ -19,7 +19,7 @@ import chess
 from coachwhip.board.conversion import board_from, decode_move
 from coachwhip.study.endings.lessons import LESSONS, Lesson
 from coachwhip.study.endings.players import MinimaxPlayer, PerfectDefence
-from coachwhip.study.endings.playouts import Game
+from coachwhip.study.endings.playouts import Playout
 from coachwhip.study.knight import route_by_a_star, route_by_breadth_first
 from coachwhip.study.memo import new_memo
 from coachwhip.study.trees.comparison import Comparison, Searched
@@ -69,7 +69,7 @@ def check_ending(lesson: Lesson, options: argparse.Namespace) -> bool:
     games, wasted = [], 0
     for start in map(lesson.position_at, lesson.won_placements(options.games, options.seed)):
         board, shortest = board_from(start), black.moves_to_mate(start) or 0
-        for move in Game(start).play(white, black):
+        for move in Playout(start).play(white, black):
             board.push_uci(decode_move(move, chess960=False).uci())  # python-chess is the referee.
         outcome = board.outcome(claim_draw=True)
         ends[outcome.termination.name.lower() if outcome else "unfinished"] += 1

@@ -6,7 +6,7 @@ examples:
   python -m bench.tablebases syzygy            # compiled probes, against python-chess's
   python -m bench.tablebases mates             # KRvK1000.epd, and games against Stockfish
   python -m bench.tablebases endings           # won endings with Syzygy, against Stockfish
-  python -m bench.tablebases unaided tables    # long wins of four men, with no option set
+  python -m bench.tablebases unaided tables    # long wins of four pieces, with no option set
   python -m bench.tablebases cost              # the speed of `bench`, with probing and without
 """
 
@@ -175,7 +175,7 @@ def check_gaviota(options: argparse.Namespace) -> int:
     faults = 0
     for ending in tables:
         sample = itertools.islice(random_boards(str(ending)), options.count)
-        boards = every_board(str(ending)) if ending.men == 3 else in_gaviota_order(sample)
+        boards = every_board(str(ending)) if ending.piece_count == 3 else in_gaviota_order(sample)
         faults += report(ending, *compare_with_gaviota(ending, tables, boards, DATA / "gaviota"))
     return faults
 
@@ -240,8 +240,8 @@ def check_mates(options: argparse.Namespace) -> int:
 
 
 def won_endings(folder: Path) -> Iterator[chess.Board]:
-    """Four men in turn. Every other one has so high a count that only two plies are to spare."""
-    names = [str(ending) for ending in all_endings() if ending.men == 4]
+    """Four pieces in turn. Every other one has so high a count that only two plies are to spare."""
+    names = [str(ending) for ending in all_endings() if ending.piece_count == 4]
     streams = itertools.cycle([random_boards(name) for name in names])
     found = 0
     with chess.syzygy.open_tablebase(str(folder)) as oracle:
@@ -278,7 +278,7 @@ def wins_among(name: str, winner: chess.Color, judge: Engine, count: int) -> lis
 
 def check_unaided(options: argparse.Namespace) -> int:
     """The longest wins of each ending and side, with no option set, against perfect defence."""
-    names = [str(ending) for ending in all_endings() if ending.men == 4]
+    names = [str(ending) for ending in all_endings() if ending.piece_count == 4]
     games, unwon = 0, []
     with Engine() as engine, Engine(tablebase_path=options.folder) as defender:
         for name, winner in itertools.product(names, chess.COLORS):
@@ -331,7 +331,7 @@ def main() -> int:
     unaided.add_argument("--wins", type=whole_number(1), default=1, help="of each kind (1)")
     syzygy = add_check("syzygy", check_syzygy, 20_000)
     syzygy.add_argument("folders", nargs="?", default=str(DATA / "syzygy"))
-    syzygy.add_argument("--least-men", type=whole_number(3, 7), default=3)
+    syzygy.add_argument("--least-pieces", type=whole_number(3, 7), default=3)
     add_check("mates", check_mates, 100)
     add_check("endings", check_endings, 200)
     cost = add_check("cost", measure_cost, 3)

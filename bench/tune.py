@@ -27,14 +27,14 @@ from bench.matches.clocks import TIME_CONTROL_HELP, TimeControl
 from bench.matches.engines import (
     ENGINE_HELP,
     ROOT,
-    Engine,
+    EngineCommand,
     find_engine,
     setting,
     settings_for,
     start_engine,
 )
 from bench.matches.factors import Factor, draw_levels, read_factors, settings_at
-from bench.matches.games import Player
+from bench.matches.games import Contestant
 from bench.matches.openings import Openings, default_openings
 from bench.matches.pairs import Pair, play_pairs
 from bench.matches.regression import Outcome, effects_in
@@ -83,20 +83,20 @@ def parse_run(parser: argparse.ArgumentParser, tc: str, journal: str) -> argpars
 
 
 def pairs_to_play(
-    engine: Engine, factors: Sequence[Factor], done: set[int], options: argparse.Namespace
+    engine: EngineCommand, factors: Sequence[Factor], done: set[int], options: argparse.Namespace
 ) -> Iterator[Pair]:
     openings = Openings(options.openings, options.seed)
     for number in range((options.games + 1) // 2):
         if number not in done:
             first, second = (
-                Player(engine, options.control, options.common | settings_at(factors, levels))
+                Contestant(engine, options.control, options.common | settings_at(factors, levels))
                 for levels in draw_levels(factors, options.seed, number)
             )
             yield Pair(number, openings[number], first, second)
 
 
 def play(
-    engine: Engine, factors: Sequence[Factor], journal: Journal, options: argparse.Namespace
+    engine: EngineCommand, factors: Sequence[Factor], journal: Journal, options: argparse.Namespace
 ) -> list[dict[str, Any]]:
     """Returns the record of every pair, of this run and of earlier ones."""
     records = list(journal)

@@ -19,24 +19,24 @@ PATIENCE_SECONDS = 300  # For one answer. It has to cover a cold compile on a bu
 
 
 @dataclass(frozen=True)
-class Engine:
+class EngineCommand:
     name: str
     command: list[str]
 
 
-def find_engine(description: str) -> Engine:
+def find_engine(description: str) -> EngineCommand:
     if description.startswith("commit:"):
         checkout = export_commit(description.removeprefix("commit:"))
-        return Engine(f"coachwhip-{checkout.name[:8]}", checkout_command(checkout))
+        return EngineCommand(f"coachwhip-{checkout.name[:8]}", checkout_command(checkout))
     if Path(description, "engine", "coachwhip").is_dir():
         checkout = Path(description).resolve()
-        return Engine(
+        return EngineCommand(
             "coachwhip" if checkout == ROOT else checkout.name, checkout_command(checkout)
         )
     words = command_words(description)
     if not (program := find_program(words[0])):
         sys.exit(f"no engine at {description!r}: give {ENGINE_HELP}")
-    return Engine(Path(words[-1]).name, [program, *words[1:]])
+    return EngineCommand(Path(words[-1]).name, [program, *words[1:]])
 
 
 def checkout_command(checkout: Path) -> list[str]:
@@ -59,17 +59,17 @@ def export_commit(revision: str) -> Path:
     return checkout
 
 
-def with_distinct_names(engines: list[Engine]) -> list[Engine]:
+def with_distinct_names(engines: list[EngineCommand]) -> list[EngineCommand]:
     names = [engine.name for engine in engines]
     return [
-        Engine(f"{engine.name}-{index + 1}", engine.command)
+        EngineCommand(f"{engine.name}-{index + 1}", engine.command)
         if names.count(engine.name) > 1
         else engine
         for index, engine in enumerate(engines)
     ]
 
 
-def start_engine(engine: Engine, environment: Mapping[str, str] | None = None) -> Client:
+def start_engine(engine: EngineCommand, environment: Mapping[str, str] | None = None) -> Client:
     """A running engine, past `uciok`."""
     client = Client(engine.command, env=environment)
     client.patience = PATIENCE_SECONDS
@@ -85,7 +85,7 @@ def setting(text: str) -> tuple[str, str]:
     return name, value
 
 
-def settings_for(engine: Engine, chosen: Mapping[str, str]) -> dict[str, str]:
+def settings_for(engine: EngineCommand, chosen: Mapping[str, str]) -> dict[str, str]:
     """The options for its games, spelt as it spells them."""
     with start_engine(engine) as talk:
         talk.new_game()  # A first start may compile, which must not happen on the clock.

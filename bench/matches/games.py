@@ -9,7 +9,7 @@ import chess
 import chess.pgn
 
 from bench.matches.clocks import Clock, TimeControl, go_command
-from bench.matches.engines import PATIENCE_SECONDS, Engine, start_engine
+from bench.matches.engines import PATIENCE_SECONDS, EngineCommand, start_engine
 from coachwhip.client import Client, PeerError
 
 STALL_SECONDS = 5  # Past its time, after which an engine's move is no longer awaited.
@@ -28,8 +28,8 @@ class ForfeitError(Exception):
 
 
 @dataclass(frozen=True)
-class Player:
-    engine: Engine
+class Contestant:
+    engine: EngineCommand
     control: TimeControl
     options: Mapping[str, str] = field(default_factory=dict)
 
@@ -51,7 +51,7 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Game:
+class PlayedGame:
     white: str
     black: str
     opening: chess.Board
@@ -83,7 +83,7 @@ class Seat:
         self._client: Client | None = None
         self._settings: dict[str, str] = {}
 
-    def prepare(self, player: Player, chess960: bool) -> None:
+    def prepare(self, player: Contestant, chess960: bool) -> None:
         """An option keeps its value until a later player gives it another."""
         if not self._client:
             self._client, self._settings = start_engine(player.engine), {}
@@ -130,8 +130,11 @@ class Seat:
 
 
 def play_game(
-    white: tuple[Seat, Player], black: tuple[Seat, Player], opening: chess.Board, adjudicate: bool
-) -> Game:
+    white: tuple[Seat, Contestant],
+    black: tuple[Seat, Contestant],
+    opening: chess.Board,
+    adjudicate: bool,
+) -> PlayedGame:
     seats = {chess.WHITE: white[0], chess.BLACK: black[0]}
     players = {chess.WHITE: white[1], chess.BLACK: black[1]}
     clocks = {colour: Clock(player.control) for colour, player in players.items()}
@@ -159,11 +162,11 @@ def play_game(
         seats[colour].vacate(by_force=True)
         reason = f"{_name_of(colour)}{fault}"
         if "on time" in reason and board.has_insufficient_material(not colour):
-            return Game(
+            return PlayedGame(
                 *names, opening, turns, DRAW, f"Draw by timeout of {_name_of(colour)}", True
             )
-        return Game(*names, opening, turns, _win_for(not colour), reason, True)
-    return Game(*names, opening, turns, *ending)
+        return PlayedGame(*names, opening, turns, _win_for(not colour), reason, True)
+    return PlayedGame(*names, opening, turns, *ending)
 
 
 def ending_of(board: chess.Board, turns: list[Turn], adjudicate: bool) -> tuple[str, str] | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import chess
 
-from bench.matches.games import Game, Player, Seat, play_game
+from bench.matches.games import Contestant, PlayedGame, Seat, play_game
 
 # While one thread writes up a game, another's engine is on the clock until that thread may read.
 SWITCH_SECONDS = 0.0005
@@ -19,12 +19,12 @@ class Pair:
     number: int
     """From 0."""
     opening: chess.Board
-    first: Player
+    first: Contestant
     """Has White in the first game. It is the same engine in every pair, as `second` is."""
-    second: Player
+    second: Contestant
 
 
-Played = tuple[Pair, Game, Game]
+Played = tuple[Pair, PlayedGame, PlayedGame]
 
 
 def play_pairs(

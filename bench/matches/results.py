@@ -27,7 +27,7 @@ def score_of(elo: float) -> float:
     return 1 / (1 + 10 ** (-elo / 400))
 
 
-class Tally:
+class MatchScore:
     """From the first engine's side."""
 
     def __init__(self, engine: str, opponent: str) -> None:

@@ -25,7 +25,7 @@ def reach_of(tunable: Tunable) -> float:
     return min(REACH_STEPS * tunable.step, (tunable.maximum - tunable.minimum) / 4)
 
 
-class Climb:
+class Spsa:
     """A switch is always played off against on, whatever its centre, for a regression to judge."""
 
     def __init__(self, tunables: Mapping[str, Tunable], seed: int) -> None:

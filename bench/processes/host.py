@@ -40,7 +40,7 @@ def engine_command() -> list[str]:
 
 
 @dataclass(frozen=True)
-class Variation:
+class InfoLine:
     """One `info` line that has a score."""
 
     text: str
@@ -77,7 +77,7 @@ def _is_drawn(board: chess.Board) -> bool:
 
 
 @dataclass(frozen=True)
-class Answer:
+class SearchOutput:
     """All that was said up to a `bestmove`."""
 
     lines: Sequence[str]
@@ -91,11 +91,11 @@ class Answer:
         return notices_in(self.lines)
 
     @property
-    def variations(self) -> list[Variation]:
-        return [Variation(line) for line in self.lines if re.match(r"info depth .* score ", line)]
+    def variations(self) -> list[InfoLine]:
+        return [InfoLine(line) for line in self.lines if re.match(r"info depth .* score ", line)]
 
     @property
-    def best(self) -> Variation:
+    def best(self) -> InfoLine:
         firsts = [each for each in self.variations if not each.moves or " multipv 1 " in each.text]
         require(firsts, f"no score came before the move: {self.lines}")
         return firsts[-1]
@@ -110,7 +110,7 @@ class Answer:
         else:
             expected = self.best.moves[:2]
             require(expected and announced[: len(expected)] == expected, f"not the PV: {where}")
-            Variation(f"bestmove pv {' '.join(announced)}").check(board)
+            InfoLine(f"bestmove pv {' '.join(announced)}").check(board)
         return self
 
 
@@ -152,9 +152,9 @@ class Host(Client):
         self.send(*lines, "isready")
         return self.read_until("readyok")[:-1]
 
-    def answer(self, *lines: str) -> Answer:
+    def answer(self, *lines: str) -> SearchOutput:
         self.send(*lines)
-        return Answer(self.read_until("bestmove"))
+        return SearchOutput(self.read_until("bestmove"))
 
     def _checked_line(self) -> str | None:
         if not (raw := self.next_line()):

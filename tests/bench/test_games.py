@@ -9,18 +9,18 @@ import chess.pgn
 import pytest
 
 from bench.matches.clocks import Clock, TimeControl, go_command
-from bench.matches.engines import Engine
-from bench.matches.games import Player, Seat, play_game
+from bench.matches.engines import EngineCommand
+from bench.matches.games import Contestant, Seat, play_game
 from bench.matches.openings import Openings
 from bench.matches.pairs import Pair, play_pairs
-from bench.matches.results import Tally
+from bench.matches.results import MatchScore
 
 PUPPET = [sys.executable, str(Path(__file__).with_name("puppet.py"))]
 
 
 def puppet(name, limit="nodes=1", **options):
     settings = {"Vice": "none", "Score": "0", **options}
-    return Player(Engine(name, PUPPET), TimeControl.parse(limit), settings)
+    return Contestant(EngineCommand(name, PUPPET), TimeControl.parse(limit), settings)
 
 
 @pytest.fixture(scope="module")
@@ -60,10 +60,10 @@ def test_the_rules_end_a_game_and_its_pgn_replays(play, fen, result, reason):
     ],
 )
 def test_a_fault_loses_and_is_counted(play, monkeypatch, vice, kind):
-    monkeypatch.setattr("games.STALL_SECONDS", 0.2 if vice == "hang" else 5)
+    monkeypatch.setattr("bench.matches.games.STALL_SECONDS", 0.2 if vice == "hang" else 5)
     limit = "0.1" if vice in ("slow", "hang") else "depth=1"
     game = play(chess.STARTING_FEN, puppet("us"), puppet("them", limit, Vice=vice))
-    tally = Tally("us", "them")
+    tally = MatchScore("us", "them")
     tally.read(game.announcement(1))
     assert tally.points == {1: 1} and tally.faults == {"us": {}, "them": {kind: 1}}
 

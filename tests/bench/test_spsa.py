@@ -7,7 +7,7 @@ import pytest
 
 from bench.matches.regression import effects_in
 from bench.matches.results import score_of
-from bench.matches.spsa_steps import Climb, reach_of
+from bench.matches.spsa_steps import Spsa, reach_of
 from bench.spsa import tunables_named
 from coachwhip.errors import SettingError
 from coachwhip.native.kernel import Tunable
@@ -24,18 +24,18 @@ for sides in (sound, blind), (blind, sound), (sound, sound):
 """
 
 
-def climbed(tunables, elo_of, pairs):
-    climb, chooser = Climb(tunables, seed=1), random.Random(1)
+def tuned(tunables, elo_of, pairs):
+    spsa, chooser = Spsa(tunables, seed=1), random.Random(1)
     for pair in range(pairs):
-        first, second = map(elo_of, climb.sides(pair))
+        first, second = map(elo_of, spsa.sides(pair))
         expected = score_of(first - second)
-        climb.learn(
+        spsa.learn(
             sum(0.5 if chooser.random() < 0.3 else chooser.random() < expected for _ in "wb")
         )
-    return climb
+    return spsa
 
 
-def test_margins_climb_to_their_best_and_a_switch_is_measured():
+def test_margins_move_to_their_best_and_a_switch_is_measured():
     best = {"LOW": 60, "HIGH": 150, "RIGHT": 100}
     tunables = {name: Tunable(100, 0, 200, 10) for name in best} | {"SWITCH": Tunable(0, 0, 1, 1)}
 
@@ -43,9 +43,9 @@ def test_margins_climb_to_their_best_and_a_switch_is_measured():
         misses = [(values[name] - best[name]) / reach_of(tunables[name]) for name in best]
         return 40 * values["SWITCH"] - 6 * sum(miss**2 for miss in misses)
 
-    climb = climbed(tunables, elo_of, 6000)
-    assert {name: climb.centres[name] for name in best} == pytest.approx(best, abs=15)
-    switch = effects_in(climb.factors, climb.outcomes)[-1]
+    spsa = tuned(tunables, elo_of, 6000)
+    assert {name: spsa.centres[name] for name in best} == pytest.approx(best, abs=15)
+    switch = effects_in(spsa.factors, spsa.outcomes)[-1]
     assert switch.elo == pytest.approx(0.7 * 40, abs=switch.margin)  # The rest are drawn anyway.
 
 
@@ -56,7 +56,7 @@ def test_no_side_plays_a_value_outside_its_range():
         seen.add(values["DEPTH"])
         return 200 * values["DEPTH"]
 
-    assert climbed({"DEPTH": Tunable(3, 2, 6, 1)}, elo_of, 1000).centres["DEPTH"] > 5.5
+    assert tuned({"DEPTH": Tunable(3, 2, 6, 1)}, elo_of, 1000).centres["DEPTH"] > 5.5
     assert seen == {2, 3, 4, 5, 6}
 
 

@@ -37,12 +37,12 @@ def test_the_keys_reach_back_to_the_last_irreversible_or_illegal_move(moves, cou
 )
 @pytest.mark.parametrize("seed", range(6))
 def test_a_move_into_a_repeated_position_is_what_python_chess_calls_a_third_time(fen, seed):
-    board, chance, third_times = chess.Board(fen, chess960="G" in fen), random.Random(seed), 0
+    board, chooser, third_times = chess.Board(fen, chess960="G" in fen), random.Random(seed), 0
     while board.ply() < 90 and (moves := [m for m in board.legal_moves if not board.is_capture(m)]):
         repeated = {each.key for each in Situation(board, ENGINE).repeated()}
         back = board.ply() > 1 and board.move_stack[-2]
         undoing = [move for move in moves if back and move.to_square == back.from_square]
-        board.push(chance.choice(undoing if undoing and chance.random() < 0.8 else moves))
+        board.push(chooser.choice(undoing if undoing and chooser.random() < 0.8 else moves))
         assert (position_from(board, ENGINE).key in repeated) == board.is_repetition()
         third_times += board.is_repetition()
     assert third_times

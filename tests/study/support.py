@@ -57,10 +57,10 @@ def negamax(board, depth):
 
 
 def random_endings(ending, count, turn=chess.WHITE):
-    chooser, men = random.Random(count), ["K", chess.piece_symbol(PIECES[ending]).upper(), "k"]
+    chooser, pieces = random.Random(count), ["K", chess.piece_symbol(PIECES[ending]).upper(), "k"]
     while count:
         board = chess.Board(None)
-        for symbol, square in zip(men, chooser.sample(chess.SQUARES, 3), strict=True):
+        for symbol, square in zip(pieces, chooser.sample(chess.SQUARES, 3), strict=True):
             board.set_piece_at(square, chess.Piece.from_symbol(symbol))
         board.turn = turn
         if board.is_valid():

@@ -5,7 +5,7 @@ from coachwhip.board.conversion import decode_move, position_from
 from coachwhip.study.endings.lessons import LESSONS
 from coachwhip.study.endings.placements import CHECKMATE
 from coachwhip.study.endings.players import MinimaxPlayer, MonteCarloPlayer, PerfectDefence
-from coachwhip.study.endings.playouts import Game
+from coachwhip.study.endings.playouts import Playout
 from coachwhip.study.program import STUDY
 from tests.reference import peer_program
 from tests.study.support import (
@@ -23,7 +23,7 @@ both_endings = pytest.mark.parametrize("ending", LESSONS)
 
 
 def after_move_of(player, board):
-    move = player(Game(position_from(board, STUDY)))
+    move = player(Playout(position_from(board, STUDY)))
     return played(board, [decode_move(move, False).uci()])
 
 
@@ -92,7 +92,7 @@ def test_the_rook_mates_with_its_default_settings():
     lesson, defence = LESSONS["krk"], PerfectDefence()
     white = MinimaxPlayer(lesson.depth, lesson.avoids_repeats)
     for placement in lesson.won_placements(50, seed=2):
-        game = Game(lesson.position_at(placement))
+        game = Playout(lesson.position_at(placement))
         assert len(list(game.play(white, defence))) < 100 and game.state == CHECKMATE
 
 

@@ -3,18 +3,18 @@ import pytest
 
 from coachwhip.driver.reports import Score
 from coachwhip.errors import FileError, PositionError
-from coachwhip.suites.marks import add_up, mark_answer
+from coachwhip.suites.marks import add_up, mark_attempt
 from coachwhip.suites.problems import read_puzzle, read_suite
-from coachwhip.suites.solvers import Answer, Opinion
+from coachwhip.suites.solvers import Attempt, BestSoFar
 from tests.reference import reference_path
 
 START = chess.Board().epd()
 E4, D4, A3 = map(chess.Move.from_uci, ["e2e4", "d2d4", "a2a3"])
 
 
-def marked(operations, *opinions):
-    timed = [Opinion(move, score, 1, second) for second, (move, score) in enumerate(opinions)]
-    return mark_answer(read_puzzle(f"{START} {operations}"), Answer(timed, 1))
+def marked(operations, *choices):
+    timed = [BestSoFar(move, score, 1, second) for second, (move, score) in enumerate(choices)]
+    return mark_attempt(read_puzzle(f"{START} {operations}"), Attempt(timed, 1))
 
 
 def test_a_published_suite_is_read_as_python_chess_reads_it():

@@ -79,10 +79,10 @@ def test_verify_finds_what_generate_wrote(run, tmp_path, named):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["generate", "KQRKR"], "three or four men"),
+        (["generate", "KQRKR"], "three or four pieces"),
         (["generate", "rook"], "not the name of an ending"),
         (["generate", "KRK", "--folder", __file__], "cannot make the folder"),
-        (["probe", chess.STARTING_FEN], "32 men"),
+        (["probe", chess.STARTING_FEN], "32 pieces"),
         (["probe", "4k3/8/8/8/8/8/8/4K2R w K - 0 1"], "castling"),
         (["probe", "8/8/8/3k4/1r6/8/8/Q3K3 w - - 0 1"], "tablebase generate KQKR"),
         (["probe", "8/8/8/8/8/8/8/4K2R w - - 0 1"], "king"),

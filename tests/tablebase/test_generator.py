@@ -66,7 +66,7 @@ def test_a_wrong_table_contradicts_itself(generated):
 
 
 def test_en_passant_is_allowed_for(generated):
-    """Blank tables, all draws, stand in for the four-man ones that promotions lead to."""
+    """Blank tables, all draws, stand in for the four-piece ones that promotions lead to."""
     ending = ending_named("KPKP")
     blanks = {
         each: bytes(packed_size_range(2 * lineup_of(each).side_size).start)

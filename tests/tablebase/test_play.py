@@ -56,7 +56,7 @@ def test_both_sides_keep_to_the_schedule(host):
 @pytest.mark.parametrize(
     ("fen", "moves"), [(QUEEN_AGAINST_ROOK, 35), ("8/8/8/4k3/8/8/8/KBN5 w - - 0 1", 30)]
 )
-def test_the_hard_endings_of_four_men_need_no_option(host, fen, moves):
+def test_the_hard_endings_of_four_pieces_need_no_option(host, fen, moves):
     with chess.gaviota.open_tablebase(reference_path("gaviota")) as oracle:
         assert oracle.probe_dtm(chess.Board(fen)) == 2 * moves - 1
     assert search(host, chess.Board(fen), "depth 1").best.mate == moves
@@ -164,7 +164,7 @@ def test_setting_the_same_syzygy_path_again_finds_new_files(host, tmp_path):
 
 @pytest.mark.parametrize(("limit", "is_rationed"), [(4, True), (5, False)])
 def test_the_probe_depth_rations_only_the_largest_tables_allowed(limit, is_rationed):
-    board = chess.Board("8/8/2k5/2r5/2R5/8/4P3/2K5 w - - 0 1")  # Any capture leaves four men.
+    board = chess.Board("8/8/2k5/2r5/2R5/8/4P3/2K5 w - - 0 1")  # Any capture leaves four pieces.
 
     def hits(depth):
         reports = []

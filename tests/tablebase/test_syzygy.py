@@ -27,7 +27,7 @@ BISHOP_AND_KNIGHT = "8/2K5/4B3/3N4/8/8/4k3/8 b - - {} 1"  # Mated in 54 plies.
 
 
 @pytest.fixture(autouse=True)
-def without_our_tables_of_four_men(monkeypatch):
+def without_our_tables_of_four_pieces(monkeypatch):
     monkeypatch.setattr("coachwhip.tablebase.endgames.ON_DEMAND", ())
 
 
@@ -83,7 +83,7 @@ def blank_table(name, chooser):
         *["KPPPvKPP", "KQRBvKNP", "KRRRvKNN", "KQRBNvKQ", "KPPPPPvK", "KRPPvKRP", "KNNvKPPP"],
     ],
 )
-def test_up_to_seven_men_are_numbered_as_python_chess_numbers_them(name, tmp_path):
+def test_up_to_seven_pieces_are_numbered_as_python_chess_numbers_them(name, tmp_path):
     """Real files of this size are too large to keep, so the index is caught before it is used."""
     name = chess.syzygy.normalize_tablename(name)
     (tmp_path / f"{name}.rtbw").write_bytes(blank_table(name, random.Random(name)))

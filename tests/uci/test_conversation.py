@@ -4,7 +4,7 @@ import chess
 import chess.engine
 import pytest
 
-from bench.processes.host import Answer, Variation, engine_command, notices_in
+from bench.processes.host import InfoLine, SearchOutput, engine_command, notices_in
 from coachwhip.client import position_command
 from tests.games import KIWIPETE, random_game
 from tests.uci.helpers import (
@@ -28,7 +28,7 @@ def moves_in(lines):
 def test_isready_is_answered_during_a_search_which_goes_on(host):
     said = host.ask("go infinite")
     said += host.read_until("info depth") + host.ask()
-    depth = max(Variation(line).number("depth") for line in said)
+    depth = max(InfoLine(line).number("depth") for line in said)
     said += host.read_until(f"info depth {depth + 1} ")
     assert not moves_in(said)
     host.answer("stop")
@@ -70,7 +70,7 @@ def test_commands_sent_during_a_search_take_effect_after_it(host):
     changes = ["setoption name Hash value 2", "setoption name MultiPV value 2", "ucinewgame"]
     said += host.ask(*changes, position_command(BOARDS[1]))
     host.send("stop")
-    first = Answer(said + host.read_until("bestmove")).check(BOARDS[0])
+    first = SearchOutput(said + host.read_until("bestmove")).check(BOARDS[0])
     assert {variation.number("multipv") for variation in first.variations} == {1}
     assert host.answer("go depth 2").check(BOARDS[1]).variations[-1].number("multipv") == 2
 
@@ -116,7 +116,7 @@ def test_at_the_end_of_input_a_bounded_search_finishes(start):
     host = start()
     host.write(f"go depth {SHALLOW}".encode())  # Not even a line end.
     host.close_input()
-    assert Answer(host.read_to_end()).check(chess.Board()).best.number("depth") == SHALLOW
+    assert SearchOutput(host.read_to_end()).check(chess.Board()).best.number("depth") == SHALLOW
 
 
 @pytest.mark.parametrize("go", ["go infinite", "go ponder movetime 100"])
@@ -124,7 +124,7 @@ def test_at_the_end_of_input_an_unbounded_search_stops(start, go):
     host = start()
     host.send(go)
     host.close_input()
-    Answer(host.read_to_end()).check(chess.Board())
+    SearchOutput(host.read_to_end()).check(chess.Board())
 
 
 @pytest.mark.parametrize("work", ["go depth 99", "go perft 12", "bench 60", "genfens 1000000"])

@@ -4,7 +4,7 @@ import sys
 import chess
 import pytest
 
-from bench.processes.host import Answer
+from bench.processes.host import SearchOutput
 from coachwhip.client import PeerError
 from tests.uci.helpers import MATE_IN_ONE
 
@@ -27,6 +27,6 @@ def test_a_short_run_finds_no_fault(mode, count):
     ],
 )
 def test_the_checks_catch_a_wrong_answer(clock, variation, move, fault):
-    answer = Answer([f"info depth 1 multipv 1 score {variation}", f"bestmove {move}"])
+    answer = SearchOutput([f"info depth 1 multipv 1 score {variation}", f"bestmove {move}"])
     with pytest.raises(PeerError, match=fault):
         answer.check(chess.Board(MATE_IN_ONE.replace("0 1", f"{clock} 90")))

@@ -7,7 +7,7 @@ import chess
 import chess.polyglot
 import pytest
 
-from bench.processes.host import Answer, Variation
+from bench.processes.host import InfoLine, SearchOutput
 from coachwhip.client import position_command
 from tests.reference import reference_path
 from tests.uci.helpers import (
@@ -88,7 +88,7 @@ def test_huge_limits_do_not_wrap_round(host, limits):
     said = host.read_until((f"info depth {SHALLOW} ", "bestmove"))
     assert said[-1].startswith("info")
     host.send("stop")
-    Answer(said + host.read_until("bestmove")).check(chess.Board())
+    SearchOutput(said + host.read_until("bestmove")).check(chess.Board())
 
 
 @needs_proc
@@ -105,7 +105,7 @@ def test_info_keeps_coming_while_one_iteration_goes_on(host):
     host.send("setoption name MultiPV value 20", "go infinite")
     while " currmove " not in (line := host.read_line()):
         pass
-    report = Variation(line)
+    report = InfoLine(line)
     assert chess.Move.from_uci(line.split()[4]) in chess.Board().legal_moves
     assert 1 <= report.number("currmovenumber") <= 20 and report.number("nodes") > 0
     host.answer("stop")
@@ -140,7 +140,7 @@ def test_movetime_counts_from_ponderhit(host):
     said = host.ask()
     assert not any(line.startswith("bestmove") for line in said)
     host.send("ponderhit")
-    Answer(said + host.read_until("bestmove")).check(chess.Board())
+    SearchOutput(said + host.read_until("bestmove")).check(chess.Board())
 
 
 @pytest.mark.parametrize("is_reversed", [False, True])
@@ -205,7 +205,7 @@ def test_no_move_comes_until_it_is_asked_for(host, fen, go, release):
     said += host.ask()
     assert not any(line.startswith("bestmove") for line in said)
     host.send(release)
-    Answer(said + host.read_until("bestmove")).check(chess.Board(fen))
+    SearchOutput(said + host.read_until("bestmove")).check(chess.Board(fen))
 
 
 @needs_proc
@@ -224,4 +224,4 @@ def test_no_cpu_is_burnt_once_nothing_is_left_to_search(host, fen, go):
     said += host.ask()
     assert not any(line.startswith("bestmove") for line in said)
     host.send("stop")
-    Answer(said + host.read_until("bestmove")).check(chess.Board(fen))
+    SearchOutput(said + host.read_until("bestmove")).check(chess.Board(fen))

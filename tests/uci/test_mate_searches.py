@@ -3,7 +3,7 @@
 import chess
 import pytest
 
-from bench.processes.host import Answer
+from bench.processes.host import SearchOutput
 from bench.tablebases import known_mates
 from coachwhip.client import position_command
 from coachwhip.driver.limits import Limits
@@ -45,7 +45,7 @@ def test_a_script_gets_its_mate(start):
     host = start()
     host.send(f"position fen {MATE_IN_TWO}", "go mate 2")
     host.close_input()
-    assert Answer(host.read_to_end()).check(chess.Board(MATE_IN_TWO)).best.mate == 2
+    assert SearchOutput(host.read_to_end()).check(chess.Board(MATE_IN_TWO)).best.mate == 2
 
 
 def ask_for_mate(host, board, limits):

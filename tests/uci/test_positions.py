@@ -29,7 +29,7 @@ def test_a_fen_may_lack_counters_or_have_a_tail(host, tail):
         ("R1n1k2r/8/8/8/8/8/8/4K2R", "Kk"),
     ],
 )
-def test_castling_rights_without_their_men_are_dropped(host, placement, kept):
+def test_castling_rights_without_their_pieces_are_dropped(host, placement, kept):
     expected = chess.Board(f"{placement} w {kept} - 0 1")
     assert shown_fen(host, f"position fen {placement} w KQkq -") == expected.fen()
     host.send("go perft 2")
@@ -90,7 +90,7 @@ def test_a_promotion_may_be_a_capital(host):
     [
         ("fen 8/8/8/8/8/8/8/4K3 w - -", "Black has no kings"),
         ("fen 4k3/8/8/8/8/8/8/2K1K3 w - -", "White has 2 kings"),
-        ("fen 4k3/8/8/8/8/N7/PPPPPPPP/RNBQKBNR w - -", "17 men"),
+        ("fen 4k3/8/8/8/8/N7/PPPPPPPP/RNBQKBNR w - -", "17 pieces"),
         ("fen P3k3/8/8/8/8/8/8/4K3 w - -", "back rank"),
         ("fen 4k3/8/8/8/8/8/8/K3R3 w - -", "not to move is in check"),
         ("fen 4k3/8/8/8/8/8/4K3 w - -", "8 ranks"),

@@ -1,8 +1,9 @@
 """Which squares a piece attacks.
 
-A slider's are worked out by subtraction (hyperbola quintessence): taking its own bit from the men
-on its line borrows from the nearest one above it, and so flips every square up to that man. The
-board turned upside down gives the other direction. A rank cannot be turned so, and has a table.
+A slider's are worked out by subtraction (hyperbola quintessence): taking its own bit from the
+pieces on its line borrows from the nearest one above it, and so flips every square up to that
+piece. The board turned upside down gives the other direction. A rank cannot be turned so, and has a
+table.
 """
 
 from coachwhip.board import rays
@@ -44,7 +45,7 @@ SLIDER_RAYS = table(
 BETWEEN = table(Bitboard, (64, 64), rays.between)
 RAY_THROUGH = table(Bitboard, (64, 64), rays.ray_through)
 LINES = table(Bitboard, (64, 4), lambda square, line: rays.slides(square, rays.LINE_STEPS[line]))
-# By the men on files b to g, and the slider's file.
+# By the pieces on files b to g, and the slider's file.
 RANK_ATTACKS = table(
     U8, (64, 8), lambda inner, file: rays.slides(file, rays.LINE_STEPS[RANK], inner << 1)
 )
@@ -52,8 +53,8 @@ RANK_ATTACKS = table(
 
 @inline_kernel
 def line_attacks(square: Square, occupied: Bitboard, line: Int) -> Bitboard:
-    men = occupied & LINES[square][line]
-    upwards, downwards = men - bit(square), swap_bytes(swap_bytes(men) - bit(square ^ 56))
+    pieces = occupied & LINES[square][line]
+    upwards, downwards = pieces - bit(square), swap_bytes(swap_bytes(pieces) - bit(square ^ 56))
     return (upwards ^ downwards) & LINES[square][line]
 
 

@@ -1,4 +1,4 @@
-"""Direct checks: the squares from which each kind of man would attack the enemy king."""
+"""Direct checks: the squares from which each kind of piece would attack the enemy king."""
 
 from typing import Annotated
 
@@ -36,7 +36,7 @@ def find_checking_squares(position: Position, checks: CheckingSquares) -> None:
 
 @kernel
 def add_quiet_checks(position: Position, moves: MoveList) -> None:
-    """For a side that is not in check itself. The heavier men come later."""
+    """For a side that is not in check itself. The heavier pieces come later."""
     checks, empty = local(CheckingSquares), ~occupancy(position)
     find_checking_squares(position, checks)
     king, pawns = king_square(position, position.side), pieces(position, position.side, PAWN)

@@ -23,8 +23,10 @@ def check_playable(board: chess.Board) -> None:
         name = "White" if colour else "Black"
         if (kings := (board.kings & board.occupied_co[colour]).bit_count()) != 1:
             raise PositionError(f"{name} has {kings or 'no'} kings, and needs exactly one king")
-        if (men := board.occupied_co[colour].bit_count()) > MAX_PIECES_A_SIDE:
-            raise PositionError(f"{name} has {men} men, and may have {MAX_PIECES_A_SIDE} at most")
+        if (count := board.occupied_co[colour].bit_count()) > MAX_PIECES_A_SIDE:
+            raise PositionError(
+                f"{name} has {count} pieces, and may have {MAX_PIECES_A_SIDE} at most"
+            )
     if stranded := board.pawns & chess.BB_BACKRANKS:
         raise PositionError(
             f"a pawn is on a back rank, at {chess.square_name(chess.lsb(stranded))}"

@@ -37,7 +37,7 @@ from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
 
 NOISY, QUIET = 1, 2
-# So many moves of one man are written at a time: see `add_all`.
+# So many moves of one piece are written at a time: see `add_all`.
 FEW, MANY = 2, 8
 
 

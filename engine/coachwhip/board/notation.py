@@ -45,7 +45,7 @@ def read_position(
 ) -> chess.Board:
     """A playable board from `startpos`, a FEN, an X-FEN, a Shredder-FEN or a line of EPD.
 
-    Fields may be left off the end. Castling rights and an en passant square that the men on the
+    Fields may be left off the end. Castling rights and an en passant square that the pieces on the
     board rule out are dropped. If `chess960` is None, the castling rights decide it. `warn` is told
     of dropped rights that would hold in Chess960.
     """
@@ -122,7 +122,7 @@ def _plain_placement(placement: str) -> str:
     for number, rank in zip(range(8, 0, -1), ranks, strict=True):
         squares = rank.translate(_EMPTY_SQUARES)
         if strange := squares.strip("1pnbrqkPNBRQK"):
-            raise PositionError(f"{quoted(strange[0])} on rank {number} of the FEN is not a man")
+            raise PositionError(f"{quoted(strange[0])} on rank {number} of the FEN is not a piece")
         if len(squares) != 8:
             raise PositionError(f"rank {number} of the FEN has {len(squares)} squares, not 8")
     return re.sub("1+", lambda run: str(len(run[0])), "/".join(ranks).translate(_EMPTY_SQUARES))

@@ -54,7 +54,7 @@ def immediate_gain(position: Position, move: Move) -> Int:
 
 @inline_kernel
 def pinned_defenders(position: Position, target: Square, occupied: Bitboard) -> Bitboard:
-    """The men who could not take back on `target`, once a move there has left these occupied."""
+    """The pieces who could not take back on `target`, once a move there has left these occupied."""
     king = king_square(position, position.side ^ 1)
     aiming = BISHOP_RAYS[king] & diagonal_sliders(position)
     aiming |= ROOK_RAYS[king] & straight_sliders(position)
@@ -71,7 +71,7 @@ def pinned_defenders(position: Position, target: Square, occupied: Bitboard) -> 
 def see_at_least(position: Position, move: Move, threshold: Int) -> Bool:
     """Whether the move gains at least `threshold`.
 
-    A man that is pinned at the start takes no part. Later pins and promotions are ignored.
+    A piece that is pinned at the start takes no part. Later pins and promotions are ignored.
     """
     if flag_of(move) == CASTLING:
         return threshold <= 0

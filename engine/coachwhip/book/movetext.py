@@ -38,7 +38,7 @@ IS_DIGIT = table(Bool, 256, lambda code: bytes([code]).isdigit())
 IS_IDLE = table(Bool, 256, lambda code: code in b" \t\n.!?")
 
 
-class Game(Record):
+class MainLine(Record):
     depth: Int
     # False if its moves do not matter, and only its end is looked for.
     is_followed: Bool
@@ -53,16 +53,16 @@ class Game(Record):
 
 
 @kernel
-def play(game: Game, move: Move) -> None:
-    position = game.positions[game.plies & 1]
-    if game.plies < game.depth:
-        game.keys[game.plies] = polyglot_key(position, game.passed)
-        game.moves[game.plies] = polyglot_move(move)
+def play(main_line: MainLine, move: Move) -> None:
+    position = main_line.positions[main_line.plies & 1]
+    if main_line.plies < main_line.depth:
+        main_line.keys[main_line.plies] = polyglot_key(position, main_line.passed)
+        main_line.moves[main_line.plies] = polyglot_move(move)
     origin, target = origin_of(move), target_of(move)
     is_leap = kind_of(position.piece_on[origin]) == PAWN and origin ^ target == 16
-    game.passed = (origin + target) // 2 if is_leap else NO_SQUARE
-    game.plies += 1
-    copy_make(position, move, game.positions[game.plies & 1])
+    main_line.passed = (origin + target) // 2 if is_leap else NO_SQUARE
+    main_line.plies += 1
+    copy_make(position, move, main_line.positions[main_line.plies & 1])
 
 
 @inline_kernel
@@ -83,34 +83,34 @@ def is_number(word: Span[U8]) -> Bool:
 
 
 @kernel
-def read_word(scanner: Scanner, word: Span[U8], game: Game) -> Bool:
+def read_word(scanner: Scanner, word: Span[U8], main_line: MainLine) -> Bool:
     """A move, its number or the result. False if it is anything else."""
     if is_number(word):
         # A second move 1 may begin a game that has no tags, and 0000 is a null move.
         is_blacks = peek(scanner, 0) == DOT and peek(scanner, 1) == DOT
-        may_start_game = len(word) == 1 and word[0] == ONE and game.words > 0 and not is_blacks
+        may_start_game = len(word) == 1 and word[0] == ONE and main_line.words > 0 and not is_blacks
         return word[0] != ZERO and not may_start_game
-    game.result = result_named(word)
-    if game.result != NO_RESULT:
+    main_line.result = result_named(word)
+    if main_line.result != NO_RESULT:
         return True
     bare = without_marks(word)
     if len(bare) == 0 or (is_digit(bare[0]) and bare[0] != ZERO):
         return False
-    game.words += 1
-    if game.is_followed:
-        move = match_move(game.positions[game.plies & 1], bare)
+    main_line.words += 1
+    if main_line.is_followed:
+        move = match_move(main_line.positions[main_line.plies & 1], bare)
         if move == NO_MOVE:
             return False
-        play(game, move)
+        play(main_line, move)
     return True
 
 
 @kernel
-def read_moves(scanner: Scanner, game: Game) -> Bool:
+def read_moves(scanner: Scanner, main_line: MainLine) -> Bool:
     """False unless they end with a result, and the next game or the file's end follows."""
-    game.plies, game.words, game.result = 0, 0, NO_RESULT
+    main_line.plies, main_line.words, main_line.result = 0, 0, NO_RESULT
     open_variations = 0
-    while game.result == NO_RESULT:
+    while main_line.result == NO_RESULT:
         read_run(scanner, IS_IDLE)
         letter = peek(scanner, 0)
         if letter == OPEN_BRACE:
@@ -123,12 +123,12 @@ def read_moves(scanner: Scanner, game: Game) -> Bool:
         elif open_variations and take(scanner, CLOSE_PARENTHESIS):
             open_variations -= 1
         elif not open_variations and take(scanner, ASTERISK):
-            game.result = UNFINISHED
+            main_line.result = UNFINISHED
         elif not IN_WORD[letter]:
             return False
         else:
             word = read_run(scanner, IN_WORD)
-            if not open_variations and not read_word(scanner, word, game):
+            if not open_variations and not read_word(scanner, word, main_line):
                 return False
     read_run(scanner, IS_BLANK)
     return peek(scanner, 0) == END or starts_game(scanner)

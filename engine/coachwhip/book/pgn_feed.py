@@ -74,7 +74,7 @@ class PgnFiles:
             usual_start=position_from(chess.Board(), BOOKS),
             plays=span_of(self._batch),
         )
-        self._reader.game.depth = min(selection.depth, movetext.MAX_DEPTH)
+        self._reader.main_line.depth = min(selection.depth, movetext.MAX_DEPTH)
 
     def batches(self) -> Iterator[memoryview]:
         """Of `Play` records. Each is good until the next is asked for."""

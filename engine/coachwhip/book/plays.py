@@ -8,7 +8,7 @@ from coachwhip.board.bitboards import NO_SQUARE, Square
 from coachwhip.board.pieces import WHITE, Colour
 from coachwhip.board.position import Position
 from coachwhip.board.zobrist import Key
-from coachwhip.book.movetext import MAX_DEPTH, Game, read_moves
+from coachwhip.book.movetext import MAX_DEPTH, MainLine, read_moves
 from coachwhip.book.scanner import END, IS_BLANK, Scanner, peek, read_run
 from coachwhip.book.tags import UNFINISHED, WIN, Tags, read_tags, starts_game
 from coachwhip.native.intrinsics import copy
@@ -41,7 +41,7 @@ class Reader(Record):
     setup_passed: Square
     first_side: Colour
     tags: Tags
-    game: Game
+    main_line: MainLine
     games_met: Int
     games_used: Int
     plays: Span[Play]
@@ -49,11 +49,14 @@ class Reader(Record):
 
 
 @kernel
-def is_repeat(game: Game, ply: Int) -> Bool:
+def is_repeat(main_line: MainLine, ply: Int) -> Bool:
     """A move counts once a game, however often its position comes round."""
     earlier = ply - 4
     while earlier >= 0:
-        if game.keys[earlier] == game.keys[ply] and game.moves[earlier] == game.moves[ply]:
+        if (
+            main_line.keys[earlier] == main_line.keys[ply]
+            and main_line.moves[earlier] == main_line.moves[ply]
+        ):
             return True
         earlier -= 2
     return False
@@ -61,14 +64,14 @@ def is_repeat(game: Game, ply: Int) -> Bool:
 
 @kernel
 def record_plays(reader: Reader) -> None:
-    game, tags = reader.game, reader.tags
-    result = game.result if tags.result == UNFINISHED else tags.result
-    for ply in range(min(game.plies, game.depth)):
+    main_line, tags = reader.main_line, reader.tags
+    result = main_line.result if tags.result == UNFINISHED else tags.result
+    for ply in range(min(main_line.plies, main_line.depth)):
         side = reader.first_side ^ ply & 1
-        if reader.colours >> side & 1 and not is_repeat(game, ply):
+        if reader.colours >> side & 1 and not is_repeat(main_line, ply):
             play = reader.plays[reader.play_count]
             reader.play_count += 1
-            play.key, play.move = game.keys[ply], game.moves[ply]
+            play.key, play.move = main_line.keys[ply], main_line.moves[ply]
             play.result = result if side == WHITE or result == UNFINISHED else WIN - result
             play.rating = tags.white_rating if side == WHITE else tags.black_rating
             play.opponent_rating = tags.black_rating if side == WHITE else tags.white_rating
@@ -77,19 +80,21 @@ def record_plays(reader: Reader) -> None:
 @kernel
 def read_game(reader: Reader) -> Int:
     """Returns what it needs, or else READ."""
-    scanner, tags, game = reader.scanner, reader.tags, reader.game
+    scanner, tags, main_line = reader.scanner, reader.tags, reader.main_line
     if not (starts_game(scanner) and read_tags(scanner, tags)):
         return NEEDS_HELP
     has_setup = tags.fen.end > tags.fen.start or tags.variant.end > tags.variant.start
     if has_setup and not reader.is_set_up:
         return NEEDS_SETUP
-    copy(game.positions[0], reader.setup_start if has_setup else reader.usual_start)
-    reader.first_side = game.positions[0].side
-    game.passed = reader.setup_passed if has_setup else NO_SQUARE
-    game.is_followed = min(tags.white_rating, tags.black_rating) >= reader.least_rating
-    if not read_moves(scanner, game):
+    copy(main_line.positions[0], reader.setup_start if has_setup else reader.usual_start)
+    reader.first_side = main_line.positions[0].side
+    main_line.passed = reader.setup_passed if has_setup else NO_SQUARE
+    main_line.is_followed = min(tags.white_rating, tags.black_rating) >= reader.least_rating
+    if not read_moves(scanner, main_line):
         return NEEDS_HELP
-    is_disputed = max(tags.result, game.result) < UNFINISHED and tags.result != game.result
+    is_disputed = (
+        max(tags.result, main_line.result) < UNFINISHED and tags.result != main_line.result
+    )
     return NEEDS_HELP if is_disputed else READ
 
 
@@ -108,7 +113,7 @@ def read_games(reader: Reader) -> Int:
             return need
         reader.is_set_up = False
         reader.games_met += 1
-        if reader.game.is_followed:
+        if reader.main_line.is_followed:
             reader.games_used += 1
             record_plays(reader)
     return NEEDS_ROOM

@@ -36,11 +36,11 @@ def polyglot_key(position: Position, passed: Square) -> Key:
     """
     us = position.side
     key = KEYS[WHITE_TO_MOVE_KEY] if us == WHITE else 0
-    men = occupancy(position)
-    while men:
-        square = lowest_bit(men)
+    left = occupancy(position)
+    while left:
+        square = lowest_bit(left)
         key ^= KEYS[64 * (position.piece_on[square] ^ 1) + square]  # Polyglot counts Black first.
-        men = without_lowest(men)
+        left = without_lowest(left)
     rooks = position.castling_rooks
     while rooks:
         colour = colour_of(position.piece_on[lowest_bit(rooks)])

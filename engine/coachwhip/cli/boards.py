@@ -6,7 +6,7 @@ import chess
 from rich.console import Console
 from rich.text import Text
 
-# Dark square, then light. Each is a mid-tone, on which both white and black men can be seen.
+# Dark square, then light. Each is a mid-tone, on which both white and black pieces can be seen.
 PLAIN = ("#875f3c", "#af875f")
 LAST_MOVE = ("#878700", "#afaf00")
 MARKED = ("#5f87af", "#5fafd7")

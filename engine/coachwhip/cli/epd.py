@@ -23,7 +23,7 @@ from coachwhip.cli.search_arguments import (
 from coachwhip.engine import Engine
 from coachwhip.pool import in_order
 from coachwhip.review.findings import Finding
-from coachwhip.suites.marks import Mark, Totals, add_up, mark_answer
+from coachwhip.suites.marks import Mark, Totals, add_up, mark_attempt
 from coachwhip.suites.problems import Puzzle, read_suite
 from coachwhip.suites.solvers import OutsideSolver, OwnSolver, Solver
 
@@ -60,7 +60,7 @@ def run_suite(options: argparse.Namespace) -> None:
     marks: list[Mark] = []
 
     def attempt(solver: Solver, puzzle: Puzzle) -> Mark:
-        return mark_answer(puzzle, solver.solve(puzzle, limits))
+        return mark_attempt(puzzle, solver.solve(puzzle, limits))
 
     with ExitStack() as engines:
         count = min(options.jobs, len(puzzles))

@@ -72,7 +72,7 @@ def probe(options: argparse.Namespace) -> None:
     board = board_reached(" ".join(options.fen), warn=warn)
     if castling_rooks(board):
         raise PositionError(
-            f"the position has {board.occupied.bit_count()} men and castling rights,"
+            f"the position has {board.occupied.bit_count()} pieces and castling rights,"
             " and tables have no position in which castling is still possible"
         )
     try:
@@ -111,9 +111,9 @@ def show_syzygy(
 
 
 def show_mates(board: chess.Board, options: argparse.Namespace) -> None:
-    if (men := board.occupied.bit_count()) > MOST_PIECES:
+    if (count := board.occupied.bit_count()) > MOST_PIECES:
         raise MissingTableError(
-            f"the position has {men} men, and tables have {MOST_PIECES} at most:"
+            f"the position has {count} pieces, and tables have {MOST_PIECES} at most:"
             " name a --folder with its Syzygy files"
         )
     shelf = shelve(load_tables(options.folder))

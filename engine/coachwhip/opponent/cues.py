@@ -47,7 +47,7 @@ def cues_of(board: chess.Board, opinions: Sequence[Opinion]) -> list[list[float]
 
 
 def places_of(board: chess.Board, move: chess.Move) -> tuple[int, int]:
-    """The man on its origin and on its target, as its own side sees the board: 0 to 767."""
+    """The piece on its origin and on its target, as its own side sees the board: 0 to 767."""
     first = 64 * ((board.piece_type_at(move.from_square) or chess.PAWN) - 1)
     flip = 0 if board.turn else 56
     return first + (move.from_square ^ flip), 384 + first + (move.to_square ^ flip)
@@ -69,7 +69,7 @@ def _worth(board: chess.Board, square: chess.Square) -> int:
 
 
 def _peril(board: chess.Board, square: chess.Square, owner: chess.Color) -> int:
-    """The pawns that the man there seems about to lose: it is unguarded, or the greater."""
+    """The pawns that the piece there seems about to lose: it is unguarded, or the greater."""
     if not (attackers := board.attackers_mask(not owner, square)):
         return 0
     if not board.attackers_mask(owner, square):
@@ -78,8 +78,10 @@ def _peril(board: chess.Board, square: chess.Square, owner: chess.Color) -> int:
     return max([0, *(_worth(board, square) - _worth(board, other) for other in others)])
 
 
-def _most_peril(board: chess.Board, men: chess.Bitboard, owner: chess.Color) -> float:
-    return math.sqrt(max([0, *(_peril(board, man, owner) for man in chess.scan_forward(men))]))
+def _most_peril(board: chess.Board, pieces: chess.Bitboard, owner: chess.Color) -> float:
+    return math.sqrt(
+        max([0, *(_peril(board, square, owner) for square in chess.scan_forward(pieces))])
+    )
 
 
 class Scene:
@@ -97,8 +99,8 @@ class Scene:
             board.push(last)
         self._latest = chess.BB_SQUARES[last.to_square] if last else 0
         self._threatened = board.attacks_mask(last.to_square) if last else 0
-        men = chess.scan_forward(board.occupied_co[us])
-        self.loose = sum(chess.BB_SQUARES[man] for man in men if _peril(board, man, us))
+        pieces = chess.scan_forward(board.occupied_co[us])
+        self.loose = sum(chess.BB_SQUARES[square] for square in pieces if _peril(board, square, us))
         self._kings = [board.king(side) or 0 for side in (us, not us)]
 
     def cues_of(self, move: chess.Move, reply: chess.Move | None) -> list[float]:
@@ -175,7 +177,7 @@ class Scene:
         ]
 
     def _refutation(self, move: chess.Move, reply: chess.Move | None) -> list[float]:
-        """A loss is easier to foresee if the answer is a plain capture of the man that moved."""
+        """A loss is easier to foresee if the answer is a plain capture of the piece that moved."""
         board = self._board
         if not reply:
             return [0, 0, 0, 0]

@@ -1,6 +1,6 @@
 """Which move a person would pick: a network of one small layer, and counts of opening moves.
 
-`bench/people.py fit` makes people.json from games played on Lichess, which are CC0.
+`python -m bench.people fit` makes people.json from games played on Lichess, which are CC0.
 """
 
 import json

@@ -71,7 +71,7 @@ def numbered(number: int, colour: chess.Color, san: str, is_after_break: bool = 
 
 
 def read_game(text: str) -> Game:
-    """One passage of `splitting`. Raises PositionError if its main line cannot be played."""
+    """Reads one passage. Raises PositionError if its main line cannot be played."""
     game, tokens = Game(), tokens_of(text)
     notes, board, last_result = game.preface, None, ""
     for token in tokens:

@@ -14,7 +14,7 @@ from coachwhip.native.memory import reserve, span_of
 UNBOUNDED = 1e300
 
 
-class Finding(Record):
+class MemoEntry(Record):
     tag: Key
     at_least: Float
     at_most: Float
@@ -22,29 +22,29 @@ class Finding(Record):
 
 
 class Memo(Record):
-    findings: Span[Finding]
+    entries: Span[MemoEntry]
     era: Int  # Part of every tag, so that changing it forgets everything at once.
 
 
 def new_memo(size: int) -> Memo:
-    return Memo(findings=span_of(reserve(size * size_of(Finding))))
+    return Memo(entries=span_of(reserve(size * size_of(MemoEntry))))
 
 
 @kernel
-def recall(memo: Memo, key: Key, depth: Int) -> Finding:
+def recall(memo: Memo, key: Key, depth: Int) -> MemoEntry:
     """What is known of a position at this depth. It takes the place of any other in its slot."""
     tag = key ^ scramble(-256 * memo.era - depth - 2)  # The board's own keys count upwards.
-    finding = memo.findings[multiply_high(tag, len(memo.findings))]
-    if finding.tag != tag:
-        finding.tag, finding.best_move = tag, NO_MOVE
-        finding.at_least, finding.at_most = -UNBOUNDED, UNBOUNDED
-    return finding
+    entry = memo.entries[multiply_high(tag, len(memo.entries))]
+    if entry.tag != tag:
+        entry.tag, entry.best_move = tag, NO_MOVE
+        entry.at_least, entry.at_most = -UNBOUNDED, UNBOUNDED
+    return entry
 
 
 @kernel
-def note_value(finding: Finding, value: Float, alpha: Float, beta: Float) -> None:
+def note_value(entry: MemoEntry, value: Float, alpha: Float, beta: Float) -> None:
     """`value` came from a search with this window. Inside the window it is exact."""
     if value > alpha:
-        finding.at_least = value
+        entry.at_least = value
     if value < beta:
-        finding.at_most = value
+        entry.at_most = value

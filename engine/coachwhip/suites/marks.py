@@ -8,7 +8,7 @@ from typing import Literal
 
 from coachwhip.driver.reports import Score
 from coachwhip.suites.problems import Puzzle
-from coachwhip.suites.solvers import Answer, Opinion
+from coachwhip.suites.solvers import Attempt, BestSoFar
 
 MateVerdict = Literal["exact", "longer", "shorter", "wrong_sign", "missed"]
 
@@ -16,10 +16,10 @@ MateVerdict = Literal["exact", "longer", "shorter", "wrong_sign", "missed"]
 @dataclass(frozen=True)
 class Mark:
     puzzle: Puzzle
-    final: Opinion
+    final: BestSoFar
     nodes: int
     solved_after: float | None
-    """The seconds from which the answer was right and stayed right. None if it ended wrong."""
+    """The seconds from which the move was right and stayed right. None if it ended wrong."""
 
     @property
     def is_solved(self) -> bool:
@@ -69,13 +69,16 @@ def judge_mate(given: int, score: Score | None) -> MateVerdict:
     return "longer" if abs(score.mate) > abs(given) else "shorter"
 
 
-def mark_answer(puzzle: Puzzle, answer: Answer) -> Mark:
-    def is_right(opinion: Opinion) -> bool:
-        has_mate = not puzzle.mate or judge_mate(puzzle.mate, opinion.score) in ("exact", "shorter")
-        return has_mate and puzzle.accepts(opinion.move)
+def mark_attempt(puzzle: Puzzle, attempt: Attempt) -> Mark:
+    def is_right(choice: BestSoFar) -> bool:
+        has_mate = not puzzle.mate or judge_mate(puzzle.mate, choice.score) in (
+            "exact",
+            "shorter",
+        )
+        return has_mate and puzzle.accepts(choice.move)
 
-    right = list(takewhile(is_right, reversed(answer.opinions)))
-    return Mark(puzzle, answer.opinions[-1], answer.nodes, right[-1].seconds if right else None)
+    right = list(takewhile(is_right, reversed(attempt.choices)))
+    return Mark(puzzle, attempt.choices[-1], attempt.nodes, right[-1].seconds if right else None)
 
 
 def add_up(marks: Sequence[Mark]) -> Totals:

@@ -19,7 +19,7 @@ GRACE_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class Opinion:
+class BestSoFar:
     """What an engine would play, some time into its search."""
 
     move: chess.Move | None
@@ -30,38 +30,38 @@ class Opinion:
 
 
 @dataclass(frozen=True)
-class Answer:
-    opinions: Sequence[Opinion]
+class Attempt:
+    choices: Sequence[BestSoFar]
     """In order of time. The last is the move played."""
     nodes: int
 
 
 class Solver(Protocol):
-    def solve(self, puzzle: Puzzle, limits: Limits) -> Answer: ...
+    def solve(self, puzzle: Puzzle, limits: Limits) -> Attempt: ...
 
     def stop(self) -> None: ...
 
 
 class OwnSolver(Analyst):
-    def solve(self, puzzle: Puzzle, limits: Limits) -> Answer:
-        opinions = []
+    def solve(self, puzzle: Puzzle, limits: Limits) -> Attempt:
+        choices = []
 
         def note(progress: Progress) -> None:
             for line in progress.lines[:1]:
                 move, uses_tables = line.moves[0], progress.tablebase_hits > 0
-                opinions.append(
-                    Opinion(move, line.score, line.depth, progress.seconds, uses_tables)
+                choices.append(
+                    BestSoFar(move, line.score, line.depth, progress.seconds, uses_tables)
                 )
 
         self.engine.new_game()
-        return Answer(opinions, self.search(puzzle.board, limits, note).nodes)
+        return Attempt(choices, self.search(puzzle.board, limits, note).nodes)
 
 
 class OutsideSolver:
     def __init__(self, engine: Client) -> None:
         self._engine = engine
 
-    def solve(self, puzzle: Puzzle, limits: Limits) -> Answer:
+    def solve(self, puzzle: Puzzle, limits: Limits) -> Attempt:
         watchdog = threading.Timer((limits.movetime or 0) + GRACE_SECONDS, self.stop)
         try:
             self._prepare(puzzle.board)
@@ -85,12 +85,12 @@ class OutsideSolver:
         self._engine.new_game()
         self._engine.patience = None  # A search to a depth may take any time.
 
-    def _listen(self, board: chess.Board, limits: Limits) -> Answer:
+    def _listen(self, board: chess.Board, limits: Limits) -> Attempt:
         milliseconds = limits.movetime and max(1, round(1000 * limits.movetime))
         asked = {"depth": limits.depth, "nodes": limits.nodes, "movetime": milliseconds}
         words = " ".join(f"{name} {value}" for name, value in asked.items() if value)
-        opinions, started_at = [], time.perf_counter()
+        choices, started_at = [], time.perf_counter()
         for report in self._engine.search(board, words):
             seconds = time.perf_counter() - started_at
-            opinions.append(Opinion(report.move, report.score, report.depth, seconds))
-        return Answer(opinions, report.nodes)
+            choices.append(BestSoFar(report.move, report.score, report.depth, seconds))
+        return Attempt(choices, report.nodes)

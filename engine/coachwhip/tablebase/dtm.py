@@ -29,7 +29,7 @@ class DistanceTable(Record):
 
 @kernel
 def shelf_place(first: Int, second: Int) -> Int:
-    """From the two men besides the kings. With three men the second is NO_PIECE."""
+    """From the two pieces besides the kings. With three pieces the second is NO_PIECE."""
     return first * (NO_PIECE + 1) + second
 
 
@@ -39,9 +39,9 @@ def shelve(tables: Mapping[Ending, bytes]) -> Span[DistanceTable]:
     for ending, packed in tables.items():
         for swap in (1, 0):
             entry = DistanceTable(packed=span_of(packed), lineup=lineup_of(ending), swap=swap)
-            for men in permutations(pieces_named(ending.white, ending.black)):
-                second = men[1] ^ swap if len(men) > 1 else NO_PIECE
-                shelf[shelf_place(men[0] ^ swap, second)] = entry
+            for pieces in permutations(pieces_named(ending.white, ending.black)):
+                second = pieces[1] ^ swap if len(pieces) > 1 else NO_PIECE
+                shelf[shelf_place(pieces[0] ^ swap, second)] = entry
     return span_of(shelf)
 
 
@@ -52,9 +52,9 @@ def stored_value(shelf: Span[DistanceTable], position: Position) -> Value:
         return NO_VALUE
     if lacks_mating_material(position):
         return DRAW
-    men = occupancy(position) ^ position.by_kind[KING]
-    second = position.piece_on[highest_bit(men)] if has_several(men) else NO_PIECE
-    entry = shelf[shelf_place(position.piece_on[lowest_bit(men)], second)]
+    pieces = occupancy(position) ^ position.by_kind[KING]
+    second = position.piece_on[highest_bit(pieces)] if has_several(pieces) else NO_PIECE
+    entry = shelf[shelf_place(position.piece_on[lowest_bit(pieces)], second)]
     if len(entry.packed) == 0:
         return NO_VALUE
     return read_value(entry.packed, index_of(entry.lineup, position, entry.swap))

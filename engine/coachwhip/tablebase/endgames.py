@@ -58,16 +58,16 @@ class Endgames:
     ) -> RootVerdict | None:
         """Judge these legal moves. None if the tables do not cover them all."""
         board = situation.board
-        men = board.occupied.bit_count()
-        if men > max(self.tables.most_pieces, MOST_PIECES) or not moves or castling_rooks(board):
+        count = board.occupied.bit_count()
+        if count > max(self.tables.most_pieces, MOST_PIECES) or not moves or castling_rooks(board):
             return None
-        if men > (tables := self._tables_for(board)).most_pieces:
+        if count > (tables := self._tables_for(board)).most_pieces:
             return None
         repeated = [each for each in situation.repeated() if not each.castling_rooks]
         mate_judge = MateJudge(self._program, tables, situation, repeated)
         verdict = mate_judge.judge(moves, line_count, is_hurried=should_stop())
         is_open = not verdict or verdict.outcome == UNKNOWN
-        if is_open and self._syzygy and men <= self.tables.syzygy_pieces:
+        if is_open and self._syzygy and count <= self.tables.syzygy_pieces:
             tables = verdict.tables if verdict else tables
             judged = self._syzygy.judge(tables, board, moves, repeated, should_stop, line_count)
             verdict = judged or verdict
@@ -96,7 +96,7 @@ class Endgames:
         self._own = found | self._shipped
         self._shelf = shelve(self._own)
         self._demanded: dict[Ending, Span[DistanceTable]] = {}
-        self._own_men = max((ending.men for ending in self._own), default=0)
+        self._own_pieces = max((ending.piece_count for ending in self._own), default=0)
 
     def _load_syzygy(self, folders: str) -> None:
         self._syzygy = None
@@ -108,13 +108,13 @@ class Endgames:
             self._syzygy = SyzygyJudge(files, self._program, self._notice)
 
     def _table_set(self) -> TableSet:
-        tables = TableSet(most_pieces=self._own_men, shelf=self._shelf, safe_plies=NO_VALUE)
+        tables = TableSet(most_pieces=self._own_pieces, shelf=self._shelf, safe_plies=NO_VALUE)
         if self._syzygy:
             tables.syzygy = self._syzygy.files.tables
             tables.syzygy_pieces = min(
                 self._syzygy.files.most_pieces, self._settings.syzygy_probe_limit
             )
-            tables.rationed_men = self._settings.syzygy_probe_limit
+            tables.rationed_pieces = self._settings.syzygy_probe_limit
             tables.least_depth = self._settings.syzygy_probe_depth
             tables.obeys_fifty_moves = self._settings.syzygy_fifty_move_rule
             tables.most_pieces = max(tables.most_pieces, tables.syzygy_pieces)

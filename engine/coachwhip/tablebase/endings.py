@@ -1,4 +1,4 @@
-"""The endings of three and four men, by name."""
+"""The endings of three and four pieces, by name."""
 
 import re
 from dataclasses import dataclass
@@ -16,12 +16,14 @@ ENDING_NAME = re.compile(r"K([QRBNP]*)V?K([QRBNP]*)", re.IGNORECASE)
 
 def pieces_named(white: str, black: str) -> list[Piece]:
     sides = [(WHITE, white), (BLACK, black)]
-    return [piece_of(colour, LETTERS.index(letter)) for colour, men in sides for letter in men]
+    return [
+        piece_of(colour, LETTERS.index(letter)) for colour, letters in sides for letter in letters
+    ]
 
 
 @dataclass(frozen=True)
 class Ending:
-    """Each side's men besides its king. White is the stronger side; one table serves both."""
+    """Each side's pieces besides its king. White is the stronger side; one table serves both."""
 
     white: str
     black: str
@@ -30,7 +32,7 @@ class Ending:
         return f"K{self.white}K{self.black}"
 
     @property
-    def men(self) -> int:
+    def piece_count(self) -> int:
         return len(str(self))
 
     @property
@@ -57,16 +59,18 @@ class Ending:
 
 
 def ending_of(one: str, other: str) -> Ending:
-    """From the two sides' men, in any order."""
-    sides = ["".join(sorted(men, key=LETTERS.index, reverse=True)) for men in (one, other)]
-    sides.sort(key=lambda men: (len(men), [*map(LETTERS.index, men)]), reverse=True)
+    """From the two sides' pieces, in any order."""
+    sides = ["".join(sorted(letters, key=LETTERS.index, reverse=True)) for letters in (one, other)]
+    sides.sort(key=lambda letters: (len(letters), [*map(LETTERS.index, letters)]), reverse=True)
     return Ending(*sides)
 
 
 def ending_on(board: chess.BaseBoard) -> Ending:
-    letters = [piece.symbol() for piece in board.piece_map().values()]
-    men = "".join(letter for letter in letters if letter not in "Kk")
-    return ending_of("".join(filter(str.isupper, men)), "".join(filter(str.islower, men)).upper())
+    symbols = [piece.symbol() for piece in board.piece_map().values()]
+    letters = "".join(letter for letter in symbols if letter not in "Kk")
+    return ending_of(
+        "".join(filter(str.isupper, letters)), "".join(filter(str.islower, letters)).upper()
+    )
 
 
 def ending_named(name: str) -> Ending:
@@ -75,16 +79,18 @@ def ending_named(name: str) -> Ending:
     if not found:
         raise SettingError(f"{name!r} is not the name of an ending, such as KRK or KQKR")
     if not 1 <= len(found[1] + found[2]) <= MOST_PIECES - 2:
-        raise SettingError(f"{name} does not have three or four men")
+        raise SettingError(f"{name} does not have three or four pieces")
     return ending_of(found[1], found[2])
 
 
 def all_endings() -> list[Ending]:
     """All 35, each after those that it depends on."""
     endings = {
-        ending_of("".join(men[:split]), "".join(men[split:]))
+        ending_of("".join(letters[:split]), "".join(letters[split:]))
         for count in range(1, MOST_PIECES - 1)
-        for men in combinations_with_replacement("QRBNP", count)
+        for letters in combinations_with_replacement("QRBNP", count)
         for split in range(count)
     }
-    return sorted(endings, key=lambda ending: (ending.men, str(ending).count("P"), str(ending)))
+    return sorted(
+        endings, key=lambda ending: (ending.piece_count, str(ending).count("P"), str(ending))
+    )

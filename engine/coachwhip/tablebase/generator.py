@@ -38,7 +38,7 @@ def slices_of(lineup: Lineup) -> tuple[list[int], int]:
         placing = Placing()
         find_placing(lineup, start, placing)
         pawns = range(lineup.pawns)
-        return sum(rank_of(seen_by(colour_of(lineup.men[p]), placing.squares[p])) for p in pawns)
+        return sum(rank_of(seen_by(colour_of(lineup.pieces[p]), placing.squares[p])) for p in pawns)
 
     return sorted(range(0, lineup.side_size, size), key=advancement, reverse=True), size
 

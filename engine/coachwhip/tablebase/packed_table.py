@@ -1,6 +1,6 @@
 """A table in memory: packed, yet any value can be read at once.
 
-A row is the 64 values that differ only in the last man's square. Few of them are distinct, so a
+A row is the 64 values that differ only in the last piece's square. Few of them are distinct, so a
 row is stored as a palette of values, after a bitboard for each bit of a place in that palette.
 
 A packed table starts with a 32-bit word for each row. Its low three bits count the bitboards. The

@@ -22,8 +22,8 @@ class TableSet(Record):
     safe_plies: Int
     syzygy: Span[ResultTable]
     syzygy_pieces: Int
-    # With this many men, Syzygy is probed only where the search has this much depth left.
-    rationed_men: Int
+    # With this many pieces, Syzygy is probed only where the search has this much depth left.
+    rationed_pieces: Int
     least_depth: Int
     obeys_fifty_moves: Bool  # For Syzygy. Our own mates always do.
 
@@ -50,10 +50,10 @@ def surely_runs_out(position: Position, plies: Int) -> Bool:
 @kernel
 def probe_syzygy(tables: TableSet, position: Position, depth: Int) -> Int:
     """Its results hold only while the count is zero."""
-    men = count_pieces(position)
-    if position.halfmove_clock != 0 or men > tables.syzygy_pieces:
+    count = count_pieces(position)
+    if position.halfmove_clock != 0 or count > tables.syzygy_pieces:
         return UNKNOWN
-    if men == tables.rationed_men and depth < tables.least_depth:
+    if count == tables.rationed_pieces and depth < tables.least_depth:
         return UNKNOWN
     result = result_of(tables.syzygy, position)
     if result == NO_RESULT:

@@ -128,15 +128,15 @@ def take_moves_back(analysis: Analysis, index: Int, value: Value) -> None:
     placing.side ^= 1
     other_side = index + (lineup.side_size if placing.side else -lineup.side_size)
     occupied = 0
-    for man in range(lineup.count):
-        occupied |= bit(placing.squares[man])
-    for man in range(lineup.count - 1, lineup.pawns - 1, -1):  # The anchor last, as it is moved.
-        if colour_of(lineup.men[man]) != placing.side:
+    for slot in range(lineup.count):
+        occupied |= bit(placing.squares[slot])
+    for slot in range(lineup.count - 1, lineup.pawns - 1, -1):  # The anchor last, as it is moved.
+        if colour_of(lineup.pieces[slot]) != placing.side:
             continue
-        target, shift = placing.squares[man], digit_shift(lineup, man)
-        origins = piece_attacks(kind_of(lineup.men[man]), target, occupied) & ~occupied
+        target, shift = placing.squares[slot], digit_shift(lineup, slot)
+        origins = piece_attacks(kind_of(lineup.pieces[slot]), target, occupied) & ~occupied
         while origins:
-            if man > 0:
+            if slot > 0:
                 learn_move(analysis, other_side + (lowest_bit(origins) - target << shift), value)
             else:
                 placing.squares[0] = lowest_bit(origins)

@@ -12,7 +12,7 @@ from coachwhip.tablebase.dtm import shelve
 from coachwhip.tablebase.endings import Ending
 from coachwhip.tablebase.index import lineup_of, set_up
 from coachwhip.tablebase.program import TABLEBASE
-from coachwhip.tablebase.survey import Census, count_values, find_contradiction
+from coachwhip.tablebase.survey import ValueCounts, count_values, find_contradiction
 from coachwhip.tablebase.values import DRAW, NO_VALUE, is_win, plies_to_mate
 
 
@@ -34,14 +34,14 @@ def board_at(ending: Ending, index: int) -> chess.Board | None:
 
 
 def results_of(ending: Ending, side: Colour, tables: Mapping[Ending, bytes]) -> Results:
-    census = Census()
-    TABLEBASE[count_values](shelve(tables), lineup_of(ending), side, census)
-    # Two men of a kind can change places, and leave the position as it was.
+    found = ValueCounts()
+    TABLEBASE[count_values](shelve(tables), lineup_of(ending), side, found)
+    # Two pieces of a kind can change places, and leave the position as it was.
     orders = 2 if len(set(ending.white)) < len(ending.white) else 1
-    counts = {value: census.placings[value] // orders for value in range(NO_VALUE)}
+    counts = {value: found.placings[value] // orders for value in range(NO_VALUE)}
     wins = {value: count for value, count in counts.items() if count and is_win(value)}
     longest = max(wins, default=None)
-    example = None if longest is None else board_at(ending, census.examples[longest])
+    example = None if longest is None else board_at(ending, found.examples[longest])
     return Results(
         wins=sum(wins.values()),
         draws=counts[DRAW],

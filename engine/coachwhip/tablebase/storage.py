@@ -34,7 +34,7 @@ def ending_in(path: Path) -> Ending:
     try:
         return ending_named(path.stem)
     except SettingError:
-        raise FileError(f"{path} is not named after an ending of three or four men") from None
+        raise FileError(f"{path} is not named after an ending of three or four pieces") from None
 
 
 def read_table(path: Path) -> bytes:

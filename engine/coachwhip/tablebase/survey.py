@@ -16,7 +16,7 @@ from coachwhip.tablebase.symmetry import above_diagonal
 from coachwhip.tablebase.values import CHECKMATED, DRAW, a_ply_earlier, better_of
 
 
-class Census(Record):
+class ValueCounts(Record):
     """For each value: how many placings on the whole board have it, and the index of one."""
 
     placings: Annotated[Array[Int], 256]
@@ -24,16 +24,16 @@ class Census(Record):
 
 
 @kernel
-def count_values(shelf: Span[DistanceTable], lineup: Lineup, side: Int, census: Census) -> None:
+def count_values(shelf: Span[DistanceTable], lineup: Lineup, side: Int, found: ValueCounts) -> None:
     position = local(Position)
     for index in range(side * lineup.side_size, (side + 1) * lineup.side_size):
         if set_up(lineup, index, position):
             value = value_of(shelf, position)
-            census.examples[value] = index
+            found.examples[value] = index
             if lineup.pawns:
-                census.placings[value] += 2
+                found.placings[value] += 2
             else:
-                census.placings[value] += 8 if above_diagonal(king_square(position, WHITE)) else 4
+                found.placings[value] += 8 if above_diagonal(king_square(position, WHITE)) else 4
 
 
 @kernel

@@ -1,4 +1,4 @@
-"""Turning the board so that one man, the anchor, stands in a small part of it.
+"""Turning the board so that one piece, the anchor, stands in a small part of it.
 
 With pawns only left and right can be swapped, which leaves 24 squares for a pawn. Without them
 the board has eight symmetries, which leave the ten squares of the triangle a1, d1, d4.

@@ -7,7 +7,7 @@ from coachwhip.errors import PositionError
 from coachwhip.uci.commands import SetPosition
 
 
-class Game:
+class HostedGame:
     """Hosts send the whole game before each move. Only the moves that differ are played."""
 
     def __init__(self) -> None:

@@ -56,7 +56,7 @@ def diagram_lines(board: chess.Board) -> list[str]:
     ranks = zip("87654321", str(board).splitlines(), strict=True)
     checkers = [chess.square_name(square) for square in board.checkers()]
     return [
-        *(f"{number} | {men}" for number, men in ranks),
+        *(f"{number} | {pieces}" for number, pieces in ranks),
         "--+----------------",
         "# | a b c d e f g h",
         f"Fen: {board.fen()}",

@@ -25,7 +25,7 @@ from coachwhip.uci.commands import (
     SetPosition,
     Word,
 )
-from coachwhip.uci.hosted_game import Game
+from coachwhip.uci.hosted_game import HostedGame
 from coachwhip.uci.options import CHESS960, CLEAR_HASH, SHOW_WDL, Option, Value, find_option
 from coachwhip.uci.output import Output
 
@@ -36,7 +36,7 @@ class Session:
         self._output = output
         self._engine = Engine(on_notice=output.notice)
         output.notice(f"instruction set {instruction_set()}")
-        self._game = Game()
+        self._game = HostedGame()
         self._shows_wdl = False
         self._is_debugging = False
 

@@ -26,7 +26,7 @@ from coachwhip.study.endings.cost_minimax import INFINITY
 from coachwhip.study.endings.costs import breathing_space
 from coachwhip.study.endings.lessons import KQK, KRK, Lesson
 from coachwhip.study.endings.players import MAX_DEPTH, MinimaxPlayer, PerfectDefence
-from coachwhip.study.endings.playouts import Game, Player
+from coachwhip.study.endings.playouts import Player, Playout
 from coachwhip.study.program import STUDY
 
 VERDICTS = {
@@ -106,7 +106,7 @@ def run(options: argparse.Namespace) -> None:
     load_kernels()
     console, tablebase = study_console(), PerfectDefence()
     console.quiet = options.json
-    game = Game(position_from(board, STUDY))
+    game = Playout(position_from(board, STUDY))
     shortest = tablebase.moves_to_mate(game.position)
     white = MinimaxPlayer(options.depth, options.repeats == "avoid")
     report: dict[str, Any] = {"fen": board.fen(), "depth": options.depth}
@@ -147,7 +147,7 @@ def defender(
         engine.patience = options.movetime + ANSWER_SECONDS
         engine.new_game()
 
-        def ask(_game: Game) -> int:
+        def ask(_game: Playout) -> int:
             move = engine.play(board, f"movetime {round(1000 * options.movetime)}").move
             if not move:
                 raise CoachwhipError(f"{quoted(options.engine)} gave no move in {board.fen()}")
@@ -156,7 +156,9 @@ def defender(
         yield ask
 
 
-def describe(lesson: Lesson, label: str, game: Game, searcher: MinimaxPlayer | None = None) -> Ply:
+def describe(
+    lesson: Lesson, label: str, game: Playout, searcher: MinimaxPlayer | None = None
+) -> Ply:
     state = STUDY[placements.state_on_board](game.position)
     terms = None if state == placements.PIECE_LOST else lesson.terms_of(game.position)
     cost = "-inf" if state == placements.CHECKMATE else "+inf"
@@ -169,7 +171,7 @@ def describe(lesson: Lesson, label: str, game: Game, searcher: MinimaxPlayer | N
     return Ply(label, terms, cost, forecast, f"{searcher.search.nodes:,}")
 
 
-def print_start(console: Console, lesson: Lesson, board: chess.Board, game: Game) -> None:
+def print_start(console: Console, lesson: Lesson, board: chess.Board, game: Playout) -> None:
     oxygen = chess.SquareSet(STUDY[breathing_space](game.position) if lesson is KRK else 0)
     console.print(draw_board(console, board, marked=oxygen))
     console.print("\nThe marked squares are the black king's oxygen.\n" if oxygen else "")

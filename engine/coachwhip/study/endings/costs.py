@@ -15,7 +15,7 @@ SUFFOCATION = 100  # A king with no squares is close to stalemate.
 
 @kernel
 def safe_squares(position: Position) -> Bitboard:
-    """For the black king. Only White's men block, so the piece attacks through the king."""
+    """For the black king. Only White's pieces block, so the piece attacks through the king."""
     return ~attacked_squares(position, WHITE, position.by_colour[WHITE])
 
 

@@ -17,7 +17,7 @@ from coachwhip.study.endings.players import (
     OwnCost,
     PerfectDefence,
 )
-from coachwhip.study.endings.playouts import Game, Player
+from coachwhip.study.endings.playouts import Player, Playout
 from coachwhip.study.steps import after
 
 DEPTHS = (1, 2, 3, 4, 5, 6)
@@ -82,7 +82,7 @@ class Exam:
     def grade_minimax(self, depth: int, avoids_repeats: bool, own_cost: OwnCost | None) -> Grade:
         player, nodes = MinimaxPlayer(depth, avoids_repeats, own_cost), []
 
-        def afresh(game: Game) -> int:
+        def afresh(game: Playout) -> int:
             player.forget()  # Or the nodes would depend on the positions that came before.
             move = player(game)
             nodes.append(player.search.nodes)
@@ -99,7 +99,7 @@ class Exam:
     def share_optimal(self, white: Player) -> float:
         optimal = 0
         for position in map(self._lesson.position_at, self.placements):
-            left = self._defence.moves_to_mate(after(position, white(Game(position))))
+            left = self._defence.moves_to_mate(after(position, white(Playout(position))))
             optimal += left is not None and left + 1 == self._defence.moves_to_mate(position)
             self.on_position()
         return optimal / len(self.placements)
@@ -108,7 +108,7 @@ class Exam:
         """The share won, and the moves wasted in those."""
         wasted = []
         for position in map(self._lesson.position_at, self.placements):
-            game = Game(position)
+            game = Playout(position)
             plies = len(list(game.play(white, self._defence)))
             if game.state == CHECKMATE:
                 wasted.append((plies + 1) // 2 - (self._defence.moves_to_mate(position) or 0))

@@ -34,11 +34,11 @@ class Lesson:
 
     def check(self, board: chess.Board) -> None:
         """Raise PositionError unless the board holds this ending."""
-        men = [piece for piece in board.piece_map().values() if piece.piece_type != chess.KING]
+        pieces = [piece for piece in board.piece_map().values() if piece.piece_type != chess.KING]
         needs = f"{self.name} needs a white king and {self.piece_name} against a bare black king"
-        if men == [chess.Piece(self.kind + 1, chess.BLACK)]:
+        if pieces == [chess.Piece(self.kind + 1, chess.BLACK)]:
             raise PositionError(f"{needs}; with the colours swapped, it is {board.mirror().fen()}")
-        if men != [chess.Piece(self.kind + 1, chess.WHITE)]:
+        if pieces != [chess.Piece(self.kind + 1, chess.WHITE)]:
             raise PositionError(f"{needs}, which {board.board_fen()} is not")
 
     def won_placements(self, sample: int | None, seed: int) -> list[int]:

@@ -18,7 +18,7 @@ from coachwhip.study.endings.placements import (
     state_on_board,
 )
 from coachwhip.study.endings.players import PerfectDefence
-from coachwhip.study.endings.playouts import Game
+from coachwhip.study.endings.playouts import Playout
 from coachwhip.study.program import STUDY
 from coachwhip.study.steps import after, legal_moves
 
@@ -66,7 +66,7 @@ def _steps_from(placement: Placement) -> Iterator[tuple[Placement, Move]]:
 def find_departure(position: Position, path: MatingPath, black: PerfectDefence) -> Departure | None:
     for ply, move in enumerate(path.moves):
         if position.side == BLACK:
-            defence = black(Game(position))
+            defence = black(Playout(position))
             best, helpful = (black.moves_to_mate(after(position, each)) for each in (defence, move))
             if best != helpful:
                 return Departure(ply, defence, best, helpful)

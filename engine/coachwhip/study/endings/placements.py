@@ -52,7 +52,7 @@ def place(position: Position, kind: Kind, placement: Placement) -> Bool:
 
 @kernel
 def state_on_board(position: Position) -> Int:
-    """How the game stands, as far as the men alone can tell."""
+    """How the game stands, as far as the pieces alone can tell."""
     if count_pieces(position) == 2:
         return PIECE_LOST
     if position.side == WHITE or has_legal_move(position):

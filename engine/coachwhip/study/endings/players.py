@@ -19,7 +19,7 @@ from coachwhip.study.endings.defence import NEVER, Oracle, most_stubborn_move, p
 from coachwhip.study.endings.montecarlo import Branch, Tree, most_tried_move
 from coachwhip.study.endings.own_costs import CostSheet
 from coachwhip.study.endings.placements import PLACEMENTS, place
-from coachwhip.study.endings.playouts import Game
+from coachwhip.study.endings.playouts import Playout
 from coachwhip.study.memo import new_memo
 from coachwhip.study.program import STUDY
 from coachwhip.tablebase.dtm import shelve
@@ -38,7 +38,7 @@ class PerfectDefence:
 
         self._oracle = Oracle(shelf=shelve(shipped_tables(refuse)))
 
-    def __call__(self, game: Game) -> Move:
+    def __call__(self, game: Playout) -> Move:
         return STUDY[most_stubborn_move](self._oracle, game.position)
 
     def moves_to_mate(self, position: Position) -> int | None:
@@ -79,7 +79,7 @@ class MinimaxPlayer:
         if own_cost:
             self.search.sheet = own_cost.sheet
 
-    def __call__(self, game: Game) -> Move:
+    def __call__(self, game: Playout) -> Move:
         shunned = span_of(array("Q", game.earlier_keys if self._avoids_repeats else []))
         while True:
             move = STUDY[cheapest_move](self.search, game.position, self._depth, shunned)
@@ -104,5 +104,5 @@ class MonteCarloPlayer:
         self._tree = Tree(branches=span_of(reserve(TREE_SIZE * size_of(Branch))))
         self._tree.dice.state = seed << 40
 
-    def __call__(self, game: Game) -> Move:
+    def __call__(self, game: Playout) -> Move:
         return STUDY[most_tried_move](self._tree, game.position, self._nodes)

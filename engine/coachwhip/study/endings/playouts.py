@@ -12,7 +12,7 @@ from coachwhip.study.steps import after
 
 
 @dataclass
-class Game:
+class Playout:
     position: Position
     earlier_keys: list[int] = field(default_factory=list)
 
@@ -32,4 +32,4 @@ class Game:
             yield move
 
 
-Player = Callable[[Game], Move]
+Player = Callable[[Playout], Move]

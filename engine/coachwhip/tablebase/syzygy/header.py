@@ -58,11 +58,11 @@ class Cursor:
         self.skip(-self.offset % size)
 
 
-def group_sizes(men: list[Piece]) -> list[int]:
-    """Men of one sort stand together, and pawns stand first."""
-    runs = [len(list(run)) for _, run in groupby(men)]
-    is_pawn = [kind_of(piece) == PAWN for piece in men]
-    require(len(runs) == len(set(men)) and is_pawn == sorted(is_pawn, reverse=True))
+def group_sizes(pieces: list[Piece]) -> list[int]:
+    """Pieces of one sort stand together, and pawns stand first."""
+    runs = [len(list(run)) for _, run in groupby(pieces)]
+    is_pawn = [kind_of(piece) == PAWN for piece in pieces]
+    require(len(runs) == len(set(pieces)) and is_pawn == sorted(is_pawn, reverse=True))
     if is_pawn[0]:
         return runs
     leaders = min(runs.count(1), 3)
@@ -70,19 +70,19 @@ def group_sizes(men: list[Piece]) -> list[int]:
     return [leaders, *runs[leaders:]]
 
 
-def fill_numbering(numbering: Numbering, men: list[Piece], places: list[int], file: int) -> int:
+def fill_numbering(numbering: Numbering, pieces: list[Piece], places: list[int], file: int) -> int:
     """Returns the number of indices.
 
     `places` says where the first one or two groups' digits stand, from the least significant.
     """
-    sizes = group_sizes(men)
-    if kind_of(men[0]) == PAWN:
+    sizes = group_sizes(pieces)
+    if kind_of(pieces[0]) == PAWN:
         radices = [pawn_placings_below(sizes[0], 56 + file)]
     else:
         radices = [LEADING_PLACINGS[sizes[0]]]
     for group in range(1, len(sizes)):
         placed = sum(sizes[:group])
-        squares = PAWN_SQUARES if kind_of(men[placed]) == PAWN else 64
+        squares = PAWN_SQUARES if kind_of(pieces[placed]) == PAWN else 64
         radices.append(comb(squares - placed, sizes[group]))
 
     require(len(set(places)) == len(places) and max(places) < len(sizes))
@@ -92,9 +92,9 @@ def fill_numbering(numbering: Numbering, men: list[Piece], places: list[int], fi
         group = places.index(place) if place in places else next(others)
         numbering.weights[group], numbering.group_sizes[group] = weight, sizes[group]
         weight *= radices[group]
-    numbering.count, numbering.groups = len(men), len(sizes)
-    for man, piece in enumerate(men):
-        numbering.men[man] = piece
+    numbering.count, numbering.groups = len(pieces), len(sizes)
+    for slot, piece in enumerate(pieces):
+        numbering.pieces[slot] = piece
     return weight
 
 
@@ -142,14 +142,14 @@ def piece_coded(code: int) -> Piece:
     return piece_of(code >> 3, (code & 7) - 1)
 
 
-def count_sections(men: Sequence[Piece]) -> tuple[int, int]:
+def count_sections(pieces: Sequence[Piece]) -> tuple[int, int]:
     """The files of the board that a leading pawn can have, and the sides that are stored."""
-    files = 4 if any(kind_of(piece) == PAWN for piece in men) else 1
-    return files, 1 if Counter(men) == Counter(piece ^ 1 for piece in men) else 2
+    files = 4 if any(kind_of(piece) == PAWN for piece in pieces) else 1
+    return files, 1 if Counter(pieces) == Counter(piece ^ 1 for piece in pieces) else 2
 
 
 def read_header(file: mmap, named: Sequence[Piece], has_distances: bool) -> Any:
-    """An array of the sections, for the men that the file's name promises. Raises HeaderError."""
+    """An array of the sections, for the pieces in the file's name. Raises HeaderError."""
     cursor = Cursor(file)
     files, sides = count_sections(named)
     (flags,) = cursor.read("B")
@@ -165,14 +165,14 @@ def read_header(file: mmap, named: Sequence[Piece], has_distances: bool) -> Any:
         both_sides = cursor.read(f"{placed_groups + len(named)}B")
         for side in range(sides):
             codes = [byte >> 4 * side & 15 for byte in both_sides]
-            places, men = codes[:placed_groups], [*map(piece_coded, codes[placed_groups:])]
+            places, pieces = codes[:placed_groups], [*map(piece_coded, codes[placed_groups:])]
             numbering = sections[len(sizes)].numbering
             # A few files hold the colours the other way round from their names.
-            if sorted(men) not in (sorted(named), sorted(piece ^ 1 for piece in named)):
+            if sorted(pieces) not in (sorted(named), sorted(piece ^ 1 for piece in named)):
                 raise HeaderError("does not hold the ending of its name")
-            first = first or men
-            require(sorted(men) == sorted(first) and (files == 1 or men[0] == first[0]))
-            sizes.append(fill_numbering(numbering, men, places, leader_file))
+            first = first or pieces
+            require(sorted(pieces) == sorted(first) and (files == 1 or pieces[0] == first[0]))
+            sizes.append(fill_numbering(numbering, pieces, places, leader_file))
     cursor.align(2)
 
     streams = [section.stream for section in sections]

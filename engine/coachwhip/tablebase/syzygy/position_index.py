@@ -1,8 +1,8 @@
 """How a Syzygy table numbers positions.
 
-The men fall into groups, and an index has a digit for each: which of the squares still free the
+The pieces fall into groups, and an index has a digit for each: which of the squares still free the
 group takes. The leading group decides how the board is turned. It is one side's pawns; or else
-three men that are each the only one of their sort; or else the two kings.
+three pieces that are each the only one of their sort; or else the two kings.
 """
 
 from functools import cache
@@ -43,27 +43,27 @@ LEADING_PLACINGS = {2: 462, 3: 31_332}
 
 class Numbering(Record):
     count: Int
-    men: Annotated[Array[U8], MOST_PIECES]
+    pieces: Annotated[Array[U8], MOST_PIECES]
     groups: Int
     group_sizes: Annotated[Array[Int], MOST_PIECES]
     weights: Annotated[Array[Int], MOST_PIECES]  # What a unit of each group's digit is worth.
 
 
 class Squares(Record):
-    of_man: Annotated[Array[Square], MOST_PIECES]
+    of_piece: Annotated[Array[Square], MOST_PIECES]
 
 
 @cache
 def _leading_numbers(size: int) -> dict[tuple[int, ...], int]:
-    """In order of how many men start the group on the diagonal, and then of their squares.
+    """In order of how many pieces start the group on the diagonal, and then of their squares.
 
-    The first man off the diagonal is always below it.
+    The first piece off the diagonal is always below it.
     """
     placings = []
     for first in TRIANGLE:
         for others in permutations([square for square in range(64) if square != first], size - 1):
             heights = [above_diagonal(square) for square in (first, *others)]
-            on_diagonal = next((man for man, height in enumerate(heights) if height), size)
+            on_diagonal = next((slot for slot, height in enumerate(heights) if height), size)
             gaps = (file_of(first) - file_of(others[0]), rank_of(first) - rank_of(others[0]))
             kings_touch = size == 2 and max(map(abs, gaps)) == 1
             if not kings_touch and (on_diagonal == size or heights[on_diagonal] < 0):
@@ -133,26 +133,26 @@ def subset_number(members: Bitboard, taken: Bitboard) -> Int:
 @kernel
 def pawn_digit(squares: Squares, size: Int, leader: Square, turn: Int) -> Int:
     followers = 0
-    for man in range(size):
-        if squares.of_man[man] != leader:
-            followers |= bit(pawn_number(squares.of_man[man] ^ turn))
+    for slot in range(size):
+        if squares.of_piece[slot] != leader:
+            followers |= bit(pawn_number(squares.of_piece[slot] ^ turn))
     return PAWNS_BELOW[size - 1][leader ^ turn] + subset_number(followers, 0)
 
 
 @kernel
 def piece_digit(squares: Squares, size: Int, turn: Int) -> Int:
-    first = TRIANGLE_NUMBERS[turned(squares.of_man[0], turn)]
-    second = turned(squares.of_man[1], turn)
+    first = TRIANGLE_NUMBERS[turned(squares.of_piece[0], turn)]
+    second = turned(squares.of_piece[1], turn)
     if size == 2:
         return KING_PAIRS[first][second]
-    return TRIPLES[first][64 * second + turned(squares.of_man[2], turn)]
+    return TRIPLES[first][64 * second + turned(squares.of_piece[2], turn)]
 
 
 @kernel
 def piece_turn(squares: Squares, size: Int) -> Int:
-    mirrors = turn_for(squares.of_man[0], False) & ~TRANSPOSE
-    for man in range(size):
-        height = above_diagonal(squares.of_man[man] ^ mirrors)
+    mirrors = turn_for(squares.of_piece[0], False) & ~TRANSPOSE
+    for slot in range(size):
+        height = above_diagonal(squares.of_piece[slot] ^ mirrors)
         if height:
             return mirrors | TRANSPOSE if height > 0 else mirrors
     return mirrors
@@ -160,16 +160,16 @@ def piece_turn(squares: Squares, size: Int) -> Int:
 
 @kernel
 def number_of(numbering: Numbering, position: Position, swap: Colour) -> Int:
-    """`swap` is 1 if Black has the men that the table gives to White."""
+    """`swap` is 1 if Black has the pieces that the table gives to White."""
     squares = local(Squares)
     left = occupancy(position)
-    for man in range(numbering.count):
-        square = lowest_bit(squares_of(position, numbering.men[man], swap) & left)
+    for slot in range(numbering.count):
+        square = lowest_bit(squares_of(position, numbering.pieces[slot], swap) & left)
         left ^= bit(square)
-        squares.of_man[man] = seen_by(swap, square)
+        squares.of_piece[slot] = seen_by(swap, square)
 
-    if kind_of(numbering.men[0]) == PAWN:
-        leader = leading_pawn(position, numbering.men[0], swap)
+    if kind_of(numbering.pieces[0]) == PAWN:
+        leader = leading_pawn(position, numbering.pieces[0], swap)
         turn = MIRROR_FILES if file_of(leader) >= 4 else 0
         index = numbering.weights[0] * pawn_digit(squares, numbering.group_sizes[0], leader, turn)
     else:
@@ -179,10 +179,10 @@ def number_of(numbering: Numbering, position: Position, swap: Colour) -> Int:
     taken, first = 0, 0
     for group in range(numbering.groups):
         members = 0
-        for man in range(first, first + numbering.group_sizes[group]):
-            members |= bit(turned(squares.of_man[man], turn))
+        for slot in range(first, first + numbering.group_sizes[group]):
+            members |= bit(turned(squares.of_piece[slot], turn))
         if group > 0:
-            barred = RANK_1 if kind_of(numbering.men[first]) == PAWN else 0
+            barred = RANK_1 if kind_of(numbering.pieces[first]) == PAWN else 0
             index += numbering.weights[group] * subset_number(members, taken | barred)
         taken |= members
         first += numbering.group_sizes[group]

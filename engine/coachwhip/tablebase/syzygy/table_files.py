@@ -34,16 +34,16 @@ MOST_NAMED = 8  # Missing files, in a notice.
 MAPPINGS_AT_ONCE = 3
 
 
-def men_named(path: Path) -> list[Piece]:
+def pieces_in_name(path: Path) -> list[Piece]:
     found = re.fullmatch(r"(K[QRBNP]*)v(K[QRBNP]*)", path.stem)
     if not found or not 3 <= len(path.stem) - 1 <= MOST_PIECES:
-        raise HeaderError(f"is not named after an ending of three to {MOST_PIECES} men")
+        raise HeaderError(f"is not named after an ending of three to {MOST_PIECES} pieces")
     return pieces_named(found[1], found[2])
 
 
 def check_outside(path: Path) -> None:
     """The name, the first bytes and the length, which both kinds of file have rules for."""
-    men_named(path)
+    pieces_in_name(path)
     size = path.stat().st_size
     if not path.is_file() or size == 0:
         raise HeaderError("is empty" if path.is_file() else "is not a file")
@@ -64,7 +64,7 @@ def map_file(path: Path) -> mmap.mmap:
 
 
 def allow_open_files(count: int) -> None:
-    """Python holds a descriptor for each mapped file, and seven men take 1,511 of them."""
+    """Python holds a descriptor for each mapped file, and seven pieces take 1,511 of them."""
     if sys.platform != "win32":
         import resource
 
@@ -93,7 +93,7 @@ class SyzygyFiles:
                 with self._leaving_out(path):
                     file, sections = self._open(path, found is self.dtz)
                     if found is self.wdl:
-                        self._add(men_named(path), file, sections)
+                        self._add(pieces_in_name(path), file, sections)
                     found[path.stem] = path
         self.most_pieces = max((len(name) - 1 for name in self.wdl), default=0)
         notice(f"found {len(self.wdl)} WDL and {len(self.dtz)} DTZ Syzygy files")
@@ -118,15 +118,15 @@ class SyzygyFiles:
         """
         check_outside(path)
         mapped = map_file(path)
-        sections, file = read_header(mapped, men_named(path), has_distances), span_of(mapped)
+        sections, file = read_header(mapped, pieces_in_name(path), has_distances), span_of(mapped)
         require(all(self._program[measure_symbols](file, each.stream) for each in sections))
         return file, sections
 
     def _add(self, named: list[Piece], file: Span[U8], sections: Any) -> None:
         _, sides = count_sections(named)
-        men = sections[0].numbering.men[: len(named)]
+        pieces = sections[0].numbering.pieces[: len(named)]
         for swap in (1, 0):
-            material = sum(material_unit(piece ^ swap) for piece in men)
+            material = sum(material_unit(piece ^ swap) for piece in pieces)
             self._slots[self._program[slot_for](self.tables, material)] = ResultTable(
                 material=material, swap=swap, sides=sides, file=file, sections=span_of(sections)
             )

@@ -16,7 +16,7 @@ from coachwhip.tablebase.syzygy.position_index import (
     number_of,
 )
 
-# A spoilt win or loss is one that the fifty-move rule turns into a draw.
+# A cursed win or a blessed loss is one that the fifty-move rule turns into a draw.
 LOSS, BLESSED_LOSS, LEVEL, CURSED_WIN, WIN = range(-2, 3)
 NO_RESULT = 3
 
@@ -35,7 +35,7 @@ class ResultTable(Record):
 
     material: Int  # Zero in a free slot.
     swap: Colour
-    sides: Int  # Only White's turn is stored if both sides have the same men.
+    sides: Int  # Only White's turn is stored if both sides have the same pieces.
     file: Span[U8]
     sections: Span[Section]  # By the leader's file, and then by side.
 
@@ -70,7 +70,7 @@ def locate(table: ResultTable, position: Position) -> tuple[Int, Int]:
     swap = position.side if table.sides == 1 else table.swap
     section = position.side ^ swap
     if position.by_kind[PAWN]:
-        leader = leading_pawn(position, table.sections[0].numbering.men[0], swap)
+        leader = leading_pawn(position, table.sections[0].numbering.pieces[0], swap)
         section += table.sides * edge_distance(leader)
     return section, number_of(table.sections[section].numbering, position, swap)
 
@@ -114,5 +114,5 @@ def result_within(tables: Span[ResultTable], position: Position, alpha: Int, bet
 
 @kernel
 def result_of(tables: Span[ResultTable], position: Position) -> Int:
-    """For up to seven men without castling rights. NO_RESULT if a file is missing or damaged."""
+    """For up to seven pieces without castling rights. NO_RESULT if a file is missing or damaged."""
     return result_within(tables, position, LOSS, WIN)

@@ -78,7 +78,7 @@ def test_the_same_folder_is_read_again_only_if_it_has_changed(generated_folder, 
     assert probed(endgames.tables, QUEEN_AGAINST_ROOK)[0] == MATING
 
 
-def test_a_shipped_table_of_four_men_serves_only_a_root_of_its_own_ending():
+def test_a_shipped_table_of_four_pieces_serves_only_a_root_of_its_own_ending():
     endgames = endgames_with()
     assert probed(verdict_of(endgames, QUEEN_AGAINST_ROOK).tables, QUEEN_AGAINST_ROOK)[0] == MATING
     assert probed(endgames.tables, QUEEN_AGAINST_ROOK) == (UNKNOWN, 0)

@@ -4,13 +4,13 @@ import sys
 
 import pytest
 
-from bench.matches.results import Tally
+from bench.matches.results import MatchScore
 from shipping.places import ROOT
 
 
 def tally_of(*endings):
     """We have White in the odd games."""
-    tally = Tally("us", "them")
+    tally = MatchScore("us", "them")
     for number, ending in enumerate(endings, start=1):
         players = "us vs them" if number % 2 else "them vs us"
         tally.read(f"Finished game {number} ({players}): {ending}")
@@ -44,23 +44,17 @@ def test_a_fault_that_only_drew_is_not_hidden():
 
 
 def run_script(name, arguments):
-    command = [
-        sys.executable,
-        "-m",
-        "bench." + name.removesuffix(".py"),
-        *arguments.split(),
-        "--json",
-    ]
+    command = [sys.executable, "-m", f"bench.{name}", *arguments.split(), "--json"]
     return json.loads(subprocess.check_output(command, cwd=ROOT))
 
 
 def test_speed_measures_both_engines_in_both_tests():
-    speeds = run_script("speed.py", "--peer . --rounds 1 --movetime 20 --perft-depth 3")
+    speeds = run_script("speed", "--peer . --rounds 1 --movetime 20 --perft-depth 3")
     assert list(speeds) == ["perft", "search, Threads=1"]
     assert all(list(each) == ["coachwhip-1", "coachwhip-2"] for each in speeds.values())
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_memory_is_the_hash_and_at_most_150_mb():
-    figures = run_script("startup.py", "--no-cold --starts 1 --games 1")
+    figures = run_script("startup", "--no-cold --starts 1 --games 1")
     assert 16 < figures["peak_mb"] < 16 + 150

@@ -10,8 +10,10 @@ VALUES = {None: 0, **dict(zip(chess.PIECE_TYPES, EXCHANGE_VALUES, strict=False))
 
 
 def pinned_away(board, target):
-    men = chess.SquareSet(board.occupied_co[board.turn])
-    return chess.SquareSet(man for man in men if target not in board.pin(board.turn, man))
+    pieces = chess.SquareSet(board.occupied_co[board.turn])
+    return chess.SquareSet(
+        square for square in pieces if target not in board.pin(board.turn, square)
+    )
 
 
 def played_out(board, move, held=None):
@@ -42,7 +44,7 @@ def test_the_threshold_is_met_exactly_up_to_the_exchange_played_out(seed):
             assert not BOARD[see_at_least](position, word, value + 1), (board.fen(), move)
 
 
-def test_a_pinned_man_defends_nothing():
+def test_a_pinned_piece_defends_nothing():
     board = chess.Board("4k3/4n3/8/3p4/8/1Q6/8/4RK2 w - - 0 1")
     word = encode_move(board, board.parse_san("Qxd5"))
     assert BOARD[see_at_least](position_from(board, BOARD), word, VALUES[chess.PAWN])

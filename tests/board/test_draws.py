@@ -12,14 +12,16 @@ from tests.board.program import BOARD
 from tests.reference import reference_path
 
 
-@pytest.mark.parametrize("men", ["kKPB", "kKPP", "Kkpb", "Kkp"])
-def test_a_corner_that_is_held_is_a_draw_by_the_tables(men):
-    chooser, board, held = random.Random(men), chess.Board(None), 0
-    pieces = list(map(chess.Piece.from_symbol, men))
+@pytest.mark.parametrize("symbols", ["kKPB", "kKPP", "Kkpb", "Kkp"])
+def test_a_corner_that_is_held_is_a_draw_by_the_tables(symbols):
+    chooser, board, held = random.Random(symbols), chess.Board(None), 0
+    pieces = list(map(chess.Piece.from_symbol, symbols))
     defender = WHITE if pieces[0].color else BLACK
     with chess.syzygy.open_tablebase(reference_path("syzygy")) as tables:
         while held < 40:
-            board.set_piece_map(dict(zip(chooser.sample(range(64), len(men)), pieces, strict=True)))
+            board.set_piece_map(
+                dict(zip(chooser.sample(range(64), len(symbols)), pieces, strict=True))
+            )
             board.turn = chooser.random() < 0.5
             if not board.pawns & ~(chess.BB_FILE_A | chess.BB_FILE_H) and board.is_valid():
                 is_held = BOARD[holds_the_corner](position_from(board, BOARD), defender)
