@@ -30,7 +30,7 @@ from bench.matches.engines import ENGINE_HELP, ROOT, find_engine
 from coachwhip.cli.arguments import whole_number
 from coachwhip.resources import find_program
 from coachwhip.review.accuracy import SCORE_SCALE, human_chances
-from coachwhip.review.reviewer import DEFAULT_LIMITS
+from coachwhip.review.searches import DEFAULT_LIMITS
 
 LEAST_AGREEMENT, MOST_ACCURACY_GAP = 0.85, 4
 LEAST_PRECISION, LEAST_RECALL = 0.9, 0.7

@@ -71,9 +71,8 @@ def test_a_slip_gets_its_reason_its_better_line_and_its_refutation():
     findings = [(20, "e4"), (20, "e5"), (20, "d4"), (20, "Nc6 Bb5"), (900, "Nxg5 f6"), (900, "Qg6")]
     game = games_in(annotated_with("1. e4 e5 2. Nf3 Qg5 3. a3 *", findings))[0]
     slip = list(game.mainline())[3]
-    assert "Blunder: Qg5 leaves the queen hanging to Nxg5. Coachwhip prefers Nc6." in comment_of(
-        slip
-    )
+    reason = "After Qg5 and the reply Nxg5, Black goes from about level to lost."
+    assert f"Blunder: {reason} Coachwhip prefers Nc6." in comment_of(slip)
     assert [node.san() for node in slip.parent.variations] == ["Qg5", "Nc6"]
     assert [node.san() for node in slip.variations] == ["a3", "Nxg5"]
     assert "C40 King's Knight Opening" in comment_of(slip.parent)

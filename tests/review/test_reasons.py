@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from coachwhip.driver.reports import Score
+from coachwhip.review.causes.order import _explain as explain
 from coachwhip.review.findings import Finding, lengthened
 from coachwhip.review.material import haul_of
 from coachwhip.review.motifs import tactics_in
-from coachwhip.review.reasons import explain
 from coachwhip.review.verdicts import Choice
 from tests.reference import reference_path
 from tests.review.support import choice, finding, random_line

@@ -9,7 +9,7 @@ from coachwhip.cli import analyse_games, analyse_position, analyse_table
 from coachwhip.cli.arguments import add_encoding, add_force, whole_number
 from coachwhip.cli.search_arguments import MAX_DEPTH_ASKED, MAX_JOBS, add_search_arguments
 from coachwhip.errors import SettingError
-from coachwhip.review.reviewer import DEFAULT_LIMITS
+from coachwhip.review.searches import DEFAULT_LIMITS
 from coachwhip.settings import RANGES
 
 # Loose enough that a FEN with a slip in it is reported as one, and not as a missing file.

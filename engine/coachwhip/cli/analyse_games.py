@@ -41,7 +41,8 @@ from coachwhip.review.player_names import find_player
 from coachwhip.review.player_report import PlayerReport
 from coachwhip.review.puzzles import write_puzzles
 from coachwhip.review.records import game_record
-from coachwhip.review.reviewer import DEFAULT_LIMITS, read_passage, read_reviews, review_games
+from coachwhip.review.reviewer import read_passage, read_reviews, review_games
+from coachwhip.review.searches import DEFAULT_LIMITS
 
 STANDARD_INPUT = Path("-")
 

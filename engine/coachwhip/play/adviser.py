@@ -10,11 +10,11 @@ from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Score
 from coachwhip.engine import Engine
 from coachwhip.play.game_endings import DRAW, on_the_board
-from coachwhip.review.examination import DOUBTFUL_SWING, LONG_FACTOR
-from coachwhip.review.findings import Finding, finding_from, lengthened
-from coachwhip.review.reasons import explain
-from coachwhip.review.reviewer import DEFAULT_LIMITS
-from coachwhip.review.verdicts import Choice, Slip
+from coachwhip.pool import Analyst
+from coachwhip.review.coach import Coach
+from coachwhip.review.findings import Finding, finding_from
+from coachwhip.review.searches import DEFAULT_LIMITS, LONG_FACTOR
+from coachwhip.review.verdicts import DOUBTFUL_SWING, Choice, Slip
 from coachwhip.settings import Settings
 
 QUICK, LONG = DEFAULT_LIMITS, Limits(nodes=(DEFAULT_LIMITS.nodes or 0) * LONG_FACTOR)
@@ -37,17 +37,15 @@ class Adviser:
         before = after.copy()
         move = before.pop()
         with self._at_full_strength():
-            for limits in (QUICK, LONG):
-                # Backwards, so that the table carries the refutation to the move's position.
-                later = self._with_line(after, limits)
-                choice = Choice(before, move, self._with_line(before, limits), later)
-                was, now = choice.chances
-                if not choice.slip and abs(was - now) < DOUBTFUL_SWING:
-                    return None
-        return explain(choice).sentence if choice.slip is Slip.BLUNDER else None
-
-    def _with_line(self, board: chess.Board, limits: Limits) -> Finding:
-        return lengthened(self._search(board, limits), board, lambda end: self._search(end, QUICK))
+            # Backwards, so that the table carries the refutation to the move's position.
+            later = self._search(after, QUICK)
+            glance = Choice(before, move, self._search(before, QUICK), later)
+            was, now = glance.chances
+            if not glance.slip and abs(was - now) < DOUBTFUL_SWING:
+                return None
+            coach = Coach(Analyst(self._engine))
+            choice = coach.choice(before, move)
+            return coach.reason(choice).sentence if choice.slip is Slip.BLUNDER else None
 
     def _search(self, board: chess.Board, limits: Limits) -> Finding:
         if (ending := on_the_board(board)) and ending.result == DRAW:

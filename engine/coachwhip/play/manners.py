@@ -4,9 +4,8 @@ import chess
 
 from coachwhip.play.adviser import Adviser
 from coachwhip.review.phases import phase_of
-from coachwhip.review.reasons import BETTER_CENTIPAWNS, DRAWN_CENTIPAWNS, WINNING_CENTIPAWNS
-from coachwhip.review.verdicts import CRUSHING_CENTIPAWNS
 
+DRAWN_CENTIPAWNS, BETTER_CENTIPAWNS, WINNING_CENTIPAWNS, CRUSHING_CENTIPAWNS = 35, 110, 350, 900
 HOPELESS_TURNS = 3
 SHORT_MATE = 3
 EARLIEST_LEVEL_DRAW = 30  # The move's number.

@@ -4,17 +4,21 @@ The curve and the formulas are those that Lichess publishes, so that the figures
 are used to. The engine's own chances would not do: between engines, +2 is a certain win.
 """
 
+import json
 import math
 from collections.abc import Sequence
+from pathlib import Path
 from statistics import fmean, harmonic_mean, pstdev
 
 from coachwhip.driver.reports import Score
 
 CURVE_PER_CENTIPAWN = 0.00368208
-SCORE_SCALE = 0.8
-"""The curve is for Stockfish's centipawns: so many to one of ours. `bench/review.py` fits it."""
+FITTED = Path(__file__).with_name("fitted.json")
+"""What depends on the network's scores. `python -m bench.review fit` writes it."""
+SCORE_SCALE: float = json.loads(FITTED.read_bytes())["score_scale"]
+"""The curve is for Stockfish's centipawns: so many to one of ours."""
 DECISIVE_CENTIPAWNS = 1000
-"""A lead beyond this, or a mate, counts as this."""
+"""A lead beyond this, or a mate, counts as this. For chances it is cut off after the scaling."""
 
 ACCURACY_SCALE, ACCURACY_DECAY, ACCURACY_OFFSET = 103.1668, 0.04354, 3.1669
 BENEFIT_OF_THE_DOUBT = 1
@@ -33,6 +37,13 @@ def human_chances(centipawns: float, scale: float = SCORE_SCALE) -> float:
     """The share of the point that people go on to score, in percent."""
     centipawns = max(-DECISIVE_CENTIPAWNS, min(scale * centipawns, DECISIVE_CENTIPAWNS))
     return 100 / (1 + math.exp(-CURVE_PER_CENTIPAWN * centipawns))
+
+
+def chances_of(score: Score, scale: float = SCORE_SCALE) -> float:
+    """For the side that the score is for. A mate of 0 is that side's checkmate."""
+    if score.centipawns is None:
+        return human_chances(math.inf if (score.mate or 0) > 0 else -math.inf)
+    return human_chances(score.centipawns, scale)
 
 
 def move_accuracy(chances_lost: float) -> float:

@@ -7,7 +7,9 @@ import chess
 
 from coachwhip.driver.reporter import WON_CENTIPAWNS
 from coachwhip.driver.reports import Line, Score
-from coachwhip.review.accuracy import capped_centipawns, human_chances
+from coachwhip.opponent.cues import Opinion
+from coachwhip.review.accuracy import capped_centipawns, chances_of
+from coachwhip.review.reasons import Reason
 
 KEPT_PLIES = 16
 LEAST_TELLING_PLIES = 4
@@ -23,6 +25,10 @@ class Finding:
     """Whether the search read a tablebase."""
     others: tuple["Finding", ...] = ()
     """Best first: every other move where a slip was played, or the next best for an only move."""
+    opinions: tuple[Opinion, ...] = ()
+    """Where a slip was played: how each move looks to the model of people."""
+    reason: Reason | None = None
+    """For the slip that was played here."""
 
     def score_for(self, side: chess.Color) -> Score:
         return self.score if side == chess.WHITE else -self.score
@@ -32,7 +38,8 @@ class Finding:
         return capped_centipawns(self.score_for(turn)) * (1 if side == turn else -1)
 
     def chances_for(self, side: chess.Color, turn: chess.Color) -> float:
-        return human_chances(self.centipawns_for(side, turn))
+        chances = chances_of(self.score_for(turn))
+        return chances if side == turn else 100 - chances
 
     @property
     def is_proved_win(self) -> bool:

@@ -9,15 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import chess
-
 from coachwhip.driver.limits import Limits
-from coachwhip.driver.reports import Score
 from coachwhip.files.journal import Journal, journal_beside
-from coachwhip.review.findings import Finding
-from coachwhip.review.reviewer import DEFAULT_LIMITS, Review, read_passage
+from coachwhip.review.reviewer import Review, read_passage
+from coachwhip.review.searches import DEFAULT_LIMITS
+from coachwhip.review.stored_findings import packed, unpacked
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _VERSION_1_DEFAULT = ["None", "None", "0.25"]
 _VERSION_1 = re.compile(
     r"\S+ Limits\(depth=(\w+), nodes=(\w+), mate=None, movetime=([^,]+),.*?\) (\[.*)"
@@ -36,6 +34,8 @@ def open_journal(
                 *old_limits, options = old.groups()
                 is_default = limits == DEFAULT_LIMITS and old_limits == _VERSION_1_DEFAULT
                 return _heading(asked if is_default else old_limits, options)
+            case {"version": 2}:  # Its slips have no reasons.
+                return heading | {"version": FORMAT_VERSION}
         return heading
 
     heading = _heading(asked, sorted(settings.items()))
@@ -48,33 +48,14 @@ def _heading(limits: Iterable[object], options: object) -> dict[str, object]:
 
 
 def add_review(journal: Journal, review: Review) -> None:
-    findings = list(map(_packed, review.findings))
+    findings = list(map(packed, review.findings))
     journal.append({"text": review.text, "number": review.number, "findings": findings})
 
 
 def reviews_in(journal: Journal) -> Iterator[Review]:
     for record in (record for record in journal if "text" in record):
-        findings = list(map(_unpacked, record["findings"]))
+        findings = list(map(unpacked, record["findings"]))
         yield replace(read_passage(record["text"], record["number"]), findings=findings)
-
-
-def _packed(finding: Finding) -> dict[str, object]:
-    return {
-        "score": [finding.score.centipawns, finding.score.mate],
-        "depth": finding.depth,
-        "line": list(map(str, finding.line)),
-        "tables": finding.uses_tables,
-        "others": list(map(_packed, finding.others)),
-    }
-
-
-def _unpacked(record: Any) -> Finding:
-    if isinstance(record, list):  # Version 1.
-        centipawns, mate, _chances, depth, *moves = record
-        return Finding(Score(centipawns, mate), depth, tuple(map(chess.Move.from_uci, moves)))
-    line, others = map(chess.Move.from_uci, record["line"]), map(_unpacked, record["others"])
-    score = Score(*record["score"])
-    return Finding(score, record["depth"], tuple(line), record["tables"], tuple(others))
 
 
 def is_record_of(record: Any, review: Review) -> bool:

@@ -7,10 +7,12 @@ from functools import cached_property
 import chess
 
 from coachwhip.pgn.games import Game, Ply, numbered
+from coachwhip.review.causes.scores import fall_in_words
 from coachwhip.review.findings import Finding
 from coachwhip.review.material import is_obvious_capture
+from coachwhip.review.odds import DEFAULT_RATING, Odds, lesson_worth, odds_of, rating_in
 from coachwhip.review.opening_names import is_theory
-from coachwhip.review.reasons import Reason, explain
+from coachwhip.review.reasons import Reason
 from coachwhip.review.verdicts import Choice, Slip
 
 REPETITION_PLIES = 100
@@ -18,7 +20,6 @@ LONGEST_THEORY_PLIES = 40
 # An only move is one of at least so many, and keeps at least such chances.
 LEAST_LEGAL_MOVES, LEAST_SAVED_CHANCES = 3, 30
 ONLY_MOVE_LOSS = Slip.BLUNDER.least_loss
-LEAST_SHOWN_PLIES = 8
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Judgement:
     ply: Ply
     choice: Choice
     is_theory: bool
+    rating: int = DEFAULT_RATING
+    """The mover's."""
 
     @property
     def label(self) -> str:
@@ -45,15 +48,30 @@ class Judgement:
     @cached_property
     def reason(self) -> Reason:
         """Only for a slip."""
-        return explain(self.choice)
+        return self.choice.before.reason or fall_in_words(self.choice)
 
     @property
     def better(self) -> tuple[chess.Move, ...]:
-        return self.choice.before.line[: max(self.reason.better_plies, LEAST_SHOWN_PLIES)]
+        return self.reason.better
 
     @property
     def refutation(self) -> tuple[chess.Move, ...]:
-        return self.choice.after.line[: max(self.reason.refutation_plies, LEAST_SHOWN_PLIES)]
+        return self.reason.refutation
+
+    @cached_property
+    def odds(self) -> Odds | None:
+        """Only for a slip."""
+        return odds_of(self.choice, self.rating) if self.choice.before.opinions else None
+
+    @property
+    def findable(self) -> float | None:
+        return self.odds.findable if self.odds else None
+
+    @property
+    def worth(self) -> float:
+        """As a lesson. To miss or allow a mate costs what its verdict says, at least."""
+        cost = max(self.choice.loss, self.slip.least_loss) if self.slip else 0
+        return lesson_worth(cost, self.findable)
 
     @property
     def could_be_only_move(self) -> bool:
@@ -85,25 +103,29 @@ class Judgement:
 
 
 def positions_of(game: Game) -> Iterator[chess.Board]:
-    """The start, and one after each move. Each holds its last move, and all that could repeat."""
+    """The start, and one after each move. Each holds its last moves, and all that could repeat."""
     board = game.start.copy()
     yield board.copy()
     for ply in game.plies:
         board.push(ply.move)
         if not ply.move:
             board.clear_stack()
-        yield board.copy(stack=min(board.halfmove_clock + 1, REPETITION_PLIES))
+        yield board.copy(stack=min(board.halfmove_clock + 2, REPETITION_PLIES))
 
 
 def judge(
-    game: Game, boards: Sequence[chess.Board], findings: Sequence[Finding]
+    game: Game, boards: Sequence[chess.Board], findings: Sequence[Finding], elo: int | None = None
 ) -> list[Judgement]:
-    """`boards` are the game's positions, and there is a finding for each."""
+    """`boards` are the game's positions, and there is a finding for each.
+
+    `elo` stands in for the ratings in the game's tags.
+    """
     return [
         Judgement(
             ply,
             Choice(boards[index], ply.move, findings[index], findings[index + 1]),
             index < LONGEST_THEORY_PLIES and is_theory(boards[index + 1]),
+            elo or rating_in(game.tags, ply.colour),
         )
         for index, ply in enumerate(game.plies)
     ]

@@ -18,7 +18,7 @@ from coachwhip.review.annotations import authors_notes
 from coachwhip.review.findings import Finding
 from coachwhip.review.judgements import Judgement
 from coachwhip.review.player_report import PlayerReport
-from coachwhip.review.records import summary_record
+from coachwhip.review.records import lesson_record, summary_record
 from coachwhip.review.reviewer import Review
 from coachwhip.review.summary import Summary
 from coachwhip.review.time_trouble import seconds_left
@@ -89,6 +89,7 @@ def _step(each: Judgement) -> Record:
         record |= {
             "slip": each.slip.name.lower(),
             "reason": each.reason.sentence,
+            **lesson_record(each),
             "better": _line(choice.board, each.better),
             "refutation": _line(choice.board_after, each.refutation),
             "others": [_other_move(each, other) for other in choice.before.others],

@@ -9,6 +9,7 @@ import chess
 
 from coachwhip.review.phases import PHASES, phase_of
 from coachwhip.review.reasons import UNEXPLAINED
+from coachwhip.review.records import lesson_record
 from coachwhip.review.summary import SIDES, Summary
 from coachwhip.review.verdicts import Slip
 
@@ -117,6 +118,7 @@ class PlayerReport:
             "move": each.label,
             "chances_lost": each.choice.loss,
             "reason": each.reason.sentence,
+            **lesson_record(each),
             "fen": each.choice.board.fen(),
         }
         habit = self._habits[each.reason.habit]

@@ -59,7 +59,7 @@ def _header(summary: Summary, number: int, each: Judgement) -> Iterator[str]:
 def _movetext(each: Judgement) -> str:
     """The answer, as far as the reason needs it, and the game's move as a variation."""
     board, reason = each.choice.board, each.reason
-    plies = max(reason.better_plies, 1)
+    plies = len(reason.line) if reason.line[:1] == each.better[:1] else 1
     answer = each.better[: plies if plies % 2 else plies - 1]  # It ends on the solver's move.
     after = board.copy(stack=False)
     after.push(answer[0])

@@ -39,6 +39,17 @@ def summary_record(summary: Summary) -> dict[str, object]:
     }
 
 
+def lesson_record(each: Judgement) -> dict[str, object]:
+    """For a slip: its cause, what players of that rating choose, and its worth as a lesson."""
+    return {
+        "cause": each.reason.cause,
+        "rating": each.rating,
+        "findable": each.findable,
+        "played_share": each.odds and each.odds.played,
+        "worth": each.worth,
+    }
+
+
 def _by_side(value_for: Callable[[chess.Color], object]) -> dict[str, object]:
     return {chess.COLOR_NAMES[side]: value_for(side) for side in SIDES}
 
@@ -69,6 +80,7 @@ def _slip(summary: Summary, index: int, slip: Slip) -> dict[str, object]:
         "better": board.variation_san(each.better),
         "refutation": each.choice.board_after.variation_san(each.refutation),
         "reason": each.reason.sentence,
+        **lesson_record(each),
         "motifs": list(each.reason.motifs),
         "seconds_left": seconds_left(each.ply),
     }

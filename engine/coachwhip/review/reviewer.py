@@ -14,8 +14,6 @@ from coachwhip.review.examination import Examiner
 from coachwhip.review.findings import Finding
 from coachwhip.review.summary import Summary, summarise
 
-DEFAULT_LIMITS = Limits(nodes=20_000)
-"""Of the quick search. In nodes, so that a review is the same on any machine."""
 # Games are examined together until each engine has this many positions to search.
 POSITIONS_PER_ENGINE = 32
 

@@ -73,9 +73,10 @@ class Summary:
         return decisive[-1] if decisive else costliest
 
 
-def summarise(game: Game, findings: Sequence[Finding]) -> Summary:
+def summarise(game: Game, findings: Sequence[Finding], elo: int | None = None) -> Summary:
+    """`elo` stands in for the ratings in the game's tags."""
     boards = list(positions_of(game))
-    moves = judge(game, boards, findings)
+    moves = judge(game, boards, findings, elo)
     chances = [
         finding.chances_for(chess.WHITE, board.turn)
         for finding, board in zip(findings, boards, strict=True)

@@ -7,11 +7,12 @@ from functools import cached_property
 import chess
 
 from coachwhip.driver.reports import Score
-from coachwhip.review.accuracy import DECISIVE_CENTIPAWNS
+from coachwhip.review.accuracy import DECISIVE_CENTIPAWNS, human_chances
 from coachwhip.review.findings import Finding
 
-# With so much in hand, or so much lost already, a mate changes less.
-CRUSHING_CENTIPAWNS = 900
+# With such chances, or with the rest of 100, a mate changes less. The leads are Lichess's.
+CRUSHING_CHANCES = human_chances(700, scale=1)
+DECISIVE_CHANCES = human_chances(DECISIVE_CENTIPAWNS - 1, scale=1)
 # Once the game is decided, nobody is blamed for a longer mate than this.
 VISIBLE_MATE = 5
 # To allow mate in one is a slip even in a lost position, if the mate was at least this far off.
@@ -27,6 +28,10 @@ class Slip(Enum):
 
     def __init__(self, least_loss: int, symbol: str, glyph: int) -> None:
         self.least_loss, self.symbol, self.glyph = least_loss, symbol, glyph
+
+
+DOUBTFUL_SWING = 0.7 * Slip.INACCURACY.least_loss
+"""A change of chances that a longer search might turn into a slip."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,12 @@ class Choice:
         """The engine's own choice loses nothing, whatever the next search thinks of it."""
         is_mate = self.after.score.mate == 0
         return is_mate or not self.move or self.before.line[:1] in ((), (self.move,))
+
+    @property
+    def is_refuted(self) -> bool:
+        """Whether it is the engine's own choice, but the next search thinks much less of it."""
+        was, now = self.chances
+        return self.before.line[:1] == (self.move,) and was - now >= DOUBTFUL_SWING
 
     @property
     def centipawns(self) -> tuple[int, int]:
@@ -89,9 +100,9 @@ class Choice:
     @cached_property
     def slip(self) -> Slip | None:
         if mate := self.allowed_mate:
-            return _slip_over_mate(mate, margin=-self.centipawns[0])
+            return _slip_over_mate(mate, 100 - self.chances[0])
         if mate := self.missed_mate:
-            return _slip_over_mate(mate, margin=self.centipawns[1])
+            return _slip_over_mate(mate, self.chances[1])
         return next((slip for slip in reversed(Slip) if self.loss >= slip.least_loss), None)
 
     def instead(self, other: Finding) -> "Choice":
@@ -101,13 +112,22 @@ class Choice:
             after = Finding(Score(mate=0))
         return Choice(self.board, other.line[0], self.before, after)
 
+    def as_line(self) -> Finding:
+        """The move and what follows, as a finding for the position that it was played in."""
+        score = self.after.score_for(self.side)
+        if score.mate is not None and score.mate >= 0:
+            score = Score(mate=score.mate + 1)
+        line = (self.move, *self.after.line)
+        score = score if self.side == chess.WHITE else -score
+        return Finding(score, self.after.depth, line, self.after.uses_tables)
+
     def _mates(self) -> tuple[int, int]:
         had, has = (each.score_for(self.side).mate or 0 for each in (self.before, self.after))
         return had, has
 
 
-def _slip_over_mate(moves: int, margin: int) -> Slip | None:
-    """`margin` is the winner's lead in the position that has no mate."""
-    if margin >= DECISIVE_CENTIPAWNS:
+def _slip_over_mate(moves: int, chances: float) -> Slip | None:
+    """`chances` are the winner's, in the position that has no mate."""
+    if chances > DECISIVE_CHANCES:
         return Slip.INACCURACY if moves <= VISIBLE_MATE else None
-    return Slip.MISTAKE if margin > CRUSHING_CENTIPAWNS else Slip.BLUNDER
+    return Slip.MISTAKE if chances > CRUSHING_CHANCES else Slip.BLUNDER
