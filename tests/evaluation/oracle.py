@@ -15,7 +15,7 @@ def number_of(piece, square):
     return 128 * (piece.piece_type - 1) + 64 * (not piece.color) + square
 
 
-def relations_on(board):
+def threats_on(board):
     """As pairs of men's numbers."""
     men = board.piece_map()
     for (square, piece), (other, target) in product(men.items(), repeat=2):
@@ -29,7 +29,7 @@ def relations_on(board):
 
 
 @cache
-def relation_rows():
+def threat_rows():
     pairs = []
     pieces = [chess.Piece(kind, colour) for kind in range(1, 6) for colour in (True, False)]
     for piece, square in product(pieces, chess.SQUARES):
@@ -54,14 +54,14 @@ def active_rows(board, colour, king_buckets):
         seen = seen.transform(chess.flip_horizontal)
     first = 768 * king_buckets[seen.king(chess.WHITE)]
     men = [first + number_of(piece, square) for square, piece in seen.piece_map().items()]
-    return men, [relation_rows()[pair] for pair in relations_on(seen)]
+    return men, [threat_rows()[pair] for pair in threats_on(seen)]
 
 
 def first_sums(arrays, rows):
     men, relations = rows
-    sums = arrays["first_biases"][0] + arrays["man_weights"][men].sum(0)
-    has_relations = len(arrays["relation_weights"])
-    return sums + (arrays["relation_weights"][relations].sum(0) if has_relations else 0)
+    sums = arrays["first_biases"][0] + arrays["piece_weights"][men].sum(0)
+    has_threats = len(arrays["threat_weights"])
+    return sums + (arrays["threat_weights"][relations].sum(0) if has_threats else 0)
 
 
 @dataclass
@@ -76,7 +76,7 @@ def read_file(path):
     data = path.read_bytes()
     version, _, width, divisor = struct.unpack_from("<4I", data, 8)
     king_buckets, offset = data[24:88], {1: 88, 2: 92, 3: 96}[version]
-    has_relations, *layers = data[88:92] if version > 1 else [0]
+    has_threats, *layers = data[88:92] if version > 1 else [0]
     layers, arrays = [size for size in layers if size], {}
 
     def take(name, element, *dimensions):
@@ -86,8 +86,8 @@ def read_file(path):
 
     take("output_biases", "<i4", 8)
     take("first_biases", "<i2", 1, width)
-    take("man_weights", "<i2", 768 * (max(king_buckets) + 1), width)
-    take("relation_weights", "i1", len(relation_rows()) * has_relations, width)
+    take("piece_weights", "<i2", 768 * (max(king_buckets) + 1), width)
+    take("threat_weights", "i1", len(threat_rows()) * has_threats, width)
     for index, (inputs, size) in enumerate(
         zip([width, *(2 * n for n in layers)], layers, strict=False)
     ):

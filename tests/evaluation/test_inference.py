@@ -18,7 +18,7 @@ from coachwhip.evaluation.accumulator import (
 )
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.evaluation.network_file import BUILT_IN, load_network
-from coachwhip.evaluation.threats import RELATION_ROWS, all_relations
+from coachwhip.evaluation.threats import THREAT_INPUTS, all_threats
 from coachwhip.native.memory import allocate
 from tests.evaluation import oracle
 from tests.evaluation.made_up import SHAPES, write_network, write_version_1
@@ -84,8 +84,8 @@ def test_a_start_does_not_depend_on_the_one_before(tmp_path):
 
 
 def test_relations_have_the_rows_that_the_manual_gives():
-    assert all_relations() == list(oracle.relation_rows())
-    assert len(all_relations()) == RELATION_ROWS
+    assert all_threats() == list(oracle.threat_rows())
+    assert len(all_threats()) == THREAT_INPUTS
 
 
 def test_a_network_of_version_1_scores_as_it_did(tmp_path):

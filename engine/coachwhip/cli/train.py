@@ -25,7 +25,7 @@ from coachwhip.trainer.chains import CHAIN
 from coachwhip.trainer.epochs import Epoch, Plan, fit
 from coachwhip.trainer.long_run import Course, LongRun, Report
 from coachwhip.trainer.parameters import KING_BUCKETS, king_buckets
-from coachwhip.trainer.wdl_fit import fit_chances
+from coachwhip.trainer.wdl_fit import fit_wdl
 
 USUAL_GAMES = 2000
 
@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     example = "coachwhip train fit data --output mine.cwn"
     configure_fit(add_subcommand(steps, "fit", "fit a network to shards", example, fit_network))
     summary, example = "fit the win, draw and loss model to games", "coachwhip train wdl games.pgn"
-    chances = add_subcommand(steps, "wdl", summary, example, print_chances)
+    chances = add_subcommand(steps, "wdl", summary, example, print_wdl)
     chances.add_argument("data", type=Path, nargs="+", help="Coachwhip's own games: PGN or shards")
     chances.add_argument("--json", action="store_true")
 
@@ -50,7 +50,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def configure_run(run: argparse.ArgumentParser) -> None:
     run.add_argument("folder", type=Path, help="for all that it makes; run again to resume")
     add_labelling(run)
-    add_shape(run, Shape(256, king_buckets(8), has_relations=True, layers=(16, 32)))
+    add_shape(run, Shape(256, king_buckets(8), has_threats=True, layers=(16, 32)))
     run.add_argument("--start", type=Path, metavar="NETWORK", help="in place of random weights")
     run.add_argument("--samples", type=whole_number(1), default=10**9, help="default: 1e9")
     run.add_argument(
@@ -131,7 +131,7 @@ def add_shape(parser: argparse.ArgumentParser, usual: Shape) -> None:
     add(
         "--relations",
         action=argparse.BooleanOptionalAction,
-        default=usual.has_relations,
+        default=usual.has_threats,
         help="inputs for threats and for pairs of pawns",
     )
     add("--layers", type=layer_sizes, default=usual.layers, help="such as 16,32; or none")
@@ -249,9 +249,9 @@ def fit_network(options: argparse.Namespace) -> None:
     print(f"{options.output} has had {len(history)} epochs")
 
 
-def print_chances(options: argparse.Namespace) -> None:
-    model, positions = fit_chances(options.data, warn)
+def print_wdl(options: argparse.Namespace) -> None:
+    model, positions = fit_wdl(options.data, warn)
     if options.json:
         print(json.dumps({**asdict(model), "positions": positions}))
     else:
-        print(f"CHANCES = {model}  # From {positions} positions.")
+        print(f"WDL_MODEL = {model}  # From {positions} positions.")

@@ -103,7 +103,7 @@ def scatter(position: Position, dice: Dice, colour: Colour, kind: Kind) -> None:
 
 @kernel
 def set_up_ending(position: Position, dice: Dice) -> None:
-    """Much the same number of men each, but not the same kinds."""
+    """Much the same number of pieces each, but not the same kinds."""
     pawns, others = roll(dice, 7), roll(dice, 5)
     for colour in range(2):
         scatter(position, dice, colour, KING)
@@ -124,7 +124,7 @@ def put_if_free(position: Position, colour: Colour, kind: Kind, square: Square) 
 
 @kernel
 def set_up_siege(position: Position, dice: Dice) -> None:
-    """A king and a few men in a corner, against more. Games seldom reach such a fortress."""
+    """A king and a few pieces in a corner, against more. Games seldom reach such a fortress."""
     besieged = roll(dice, 2)
     corner, besieger = seen_by(besieged, 7 * roll(dice, 2)), besieged ^ 1
     reach = 2 + roll(dice, 4)
@@ -170,13 +170,13 @@ def play_random_move(position: Position, dice: Dice) -> None:
 
 @kernel
 def give_odds(position: Position, dice: Dice) -> None:
-    """Take some men from one side. Games stop long before a lead grows so large."""
+    """Take some pieces from one side. Games stop long before a lead grows so large."""
     stripped, giver, kept = local(Position), roll(dice, 2), occupancy(position)
     for _ in range(1 + roll(dice, 8)):
-        men = kept & position.by_colour[giver] & ~position.by_kind[KING]
-        for _ in range(roll(dice, max(popcount(men), 1))):
-            men = without_lowest(men)
-        kept ^= men ^ without_lowest(men)
+        candidates = kept & position.by_colour[giver] & ~position.by_kind[KING]
+        for _ in range(roll(dice, max(popcount(candidates), 1))):
+            candidates = without_lowest(candidates)
+        kept ^= candidates ^ without_lowest(candidates)
     clear_board(stripped)
     for kind in range(NO_KIND):
         put_all(stripped, kind, position.by_kind[kind] & kept, position.by_colour[BLACK])

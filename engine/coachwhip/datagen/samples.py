@@ -26,8 +26,8 @@ CASTLING_ROOK = PIECES  # Plus its colour.
 
 class Sample(Record):
     occupied: Bitboard
-    # Four bits for each man in square order, low bits first: its piece, or CASTLING_ROOK.
-    men: Annotated[Array[U8], 16]
+    # Four bits for each piece in square order, low bits first: its piece, or CASTLING_ROOK.
+    codes: Annotated[Array[U8], 16]
     # The score, in the teacher's centipawns, and the result are those of the side to move.
     score: I16
     best_move: Move
@@ -38,13 +38,13 @@ class Sample(Record):
 
 
 @kernel
-def code_of_man(sample: Sample, index: Int) -> Int:
-    return sample.men[index >> 1] >> (index & 1) * 4 & 15
+def code_at(sample: Sample, index: Int) -> Int:
+    return sample.codes[index >> 1] >> (index & 1) * 4 & 15
 
 
 @kernel
-def piece_of_man(sample: Sample, index: Int) -> Piece:
-    code = code_of_man(sample, index)
+def piece_at(sample: Sample, index: Int) -> Piece:
+    code = code_at(sample, index)
     return piece_of(colour_of(code), ROOK) if code >= CASTLING_ROOK else code
 
 
@@ -57,7 +57,7 @@ def pack(position: Position, score: Int, best_move: Move, sample: Sample) -> Non
         code = position.piece_on[lowest_bit(squares)]
         if contains(position.castling_rooks, lowest_bit(squares)):
             code = CASTLING_ROOK + colour_of(code)
-        sample.men[index >> 1] |= code << (index & 1) * 4
+        sample.codes[index >> 1] |= code << (index & 1) * 4
         squares = without_lowest(squares)
     sample.score = score
     sample.best_move = best_move
@@ -73,8 +73,8 @@ def unpack(sample: Sample, position: Position) -> None:
     clear_board(position)
     squares, rooks = sample.occupied, 0
     for index in range(popcount(squares)):
-        put(position, piece_of_man(sample, index), lowest_bit(squares))
-        rooks |= bit(lowest_bit(squares)) if code_of_man(sample, index) >= CASTLING_ROOK else 0
+        put(position, piece_at(sample, index), lowest_bit(squares))
+        rooks |= bit(lowest_bit(squares)) if code_at(sample, index) >= CASTLING_ROOK else 0
         squares = without_lowest(squares)
     finish_setup(position, sample.flags & BLACK_TO_MOVE, rooks, sample.en_passant)
     position.halfmove_clock = sample.halfmove_clock

@@ -48,7 +48,7 @@ def value_of_move(
 
 
 @kernel
-def men_in_danger(position: Position) -> Bitboard:
+def pieces_in_danger(position: Position) -> Bitboard:
     """The squares of those that the opponent could take with profit, if it were its turn."""
     passed, captures = local(Position), local(MoveList)
     captures.count = squares = 0
@@ -69,7 +69,7 @@ def choose_move(
     moves = local(MoveList)
     list_legal_moves(position, moves)
     start_from(student.accumulators, student.network, position)
-    in_danger, escapes = men_in_danger(position), quiet_moves
+    in_danger, escapes = pieces_in_danger(position), quiet_moves
     best_move, best_value = NO_MOVE, -UNBOUNDED
     for left in range(moves.count, 0, -1):
         drawn = roll(dice, left)

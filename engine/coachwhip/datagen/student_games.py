@@ -9,7 +9,7 @@ from coachwhip.datagen.student import Student, choose_move
 from coachwhip.datagen.teacher_games import (
     MAX_OPEN_GAMES,
     UNFINISHED,
-    Game,
+    OpenGame,
     Round,
     advance,
     begin_question,
@@ -36,7 +36,7 @@ QUIET_MOVES_WEIGHED = 10
 
 
 @kernel
-def play_to_question(games: Round, student: Student, game: Game) -> Bool:
+def play_to_question(games: Round, student: Student, game: OpenGame) -> Bool:
     """Play until the next move leads to a settled position. False if the game ends first."""
     child = local(Position)
     while game.position.halfmove_clock < MOST_IDLE_PLIES:
@@ -50,7 +50,7 @@ def play_to_question(games: Round, student: Student, game: Game) -> Bool:
 
 
 @kernel
-def keep_lesson(games: Round, game: Game) -> None:
+def keep_lesson(games: Round, game: OpenGame) -> None:
     for index in range(game.sample_count):
         games.samples[games.sample_count + index] = game.samples[index]
     games.sample_count += game.sample_count

@@ -26,7 +26,7 @@ from coachwhip.datagen.samples import (
 from coachwhip.datagen.teacher_text import (
     NEWLINE,
     NO_LABEL,
-    Answer,
+    TeacherReply,
     Text,
     await_answer,
     read_to_best_move,
@@ -53,7 +53,7 @@ WINNING_SCORE = 250
 UNFINISHED = -1
 
 
-class Game(Record):
+class OpenGame(Record):
     position: Position
     is_played_out: Bool
     plies: Int
@@ -74,11 +74,11 @@ class Round(Record):
     go_command: Span[U8]  # Without the end of the line.
     lines: Int
     games_to_start: Int
-    games: Annotated[Array[Game], MAX_OPEN_GAMES]
+    games: Annotated[Array[OpenGame], MAX_OPEN_GAMES]
     waiting: Annotated[Array[Int], MAX_OPEN_GAMES]
     asked: Int
     answered: Int
-    answer: Answer
+    answer: TeacherReply
     questions: Text
     samples: Span[Sample]
     sample_count: Int
@@ -120,13 +120,13 @@ def start_game(games: Round, number: Int) -> None:
 
 
 @kernel
-def note_score(game: Game, score: Int) -> None:
+def note_score(game: OpenGame, score: Int) -> None:
     game.decisive_plies = game.decisive_plies + 1 if abs(score) >= DECISIVE_SCORE else 0
     game.drawn_plies = game.drawn_plies + 1 if abs(score) <= DRAWN_SCORE else 0
 
 
 @kernel
-def advance(game: Game, move: Move, score: Int) -> Int:
+def advance(game: OpenGame, move: Move, score: Int) -> Int:
     """Returns the result for the side that moved, or UNFINISHED."""
     parent, position = local(Position), game.position
     copy(parent, position)
@@ -151,7 +151,7 @@ def advance(game: Game, move: Move, score: Int) -> Int:
 
 
 @kernel
-def keep_game(games: Round, game: Game, result: Int) -> None:
+def keep_game(games: Round, game: OpenGame, result: Int) -> None:
     last_mover = game.position.side ^ 1
     game.samples[0].flags |= STARTS_GAME
     for ply in range(game.plies):

@@ -42,7 +42,7 @@ NO_LABEL = MATE_LABEL + 1
 MAX_LINES = 64
 
 
-class Answer(Record):
+class TeacherReply(Record):
     """The latest score and first move of each line, best first."""
 
     current_line: Int
@@ -177,13 +177,15 @@ def read_move(text: Text, position: Position, is_chess960: Bool) -> Move:
 
 
 @kernel
-def await_answer(answer: Answer) -> None:
+def await_answer(answer: TeacherReply) -> None:
     clear(answer)
     answer.scores[0] = NO_LABEL
 
 
 @kernel
-def read_to_best_move(text: Text, position: Position, is_chess960: Bool, answer: Answer) -> Bool:
+def read_to_best_move(
+    text: Text, position: Position, is_chess960: Bool, answer: TeacherReply
+) -> Bool:
     """Notes the `info` lines on the way. False if the text ends first."""
     while text.cursor < len(text.letters):
         if skip(text, MULTI_PV):

@@ -29,7 +29,7 @@ from coachwhip.driver.thread_pool import MEGABYTE, check_memory
 from coachwhip.driver.threads import Runner, next_in
 from coachwhip.errors import CoachwhipError, SettingError
 from coachwhip.native.memory import reserve, span_of
-from coachwhip.search.bulk import Answer, Order, search_all, start_afresh
+from coachwhip.search.bulk import BulkResult, Order, search_all, start_afresh
 from coachwhip.search.state import GAME_PLIES, Found
 from coachwhip.settings import Settings
 
@@ -162,7 +162,9 @@ class BulkSearch:
             except Exception as error:  # The caller's, which must not cost the results before it.
                 batch, failure = None, error
             if batch:
-                job = Job(batch, records(Answer, batch.size), records(Found, batch.size * lines))
+                job = Job(
+                    batch, records(BulkResult, batch.size), records(Found, batch.size * lines)
+                )
                 waiting.append(job)
                 self._jobs.put(job)
             elif not waiting:
@@ -208,7 +210,7 @@ class BulkSearch:
                 reporter = Reporter(job.batch.board(place), None, self._endgames, self._even_chance)
                 lines.append(reporter.line_of(found))
             else:
-                lines.append(searched_line(found, moves, self._even_chance, answer.men, turn))
+                lines.append(searched_line(found, moves, self._even_chance, answer.pieces, turn))
         best, reply, nodes = lines[0].moves if lines else (), answer.likely_reply, answer.nodes
         fields = {
             "move": best[0] if best else None,

@@ -121,9 +121,9 @@ class Player:
         if not moves:
             lines: tuple[Line, ...] = (final_line(board.is_check(), board.turn),)
         elif move := self._book_move(board, moves, limits):
-            value, men = self.static_eval(board), board.occupied.bit_count()
+            value, pieces = self.static_eval(board), board.occupied.bit_count()
             even_chance, source = self.team.network.even_chance, "book"
-            lines = (estimated_line((move,), value, even_chance, men, board.turn, 1, 1),)
+            lines = (estimated_line((move,), value, even_chance, pieces, board.turn, 1, 1),)
         elif level and not level.knows_the_mate(board):
             lines = self._think_as_a_person(supervisor, situation, moves, level)
         else:

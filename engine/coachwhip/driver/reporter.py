@@ -10,7 +10,7 @@ from coachwhip.board.conversion import decode_move
 from coachwhip.board.situation import Situation
 from coachwhip.driver.program import ENGINE
 from coachwhip.driver.reports import Bound, Line, Score, assembled
-from coachwhip.driver.wdl import CHANCES
+from coachwhip.driver.wdl import WDL_MODEL
 from coachwhip.search.leads import as_centipawns, value_to_show
 from coachwhip.search.scores import LEAST_MATE, MATE, TABLEBASE_WIN, is_decisive
 from coachwhip.search.state import GAME_PLIES, Found
@@ -49,7 +49,7 @@ def estimated_line(
     moves: tuple[chess.Move, ...],
     value: int,
     even_chance: int,
-    men: int,
+    pieces: int,
     turn: chess.Color,
     depth: int,
     selective_depth: int,
@@ -61,14 +61,14 @@ def estimated_line(
         "score": score,
         "depth": depth,
         "selective_depth": selective_depth,
-        "wdl": _chances(score.centipawns, men),
+        "wdl": _wdl(score.centipawns, pieces),
         "bound": bound,
     }
     return assembled(Line, fields)
 
 
 # Making these afresh would be a tenth of the time of a bulk search to depth 1.
-_chances = lru_cache(1 << 15)(CHANCES.thousandths)
+_wdl = lru_cache(1 << 15)(WDL_MODEL.thousandths)
 
 
 @lru_cache(1 << 14)
@@ -95,14 +95,14 @@ def lacks_its_mate(found: Found) -> bool:
 
 
 def searched_line(
-    found: Found, decode: Decoder, even_chance: int, men: int, turn: chess.Color
+    found: Found, decode: Decoder, even_chance: int, pieces: int, turn: chess.Color
 ) -> Line:
     """A mate is claimed only with a line that reaches it."""
     moves, value, bound = moves_of(found, decode), found.value, found.bound
     if found.ends_in_mate and bound == EXACT and len(moves) == MATE - abs(value):
         return mating_line(Mate(len(moves), moves), turn, found.depth, found.selective_depth)
     return estimated_line(
-        moves, value, even_chance, men, turn, found.depth, found.selective_depth, BOUNDS[bound]
+        moves, value, even_chance, pieces, turn, found.depth, found.selective_depth, BOUNDS[bound]
     )
 
 
@@ -122,8 +122,8 @@ class Reporter:
 
     def line_of(self, found: Found) -> Line:
         moves, depths = moves_of(found, self.move_of), (found.depth, found.selective_depth)
-        men, turn = self._board.occupied.bit_count(), self._board.turn
-        line = searched_line(found, self.move_of, self._even_chance, men, turn)
+        pieces, turn = self._board.occupied.bit_count(), self._board.turn
+        line = searched_line(found, self.move_of, self._even_chance, pieces, turn)
         if mate := self._mates.get(moves[0]) or self._finished_mate(found, moves):
             return mating_line(mate, turn, *depths)
         outcome = self._outcomes.get(moves[0], UNKNOWN)
@@ -132,7 +132,7 @@ class Reporter:
         if outcome == DRAWN:
             return Line(moves, Score(0, turn=turn), *depths, DRAW)
         value = TABLEBASE_WIN if outcome == WINNING else -TABLEBASE_WIN
-        return estimated_line(moves, value, self._even_chance, men, turn, *depths)
+        return estimated_line(moves, value, self._even_chance, pieces, turn, *depths)
 
     def _finished_mate(self, found: Found, moves: tuple[chess.Move, ...]) -> Mate | None:
         if not lacks_its_mate(found):

@@ -12,14 +12,14 @@ class WdlModel:
     even_chance: tuple[float, float]
     spread: tuple[float, float]
 
-    def win(self, centipawns: float, men: int) -> float:
-        even, spread = (a + (b - a) * men / 32 for a, b in (self.even_chance, self.spread))
+    def win(self, centipawns: float, pieces: int) -> float:
+        even, spread = (a + (b - a) * pieces / 32 for a, b in (self.even_chance, self.spread))
         return (1 + math.tanh((centipawns - even) / spread / 2)) / 2
 
-    def thousandths(self, centipawns: int, men: int) -> tuple[int, int, int]:
-        win, loss = (round(1000 * self.win(side * centipawns, men)) for side in (1, -1))
+    def thousandths(self, centipawns: int, pieces: int) -> tuple[int, int, int]:
+        win, loss = (round(1000 * self.win(side * centipawns, pieces)) for side in (1, -1))
         return win, 1000 - win - loss, loss
 
 
 # docs/network.md gives the games that these were fitted to.
-CHANCES = WdlModel(even_chance=(202.0, 86.5), spread=(33.0, 72.0))
+WDL_MODEL = WdlModel(even_chance=(202.0, 86.5), spread=(33.0, 72.0))

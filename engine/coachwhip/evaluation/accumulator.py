@@ -48,7 +48,7 @@ class RefreshEntry(Record):
 class Accumulators(Record):
     stack: Annotated[Array[Accumulator], STACK_HEIGHT]
     # By colour, bucket and mirroring.
-    snapshots: Annotated[Array[Array[Array[RefreshEntry]]], 2, MAX_KING_BUCKETS, 2]
+    refresh_cache: Annotated[Array[Array[Array[RefreshEntry]]], 2, MAX_KING_BUCKETS, 2]
     top: Int
 
 
@@ -58,19 +58,19 @@ def clear_refresh_cache(accumulators: Accumulators, network: Network) -> None:
     accumulators.stack[0].is_ready = False
     for side in range(2):
         for index in range(2 * MAX_KING_BUCKETS):
-            clear(accumulators.snapshots[side][index >> 1][index & 1].position.by_kind)
+            clear(accumulators.refresh_cache[side][index >> 1][index & 1].position.by_kind)
 
 
 @inline_kernel
-def has_relations(network: Network) -> Bool:
-    return len(network.relation_weights) != 0
+def has_threats(network: Network) -> Bool:
+    return len(network.threat_weights) != 0
 
 
 @inline_kernel
 def is_far(before: Position, after: Position) -> Bool:
     """Whether a fresh sum would be quicker than changing one into the other.
 
-    A change lists relations twice, and adds or subtracts each that touches a changed square.
+    A change lists threats twice, and adds or subtracts each that touches a changed square.
     """
     return 3 * popcount(changed_squares(before, after)) > max(count_pieces(after), 12)
 
@@ -84,21 +84,21 @@ def refresh(
     view: View,
     sums: Span[I16],
 ) -> None:
-    snapshot = accumulators.snapshots[side][bucket_of(view)][view & 1]
+    cached = accumulators.refresh_cache[side][bucket_of(view)][view & 1]
     changes, update = local(Changes), local(Update)
-    update.views[0], known = view, part(snapshot.sums, 0, network.width)
-    if not snapshot.position.by_kind[KING] or is_far(snapshot.position, position):
-        changes.lost.squares = changes.lost.relations.count = 0
-        list_all_inputs(changes.gained, position, has_relations(network))
+    update.views[0], known = view, part(cached.sums, 0, network.width)
+    if not cached.position.by_kind[KING] or is_far(cached.position, position):
+        changes.lost.squares = changes.lost.threats.count = 0
+        list_all_inputs(changes.gained, position, has_threats(network))
         known = network.first_biases
     else:
-        list_changes(changes, snapshot.position, position, has_relations(network))
-    find_rows(update.lost, network, part(update.views, 0, 1), snapshot.position, changes.lost)
+        list_changes(changes, cached.position, position, has_threats(network))
+    find_rows(update.lost, network, part(update.views, 0, 1), cached.position, changes.lost)
     find_rows(update.gained, network, part(update.views, 0, 1), position, changes.gained)
-    change_sums(snapshot.sums, known, network, update.lost[0], update.gained[0])
-    snapshot.position = position
+    change_sums(cached.sums, known, network, update.lost[0], update.gained[0])
+    cached.position = position
     for at in range(0, network.width, I16_LANES):
-        store_vector(sums, at, load_vector(snapshot.sums, at))
+        store_vector(sums, at, load_vector(cached.sums, at))
 
 
 @kernel
@@ -113,9 +113,9 @@ def follow(
     changes, update = local(Changes), local(Update)
     update.views, changed = known.views, changed_squares(known.position, position)
     # The gained rows are the less likely to be in the cache. They arrive while the lost are listed.
-    list_inputs(changes.gained, position, changed, has_relations(network))
+    list_inputs(changes.gained, position, changed, has_threats(network))
     find_rows(update.gained, network, update.views, position, changes.gained)
-    list_inputs(changes.lost, known.position, changed, has_relations(network))
+    list_inputs(changes.lost, known.position, changed, has_threats(network))
     find_rows(update.lost, network, update.views, known.position, changes.lost)
     for side in range(2):
         sums, view = (
@@ -133,10 +133,10 @@ def follow(
 @kernel
 def sum_afresh(network: Network, position: Position, wanted: Accumulator) -> None:
     inputs, update = local(Inputs), local(Update)
-    list_all_inputs(inputs, position, has_relations(network))
+    list_all_inputs(inputs, position, has_threats(network))
     for side in range(2):
         wanted.views[side] = view_of(network.king_buckets, side, king_square(position, side))
-        update.lost[side].man_count = update.lost[side].relation_count = 0
+        update.lost[side].piece_count = update.lost[side].threat_count = 0
     find_rows(update.gained, network, wanted.views, position, inputs)
     for side in range(2):
         sums = wanted.sums[side]

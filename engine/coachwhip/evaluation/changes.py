@@ -3,16 +3,16 @@
 from coachwhip.board.bitboards import Bitboard
 from coachwhip.board.pieces import BLACK, NO_KIND
 from coachwhip.board.position import Position, occupancy
-from coachwhip.evaluation.threats import Relations, list_all_relations, list_relations
+from coachwhip.evaluation.threats import Threats, list_all_threats, list_threats
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Record
 
 
 class Inputs(Record):
-    """Some of a position's men, by their squares, and some of its relations."""
+    """Some of a position's pieces, by their squares, and some of its threats."""
 
     squares: Bitboard
-    relations: Relations
+    threats: Threats
 
 
 class Changes(Record):
@@ -29,21 +29,21 @@ def changed_squares(before: Position, after: Position) -> Bitboard:
 
 
 @kernel
-def list_all_inputs(inputs: Inputs, position: Position, relates: Bool) -> None:
-    inputs.squares, inputs.relations.count = occupancy(position), 0
-    if relates:
-        list_all_relations(inputs.relations, position)
+def list_all_inputs(inputs: Inputs, position: Position, has_threats: Bool) -> None:
+    inputs.squares, inputs.threats.count = occupancy(position), 0
+    if has_threats:
+        list_all_threats(inputs.threats, position)
 
 
 @kernel
-def list_inputs(inputs: Inputs, position: Position, changed: Bitboard, relates: Bool) -> None:
+def list_inputs(inputs: Inputs, position: Position, changed: Bitboard, has_threats: Bool) -> None:
     """Those that depend on the changed squares."""
     inputs.squares = changed & occupancy(position)
-    list_relations(inputs.relations, position, changed if relates else 0)
+    list_threats(inputs.threats, position, changed if has_threats else 0)
 
 
 @inline_kernel
-def list_changes(changes: Changes, before: Position, after: Position, relates: Bool) -> None:
+def list_changes(changes: Changes, before: Position, after: Position, has_threats: Bool) -> None:
     changed = changed_squares(before, after)
-    list_inputs(changes.lost, before, changed, relates)
-    list_inputs(changes.gained, after, changed, relates)
+    list_inputs(changes.lost, before, changed, has_threats)
+    list_inputs(changes.gained, after, changed, has_threats)

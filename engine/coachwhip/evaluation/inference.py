@@ -15,7 +15,7 @@ from coachwhip.evaluation.network import (
     NEURON_STEP,
     PRODUCT_SHIFT,
     Network,
-    stack_for,
+    output_bucket,
 )
 from coachwhip.native.intrinsics import divide, local, part, require
 from coachwhip.native.kernel import inline_kernel, kernel
@@ -37,9 +37,9 @@ class Activations(Record):
 
 
 @inline_kernel
-def weigh_squares(network: Network, stack: Int, our_sums: Span[I16], their_sums: Span[I16]) -> Int:
+def weigh_squares(network: Network, bucket: Int, our_sums: Span[I16], their_sums: Span[I16]) -> Int:
     width = network.width
-    weights = part(network.output_weights, 2 * stack * width, 2 * width)
+    weights = part(network.output_weights, 2 * bucket * width, 2 * width)
     total = broadcast(I32, 0)
     for at in range(0, width, I16_LANES):
         ours = min_lanes(max_lanes(load_vector(our_sums, at), 0), FULL_SUM)
@@ -52,7 +52,7 @@ def weigh_squares(network: Network, stack: Int, our_sums: Span[I16], their_sums:
 
 
 @inline_kernel
-def weigh_layers(network: Network, stack: Int, our_sums: Span[I16], their_sums: Span[I16]) -> Int:
+def weigh_layers(network: Network, bucket: Int, our_sums: Span[I16], their_sums: Span[I16]) -> Int:
     activations, neurons, half = local(Activations), local(Neurons), network.width // 2
     multiply_halves(part(activations.first, 0, half), our_sums, PRODUCT_SHIFT)
     multiply_halves(part(activations.first, half, half), their_sums, PRODUCT_SHIFT)
@@ -60,17 +60,17 @@ def weigh_layers(network: Network, stack: Int, our_sums: Span[I16], their_sums: 
     for index in range(network.layer_count):
         layer = network.layers[index]
         if layer.neurons == NEURON_STEP:  # A constant size makes quicker code.
-            weigh_dense(neurons, layer, stack, inputs, NEURON_STEP)
+            weigh_dense(neurons, layer, bucket, inputs, NEURON_STEP)
         elif layer.neurons == 2 * NEURON_STEP:
-            weigh_dense(neurons, layer, stack, inputs, 2 * NEURON_STEP)
+            weigh_dense(neurons, layer, bucket, inputs, 2 * NEURON_STEP)
         else:
-            weigh_dense(neurons, layer, stack, inputs, layer.neurons)
+            weigh_dense(neurons, layer, bucket, inputs, layer.neurons)
         inputs = part(activations.later, used, 2 * layer.neurons)
         activate(inputs, neurons)
         used += len(inputs)
     total = broadcast(I32, 0)
     for at in range(0, used, I16_LANES):
-        weights = load_vector(network.output_weights, stack * used + at)
+        weights = load_vector(network.output_weights, bucket * used + at)
         total += multiply_pairs(load_vector(activations.later, at), weights)
     output: Int = sum_of_lanes(total)
     return output
@@ -79,14 +79,14 @@ def weigh_layers(network: Network, stack: Int, our_sums: Span[I16], their_sums: 
 @kernel
 def evaluate(accumulators: Accumulators, network: Network, position: Position) -> Int:
     """For the side to move. The position is the one that the moves pushed so far lead to."""
-    summed, stack = bring_up_to_date(accumulators, network), stack_for(count_pieces(position))
+    summed, bucket = bring_up_to_date(accumulators, network), output_bucket(count_pieces(position))
     require(not changed_squares(summed.position, position))
     ours, theirs = summed.sums[position.side], summed.sums[position.side ^ 1]
     if network.layer_count:
-        output = weigh_layers(network, stack, ours, theirs)
+        output = weigh_layers(network, bucket, ours, theirs)
     else:
-        output = weigh_squares(network, stack, ours, theirs)
-    output += network.output_biases[stack]
+        output = weigh_squares(network, bucket, ours, theirs)
+    output += network.output_biases[bucket]
     # Many CPUs divide a small positive number quicker, and cannot foresee the sign.
     size = min(divide(abs(output), network.output_divisor), MAX_EVALUATION)
     return size if output >= 0 else -size

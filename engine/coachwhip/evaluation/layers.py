@@ -35,12 +35,12 @@ def multiply_halves(products: Span[I16], sums: Span[I16], shift: Int) -> None:
 
 
 @inline_kernel
-def weigh_dense(result: Neurons, layer: Layer, stack: Int, inputs: Span[I16], size: Int) -> None:
+def weigh_dense(result: Neurons, layer: Layer, bucket: Int, inputs: Span[I16], size: Int) -> None:
     """`size` is `layer.neurons`. Four totals take turns, so that no addition waits for the last."""
     count = len(inputs) * size
     for at in range(0, size, I32_LANES):
-        weights = part(layer.weights, stack * count + 2 * at, count - 2 * at)
-        one = load_vector(layer.biases, stack * size + at)
+        weights = part(layer.weights, bucket * count + 2 * at, count - 2 * at)
+        one = load_vector(layer.biases, bucket * size + at)
         two = three = four = broadcast(I32, 0)
         for start in range(0, len(inputs), 8):  # Written out, as LLVM unrolls only for some CPUs.
             pairs, row = part(inputs, start, 8), start * size

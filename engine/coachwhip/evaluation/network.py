@@ -5,8 +5,8 @@ from typing import Annotated
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import I8, I16, I32, U8, Array, Int, Record, Span
 
-# The number of men chooses one of these stacks: all that follows the first layer.
-STACKS = 8
+# The number of pieces chooses an output bucket: weights for all that follows the first layer.
+OUTPUT_BUCKETS = 8
 MAX_KING_BUCKETS = 32
 MAX_WIDTH, WIDTH_STEP = 1024, 64
 MAX_LAYERS, MAX_NEURONS, NEURON_STEP = 3, 64, 16
@@ -35,8 +35,8 @@ class Network(Record):
     # By the king's square, as its own side sees it.
     king_buckets: Annotated[Array[U8], 64]
     first_biases: Span[I16]
-    man_weights: Span[I16]
-    relation_weights: Span[I8]  # Empty if the network knows no relations.
+    piece_weights: Span[I16]
+    threat_weights: Span[I8]  # Empty if the network knows no threats.
     layer_count: Int
     layers: Annotated[Array[Layer], MAX_LAYERS]
     output_biases: Span[I32]
@@ -48,5 +48,5 @@ class Network(Record):
 
 
 @kernel
-def stack_for(men: Int) -> Int:
-    return (men - 1) >> 2
+def output_bucket(pieces: Int) -> Int:
+    return (pieces - 1) >> 2

@@ -19,7 +19,7 @@ VERSION = 3
 
 # Magic, version, and the CRC-32 of all that follows.
 _SEAL = struct.Struct("<8sII")
-# Width, output divisor, king buckets, whether it has relations, small layers, and even chance.
+# Width, output divisor, king buckets, whether it has threats, small layers, and even chance.
 _HEADER = struct.Struct(f"<II64s?{MAX_LAYERS}sI")
 # Earlier versions have only the start of it, and these values for the rest.
 _HEADER_SIZES = {1: 72, 2: 76, VERSION: _HEADER.size}
@@ -32,7 +32,7 @@ def save_network(path: Path, weights: Weights) -> None:
         shape.width,
         weights.output_divisor,
         shape.king_buckets,
-        shape.has_relations,
+        shape.has_threats,
         bytes(shape.layers),
         weights.even_chance,
     )
@@ -72,8 +72,8 @@ def _read(path: Path, stream: BinaryIO) -> Weights:
     if len(header := stream.read(_HEADER_SIZES[version])) < _HEADER_SIZES[version]:
         raise truncated
     whole_header = header + _PLAIN_HEADER[len(header) :]
-    width, divisor, king_buckets, has_relations, layers, even_chance = _HEADER.unpack(whole_header)
-    shape = Shape(width, king_buckets, has_relations, tuple(filter(None, layers)))
+    width, divisor, king_buckets, has_threats, layers, even_chance = _HEADER.unpack(whole_header)
+    shape = Shape(width, king_buckets, has_threats, tuple(filter(None, layers)))
     if not (shape.is_possible and divisor and even_chance):
         raise FileError(f"the network {path} is damaged: no network has its shape")
 

@@ -1,7 +1,6 @@
-"""How each side sees the men: as if it were White, with its king on the queen's side.
+"""How each side sees the pieces: as if it were White, with its king on the queen's side.
 
-A man is one piece on one square. The king's place chooses a bucket, which has a row of weights for
-each man that there could be.
+The king's place chooses a bucket, which has a row of weights for each piece on each square.
 """
 
 from typing import TypeAlias
@@ -12,26 +11,26 @@ from coachwhip.board.position import Position
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import U8, Int, Span
 
-Man: TypeAlias = Int
+PieceSquare: TypeAlias = Int
 # A bucket and an orientation in one number. While it holds, a move changes few rows.
 View: TypeAlias = Int
 
-MEN = PIECES * 64
+PIECE_SQUARES = PIECES * 64
 
 
 @kernel
-def man_of(piece: Piece, square: Square) -> Man:
+def piece_square_of(piece: Piece, square: Square) -> PieceSquare:
     return piece * 64 + square
 
 
 @kernel
-def man_on(position: Position, square: Square) -> Man:
-    return man_of(position.piece_on[square], square)
+def piece_square_on(position: Position, square: Square) -> PieceSquare:
+    return piece_square_of(position.piece_on[square], square)
 
 
 @kernel
 def orientation(colour: Colour, king: Square) -> Int:
-    """The bits of a man to flip: colour and rank for Black, and file for a king's-side king."""
+    """The bits of a piece to flip: colour and rank for Black, and file for a king's-side king."""
     return colour * (64 | 56) | (7 if file_of(king) >= 4 else 0)
 
 
@@ -47,10 +46,10 @@ def bucket_of(view: View) -> Int:
 
 
 @kernel
-def seen_in(view: View, man: Man) -> Man:
-    return man ^ view & 127
+def seen_in(view: View, placed: PieceSquare) -> PieceSquare:
+    return placed ^ view & 127
 
 
 @kernel
-def row_of_man(view: View, man: Man) -> Int:
-    return bucket_of(view) * MEN + seen_in(view, man)
+def row_of_piece(view: View, placed: PieceSquare) -> Int:
+    return bucket_of(view) * PIECE_SQUARES + seen_in(view, placed)

@@ -6,8 +6,8 @@ from coachwhip.board.bitboards import without_lowest
 from coachwhip.board.position import Position
 from coachwhip.evaluation.changes import Inputs
 from coachwhip.evaluation.network import WIDTH_STEP, Network
-from coachwhip.evaluation.perspectives import View, man_on, row_of_man
-from coachwhip.evaluation.threats import MAX_RELATIONS, row_of_relation
+from coachwhip.evaluation.perspectives import View, piece_square_on, row_of_piece
+from coachwhip.evaluation.threats import MAX_THREATS, row_of_threat
 from coachwhip.native.intrinsics import local, lowest_bit, part, prefetch
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
@@ -20,10 +20,10 @@ LARGE_TILE, SMALL_TILE = 256, 192
 class Rows(Record):
     """Where some inputs' weights start."""
 
-    man_count: Int
-    relation_count: Int
-    men: Annotated[Array[I32], 32]
-    relations: Annotated[Array[I32], MAX_RELATIONS]
+    piece_count: Int
+    threat_count: Int
+    pieces: Annotated[Array[I32], 32]
+    threats: Annotated[Array[I32], MAX_THREATS]
 
 
 class Update(Record):
@@ -45,39 +45,39 @@ def find_rows(
     """For several views at once, since the end of each loop is a branch that is hard to foresee."""
     squares, count, width = inputs.squares, 0, network.width
     while squares:
-        man = man_on(position, lowest_bit(squares))
+        placed = piece_square_on(position, lowest_bit(squares))
         for side in range(len(views)):
-            rows[side].men[count] = start = row_of_man(views[side], man) * width
-            prefetch(part(network.man_weights, start, 1))
+            rows[side].pieces[count] = start = row_of_piece(views[side], placed) * width
+            prefetch(part(network.piece_weights, start, 1))
         squares, count = without_lowest(squares), count + 1
-    last_tile = len(network.relation_weights) - LARGE_TILE
-    for index in range(inputs.relations.count):
+    last_tile = len(network.threat_weights) - LARGE_TILE
+    for index in range(inputs.threats.count):
         for side in range(len(views)):
-            start = row_of_relation(views[side], inputs.relations, index) * width
-            rows[side].relations[index] = start
-            tile = part(network.relation_weights, min(start, last_tile), LARGE_TILE)
+            start = row_of_threat(views[side], inputs.threats, index) * width
+            rows[side].threats[index] = start
+            tile = part(network.threat_weights, min(start, last_tile), LARGE_TILE)
             for at in range(0, LARGE_TILE, VECTOR_BYTES):
                 prefetch(part(tile, at, 1))
     for side in range(len(views)):
-        rows[side].man_count, rows[side].relation_count = count, inputs.relations.count
+        rows[side].piece_count, rows[side].threat_count = count, inputs.threats.count
 
 
 @inline_kernel
 def add_to_tile(tile: Tile, network: Network, rows: Rows, sign: Int, first: Int, size: Int) -> None:
     # A network of several tiles is too large for the cache, so each tile fetches the next.
     has_next = first + 2 * size <= network.width
-    for index in range(rows.man_count):
-        men = part(network.man_weights, rows.men[index] + first, size)
+    for index in range(rows.piece_count):
+        pieces = part(network.piece_weights, rows.pieces[index] + first, size)
         if has_next:
             for at in range(size, 2 * size, I16_LANES):
-                prefetch(part(network.man_weights, rows.men[index] + first + at, 1))
+                prefetch(part(network.piece_weights, rows.pieces[index] + first + at, 1))
         for at in range(0, size, I16_LANES):
-            store_vector(tile.sums, at, load_vector(tile.sums, at) + load_vector(men, at) * sign)
-    for index in range(rows.relation_count):
-        row = part(network.relation_weights, rows.relations[index] + first, size)
+            store_vector(tile.sums, at, load_vector(tile.sums, at) + load_vector(pieces, at) * sign)
+    for index in range(rows.threat_count):
+        row = part(network.threat_weights, rows.threats[index] + first, size)
         if has_next:
             for at in range(size, 2 * size, VECTOR_BYTES):
-                prefetch(part(network.relation_weights, rows.relations[index] + first + at, 1))
+                prefetch(part(network.threat_weights, rows.threats[index] + first + at, 1))
         for at in range(0, size, I16_LANES):
             store_vector(tile.sums, at, load_vector(tile.sums, at) + load_as(I16, row, at) * sign)
 

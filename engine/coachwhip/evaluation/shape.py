@@ -1,6 +1,6 @@
 """The one description of a network, which its file, the engine and the trainer all follow.
 
-    men and relations -> first layer, once for each side -> small layers -> output
+    pieces and threats -> first layer, once for each side -> small layers -> output
 
 With small layers, each half of a side's clipped sums is multiplied by the other half. A neuron of
 a small layer gives two activations, its clipped sum and its clipped square, and the output reads
@@ -21,15 +21,15 @@ from coachwhip.evaluation.network import (
     MAX_WIDTH,
     NEURON_STEP,
     ONE,
+    OUTPUT_BUCKETS,
     PAWN_SCORE,
     PRODUCT_SHIFT,
-    STACKS,
     WIDTH_STEP,
     Layer,
     Network,
 )
-from coachwhip.evaluation.perspectives import MEN
-from coachwhip.evaluation.threats import RELATION_ROWS
+from coachwhip.evaluation.perspectives import PIECE_SQUARES
+from coachwhip.evaluation.threats import THREAT_INPUTS
 from coachwhip.native.memory import span_of
 
 WIDTHS = range(WIDTH_STEP, MAX_WIDTH + 1, WIDTH_STEP)
@@ -45,7 +45,7 @@ class Part:
     dimensions: tuple[int, ...]
     scale: float
     is_paired: bool = False
-    """Stored by stack, pair of inputs, neuron and then input, as one instruction multiplies."""
+    """Stored by bucket, pair of inputs, neuron and then input, as one instruction multiplies."""
 
     @property
     def size(self) -> int:
@@ -56,7 +56,7 @@ class Part:
 class Shape:
     width: int
     king_buckets: bytes
-    has_relations: bool = False
+    has_threats: bool = False
     layers: tuple[int, ...] = ()
     """The neurons of each small layer."""
 
@@ -84,20 +84,25 @@ class Shape:
 
     @property
     def first_parts(self) -> list[Part]:
-        relations = RELATION_ROWS if self.has_relations else 0
+        threats = THREAT_INPUTS if self.has_threats else 0
         return [
             Part("first_biases", ctypes.c_int16, (1, self.width), FULL_SUM),
-            Part("man_weights", ctypes.c_int16, (self.buckets * MEN, self.width), FULL_SUM),
-            Part("relation_weights", ctypes.c_int8, (relations, self.width), FULL_SUM),
+            Part(
+                "piece_weights",
+                ctypes.c_int16,
+                (self.buckets * PIECE_SQUARES, self.width),
+                FULL_SUM,
+            ),
+            Part("threat_weights", ctypes.c_int8, (threats, self.width), FULL_SUM),
         ]
 
     @property
     def layer_parts(self) -> list[Part]:
         parts, full_input = [], FULL_SUM**2 / 2**PRODUCT_SHIFT
         for index, neurons in enumerate(self.layers):
-            weights = (STACKS, self.activations[index], neurons)
+            weights = (OUTPUT_BUCKETS, self.activations[index], neurons)
             parts += [
-                Part(f"biases_{index}", ctypes.c_int32, (STACKS, neurons), ONE**2),
+                Part(f"biases_{index}", ctypes.c_int32, (OUTPUT_BUCKETS, neurons), ONE**2),
                 Part(f"weights_{index}", ctypes.c_int16, weights, ONE**2 / full_input, True),
             ]
             full_input = ONE
@@ -108,8 +113,8 @@ class Shape:
         """Without small layers, a weight times a clipped sum must fit 16 bits."""
         full_input, scale = (ONE, ONE) if self.layers else (FULL_SUM**2, 64)
         return [
-            Part("output_biases", ctypes.c_int32, (STACKS, 1), full_input * scale),
-            Part("output_weights", ctypes.c_int16, (STACKS, self.output_inputs), scale),
+            Part("output_biases", ctypes.c_int32, (OUTPUT_BUCKETS, 1), full_input * scale),
+            Part("output_weights", ctypes.c_int16, (OUTPUT_BUCKETS, self.output_inputs), scale),
         ]
 
     @property

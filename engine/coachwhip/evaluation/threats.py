@@ -1,7 +1,7 @@
-"""Relations between two men, which the field calls threat inputs and pawn pairs.
+"""Threat inputs and pawn pairs. The code calls both threats.
 
-A man is related to those that it attacks or defends, and a pawn to the pawns on its own and the
-next files. A network that is told so need not spend its neurons on working it out.
+A piece is paired with those that it attacks or defends, and a pawn with the pawns on its own and
+the next files. A network that is told so need not spend its neurons on working it out.
 """
 
 from functools import cache
@@ -46,7 +46,14 @@ from coachwhip.board.pieces import (
     kind_of,
 )
 from coachwhip.board.position import Position, diagonal_sliders, occupancy, pieces, straight_sliders
-from coachwhip.evaluation.perspectives import MEN, Man, View, man_of, man_on, seen_in
+from coachwhip.evaluation.perspectives import (
+    PIECE_SQUARES,
+    PieceSquare,
+    View,
+    piece_square_of,
+    piece_square_on,
+    seen_in,
+)
 from coachwhip.native.intrinsics import lowest_bit, popcount
 from coachwhip.native.kernel import inline_kernel, table
 from coachwhip.native.layout import U16, Array, Bool, Int, Record
@@ -62,9 +69,9 @@ TARGETS = {
 }
 IS_TARGET = table(Bool, (6, 6), lambda kind, target: target in TARGETS[kind])
 
-RELATION_ROWS = 54_800  # Counted by `all_relations`, which is too slow for the engine's start.
-# Thirty men have eight targets each at most, and pawns that stand in one block a few more.
-MAX_RELATIONS = 320
+THREAT_INPUTS = 54_800  # Counted by `all_threats`, which is too slow for the engine's start.
+# Thirty pieces have eight targets each at most, and pawns that stand in one block a few more.
+MAX_THREATS = 320
 NOTED_AT_ONCE = 4
 
 
@@ -76,9 +83,9 @@ def _near_files(square: Square) -> Bitboard:
 NEAR_FILES = table(Bitboard, 64, _near_files)
 
 
-def _reach(man: Man, is_own_kind: int) -> Bitboard:
-    """Where its targets may stand. Men of one kind relate both ways: the higher square counts."""
-    piece, square = divmod(man, 64)
+def _reach(placed: PieceSquare, is_own_kind: int) -> Bitboard:
+    """Where its targets may stand. Pieces of one kind pair both ways: the higher one counts."""
+    piece, square = divmod(placed, 64)
     if kind_of(piece) != PAWN:
         is_knight = kind_of(piece) == KNIGHT
         squares = KNIGHT_ATTACKS[square] if is_knight else SLIDER_RAYS[kind_of(piece)][square]
@@ -91,21 +98,21 @@ def _reach(man: Man, is_own_kind: int) -> Bitboard:
     return squares & bit(square) - 1 if is_own_kind else squares
 
 
-REACH = table(Bitboard, (MEN, 2), _reach)
+REACH = table(Bitboard, (PIECE_SQUARES, 2), _reach)
 
 
-def _target_squares(man: Man, target: int) -> Bitboard:
-    kind = kind_of(man // 64)
-    return REACH[man][kind == kind_of(target)] if kind_of(target) in TARGETS[kind] else 0
+def _target_squares(placed: PieceSquare, target: int) -> Bitboard:
+    kind = kind_of(placed // 64)
+    return REACH[placed][kind == kind_of(target)] if kind_of(target) in TARGETS[kind] else 0
 
 
-def all_relations() -> list[tuple[Man, Man]]:
+def all_threats() -> list[tuple[PieceSquare, PieceSquare]]:
     """Each source and target, in the order of their rows."""
     return [
-        (man, man_of(target, square))
-        for man in range(MEN)
+        (placed, piece_square_of(target, square))
+        for placed in range(PIECE_SQUARES)
         for target in range(PIECES)
-        if (squares := _target_squares(man, target))
+        if (squares := _target_squares(placed, target))
         for square in range(64)
         if squares >> square & 1
     ]
@@ -113,22 +120,28 @@ def all_relations() -> list[tuple[Man, Man]]:
 
 @cache
 def _first_rows() -> list[int]:
-    counts = (popcount(_target_squares(man, t)) for man in range(MEN) for t in range(PIECES))
+    counts = (
+        popcount(_target_squares(placed, t))
+        for placed in range(PIECE_SQUARES)
+        for t in range(PIECES)
+    )
     return [0, *accumulate(counts)]
 
 
-FIRST_ROWS = table(U16, (MEN, PIECES), lambda man, target: _first_rows()[man * PIECES + target])
+FIRST_ROWS = table(
+    U16, (PIECE_SQUARES, PIECES), lambda placed, target: _first_rows()[placed * PIECES + target]
+)
 
 
-class Relations(Record):
+class Threats(Record):
     count: Int
-    sources: Annotated[Array[U16], MAX_RELATIONS + NOTED_AT_ONCE]
-    targets: Annotated[Array[U16], MAX_RELATIONS + NOTED_AT_ONCE]
+    sources: Annotated[Array[U16], MAX_THREATS + NOTED_AT_ONCE]
+    targets: Annotated[Array[U16], MAX_THREATS + NOTED_AT_ONCE]
 
 
 @inline_kernel
-def row_of_relation(view: View, relations: Relations, index: Int) -> Int:
-    one, other = seen_in(view, relations.sources[index]), seen_in(view, relations.targets[index])
+def row_of_threat(view: View, threats: Threats, index: Int) -> Int:
+    one, other = seen_in(view, threats.sources[index]), seen_in(view, threats.targets[index])
     is_own_kind = one >> 7 == other >> 7
     is_backwards = is_own_kind & (one & 63 < other & 63)
     source, target = other if is_backwards else one, one if is_backwards else other
@@ -138,20 +151,20 @@ def row_of_relation(view: View, relations: Relations, index: Int) -> Int:
 
 @inline_kernel
 def note_all(
-    relations: Relations, position: Position, one: Square, squares: Bitboard, is_source: Bool
+    threats: Threats, position: Position, one: Square, squares: Bitboard, is_source: Bool
 ) -> None:
-    """Pair one man with each on `squares`.
+    """Pair one piece with each on `squares`.
 
     Writing a few too many is cheaper than a loop whose end is hard to foresee.
     """
-    ones = relations.sources if is_source else relations.targets
-    others = relations.targets if is_source else relations.sources
-    count, man = relations.count, man_on(position, one)
-    relations.count += popcount(squares)
+    ones = threats.sources if is_source else threats.targets
+    others = threats.targets if is_source else threats.sources
+    count, placed = threats.count, piece_square_on(position, one)
+    threats.count += popcount(squares)
     while True:
         for index in range(NOTED_AT_ONCE):
-            ones[count + index] = man
-            others[count + index] = man_on(position, lowest_or_none(squares) & 63)
+            ones[count + index] = placed
+            others[count + index] = piece_square_on(position, lowest_or_none(squares) & 63)
             squares = without_lowest(squares)
         count += NOTED_AT_ONCE
         if not squares:
@@ -187,30 +200,30 @@ def sources_of(position: Position, square: Square, kind: Kind, sliders: Bitboard
 
 @inline_kernel
 def list_crossings(
-    relations: Relations,
+    threats: Threats,
     position: Position,
     changed: Bitboard,
     square: Square,
     sliders: Bitboard,
     seen: Bitboard,
 ) -> None:
-    """The relations of sliders that look across this empty square at one of the men `seen`."""
+    """The threats of sliders that look across this empty square at one of the pieces `seen`."""
     while sliders:
         source = lowest_bit(sliders)
         beyond = RAY_THROUGH[source][square] & seen
         target = lowest_bit(beyond if beyond else sliders)  # Paired with itself, it is not kept.
         kind, other = kind_of(position.piece_on[source]), kind_of(position.piece_on[target])
-        relations.sources[relations.count] = man_on(position, source)
-        relations.targets[relations.count] = man_on(position, target)
+        threats.sources[threats.count] = piece_square_on(position, source)
+        threats.targets[threats.count] = piece_square_on(position, target)
         is_first = BETWEEN[source][square] & changed == 0
-        relations.count += is_first & IS_TARGET[kind][other] & ((kind != other) | (source > target))
+        threats.count += is_first & IS_TARGET[kind][other] & ((kind != other) | (source > target))
         sliders = without_lowest(sliders)
 
 
 @inline_kernel
-def list_relations(relations: Relations, position: Position, changed: Bitboard) -> None:
+def list_threats(threats: Threats, position: Position, changed: Bitboard) -> None:
     """Once each, those that start on a changed square, end on one or cross one."""
-    relations.count = 0
+    threats.count = 0
     occupied, squares = occupancy(position), changed
     while squares:
         square = lowest_bit(squares)
@@ -220,19 +233,19 @@ def list_relations(relations: Relations, position: Position, changed: Bitboard) 
         kind = kind_of(position.piece_on[square])
         if kind == NO_KIND:
             seen = (diagonal | straight) & occupied & ~changed
-            list_crossings(relations, position, changed, square, sliders & ~changed, seen)
+            list_crossings(threats, position, changed, square, sliders & ~changed, seen)
         elif kind != KING:
             targets = targets_of(position, square, diagonal, straight)
             targets &= ~(squares & position.by_kind[kind])  # Those will name this one.
             sources = sources_of(position, square, kind, sliders) & ~changed
-            note_all(relations, position, square, targets, True)
-            note_all(relations, position, square, sources, False)
+            note_all(threats, position, square, targets, True)
+            note_all(threats, position, square, sources, False)
 
 
 @inline_kernel
-def list_all_relations(relations: Relations, position: Position) -> None:
+def list_all_threats(threats: Threats, position: Position) -> None:
     """A kind at a time, so that branches are foreseen and only sliders look up their attacks."""
-    relations.count, occupied = 0, occupancy(position)
+    threats.count, occupied = 0, occupancy(position)
     for kind in range(KING):
         squares = position.by_kind[kind]
         while squares:
@@ -241,4 +254,4 @@ def list_all_relations(relations: Relations, position: Position) -> None:
             diagonal = bishop_attacks(square, occupied) if kind >= BISHOP else 0
             straight = rook_attacks(square, occupied) if kind >= ROOK else 0
             targets = targets_of(position, square, diagonal, straight) & ~squares
-            note_all(relations, position, square, targets, True)
+            note_all(threats, position, square, targets, True)

@@ -41,7 +41,7 @@ class Order(Record):
     lines: Int
 
 
-class Answer(Record):
+class BulkResult(Record):
     """All that Python needs, besides the lines, to report one search."""
 
     is_searched: Bool
@@ -49,7 +49,7 @@ class Answer(Record):
     nodes: Int
     # Only for a best line of one move.
     likely_reply: Move
-    men: Int
+    pieces: Int
     is_white: Bool
     is_check: Bool
     is_chess960: Bool
@@ -125,7 +125,7 @@ def search_all(
     shared: Shared,
     order: Order,
     setups: Span[Setup],
-    answers: Span[Answer],
+    answers: Span[BulkResult],
     lines: Span[Found],
 ) -> Int:
     """Each setup has `order.lines` of `lines`. One that the tablebases cover is left to Python.
@@ -140,7 +140,7 @@ def search_all(
         if shared.stop or is_ending or not setup.is_playable:
             continue
         answer.is_searched, answer.is_chess960 = True, setup.is_chess960
-        answer.men, answer.is_white = count_pieces(position), position.side == WHITE
+        answer.pieces, answer.is_white = count_pieces(position), position.side == WHITE
         answer.is_check = position.checkers != 0
         list_root_moves(position, moves)
         if moves.count:

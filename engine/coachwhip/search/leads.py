@@ -31,7 +31,7 @@ def won_value(position: Position, loser: Colour, lead: Value) -> Value:
 
 @kernel
 def against_bare_king(position: Position, defender: Colour, value: Value) -> Value:
-    """Whatever the network says, a man is worth keeping, and the wrong bishop cannot win."""
+    """Whatever the network says, a piece is worth keeping, and the wrong bishop cannot win."""
     return SLIGHTEST_EDGE if holds_the_corner(position, defender) else max(value, SLIGHTEST_EDGE)
 
 

@@ -103,7 +103,7 @@ def negamax(
     if alpha >= beta:
         return alpha
 
-    # 4. With few men left, a tablebase may know the result.
+    # 4. With few pieces left, a tablebase may know the result.
     value = probe_tablebases(worker, shared, node, alpha, beta, depth)
     if value != NO_VALUE:
         return value

@@ -34,20 +34,20 @@ CHECK_PRIORITY = 1 << 40
 GAIN_PRIORITY = 1 << 24
 
 
-class Answer(Record):
+class ProvedMove(Record):
     key: Key
     move: Move
     plies: U8
     is_mate: Bool
 
 
-class Answers(Record):
-    deepest: Answer
-    latest: Answer
+class ProvedMoves(Record):
+    deepest: ProvedMove
+    latest: ProvedMove
 
 
 class Prover(Record):
-    table: Annotated[Array[Answers], BUCKETS]
+    table: Annotated[Array[ProvedMoves], BUCKETS]
     nodes: Int
     node_limit: Int
     # Once this is set, every result on the way back up is meaningless.

@@ -11,17 +11,17 @@ from coachwhip.board.bitboards import without_lowest
 from coachwhip.board.position import Position, count_pieces, king_square, occupancy
 from coachwhip.datagen.samples import Sample, unpack
 from coachwhip.evaluation.changes import Changes, Inputs, list_all_inputs, list_changes
-from coachwhip.evaluation.network import stack_for
-from coachwhip.evaluation.perspectives import View, man_on, row_of_man, view_of
-from coachwhip.evaluation.threats import MAX_RELATIONS, row_of_relation
+from coachwhip.evaluation.network import output_bucket
+from coachwhip.evaluation.perspectives import View, piece_square_on, row_of_piece, view_of
+from coachwhip.evaluation.threats import MAX_THREATS, row_of_threat
 from coachwhip.native.intrinsics import copy, local, lowest_bit, prefetch, unsigned
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I32, U8, Array, Bool, Int, Record, Span
 
 CHAIN = 8
-# The first layer's rows are the biases, then the men, and then the relations.
-BIAS_ROW, FIRST_MAN_ROW = 0, 1
-NO_STACK, NO_VIEW = 255, -1
+# The first layer's rows are the biases, then the pieces, and then the threats.
+BIAS_ROW, FIRST_PIECE_ROW = 0, 1
+NO_BUCKET, NO_VIEW = 255, -1
 
 # A term adds or subtracts a row from one link of a chain onwards: the row, the link, and the sign.
 Term: TypeAlias = I32
@@ -39,11 +39,11 @@ class Chains(Record):
     """A batch. Sample `link` of chain `number` is at place `number * CHAIN + link`."""
 
     king_buckets: Annotated[Array[U8], 64]
-    relates: Bool
-    first_relation_row: Int
+    has_threats: Bool
+    first_threat_row: Int
     count: Int
     samples: Span[Sample]  # By place.
-    stacks: Span[U8]  # By place; NO_STACK past the end of a short chain.
+    buckets: Span[U8]  # By place; NO_BUCKET past the end of a short chain.
     lists: Span[Terms]  # By chain and side.
     terms: Span[Term]
     is_used: Span[Bool]  # By row.
@@ -55,9 +55,9 @@ class Walk(Record):
     whole: Changes
 
 
-def most_terms(relates: bool) -> int:
+def most_terms(has_threats: bool) -> int:
     """For one chain and side."""
-    return CHAIN * (2 * (32 + MAX_RELATIONS * relates) + 1)
+    return CHAIN * (2 * (32 + MAX_THREATS * has_threats) + 1)
 
 
 @inline_kernel
@@ -83,11 +83,11 @@ def add_terms(
 ) -> Int:
     squares = inputs.squares
     while squares:
-        man = man_on(position, lowest_bit(squares))
-        end = add_term(chains, end, FIRST_MAN_ROW + row_of_man(view, man), sign, link)
+        placed = piece_square_on(position, lowest_bit(squares))
+        end = add_term(chains, end, FIRST_PIECE_ROW + row_of_piece(view, placed), sign, link)
         squares = without_lowest(squares)
-    for index in range(inputs.relations.count):
-        row = chains.first_relation_row + row_of_relation(view, inputs.relations, index)
+    for index in range(inputs.threats.count):
+        row = chains.first_threat_row + row_of_threat(view, inputs.threats, index)
         end = add_term(chains, end, row, sign, link)
     return end
 
@@ -100,12 +100,12 @@ def list_side(chains: Chains, walk: Walk, links: Int, side: Int, end: Int) -> In
         view = view_of(chains.king_buckets, side, king_square(after, side))
         lost, gained = walk.changes[link].lost, walk.changes[link].gained
         if link and view != last_view:
-            # A new bucket changes the rows of all men; only a new orientation those of relations.
+            # A new bucket changes the rows of all pieces; only a new orientation those of threats.
             is_mirrored = (view ^ last_view) & 1 != 0
             lost, gained = walk.whole.lost, walk.whole.gained
             if is_mirrored:
-                list_all_inputs(lost, before, chains.relates)
-                list_all_inputs(gained, after, chains.relates)
+                list_all_inputs(lost, before, chains.has_threats)
+                list_all_inputs(gained, after, chains.has_threats)
             else:
                 copy(walk.whole, walk.changes[link])
                 lost.squares, gained.squares = occupancy(before), occupancy(after)
@@ -113,7 +113,7 @@ def list_side(chains: Chains, walk: Walk, links: Int, side: Int, end: Int) -> In
         end = add_terms(chains, end, view, after, gained, PLUS, link)
         if link == 0:
             end = add_term(chains, end, BIAS_ROW, PLUS, link)
-        elif end == first:  # The same men again, but every link needs a term.
+        elif end == first:  # The same pieces again, but every link needs a term.
             end = add_term(chains, end, BIAS_ROW, PLUS, link)
             end = add_term(chains, end, BIAS_ROW, MINUS, link)
         last_view = view
@@ -132,17 +132,17 @@ def list_chains(
             for link in range(0, min(CHAIN, len(samples) - starts[index + 1]), 2):
                 prefetch(samples[starts[index + 1] + link])
         for link in range(CHAIN):
-            chains.stacks[number * CHAIN + link] = NO_STACK
+            chains.buckets[number * CHAIN + link] = NO_BUCKET
         for link in range(links):
             position, changes = walk.positions[link], walk.changes[link]
             chains.samples[number * CHAIN + link] = samples[starts[index] + link]
             unpack(samples[starts[index] + link], position)
-            chains.stacks[number * CHAIN + link] = stack_for(count_pieces(position))
+            chains.buckets[number * CHAIN + link] = output_bucket(count_pieces(position))
             if link:
-                list_changes(changes, walk.positions[link - 1], position, chains.relates)
+                list_changes(changes, walk.positions[link - 1], position, chains.has_threats)
             else:
-                changes.lost.squares = changes.lost.relations.count = 0
-                list_all_inputs(changes.gained, position, chains.relates)
+                changes.lost.squares = changes.lost.threats.count = 0
+                list_all_inputs(changes.gained, position, chains.has_threats)
         for side in range(2):
             terms = chains.lists[2 * number + side]
             terms.start = end

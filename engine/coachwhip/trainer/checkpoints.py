@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from coachwhip.errors import FileError
-from coachwhip.evaluation.network import STACKS
-from coachwhip.evaluation.perspectives import MEN
+from coachwhip.evaluation.network import OUTPUT_BUCKETS
+from coachwhip.evaluation.perspectives import PIECE_SQUARES
 from coachwhip.evaluation.shape import Shape
 from coachwhip.files.outputs import replacing
 from coachwhip.native.vectors import F32_LANES
-from coachwhip.trainer.chains import BIAS_ROW, FIRST_MAN_ROW
+from coachwhip.trainer.chains import BIAS_ROW, FIRST_PIECE_ROW
 from coachwhip.trainer.optimiser import STATE
 from coachwhip.trainer.parameters import Parameters
 
@@ -28,7 +28,7 @@ def shape_flags(width: int, buckets: int, relations: bool = False, layers: Any =
 
 
 def flags_of(shape: Shape) -> str:
-    return shape_flags(shape.width, shape.buckets, shape.has_relations, shape.layers)
+    return shape_flags(shape.width, shape.buckets, shape.has_threats, shape.layers)
 
 
 def in_full(flags: str) -> str:
@@ -41,7 +41,7 @@ def in_full(flags: str) -> str:
 
 def save_checkpoint(path: Path, parameters: Parameters, command: str, note: dict[str, Any]) -> None:
     heading = {"version": VERSION, "command": command, "shape": flags_of(parameters.shape)}
-    arrays = {"first": parameters.first, "stacks": parameters.stacks}
+    arrays = {"first": parameters.first, "stacks": parameters.heads}
     with replacing(path) as stream:
         np.savez(stream, allow_pickle=False, note=json.dumps(heading | note), **arrays)
 
@@ -63,7 +63,7 @@ def load_checkpoint(path: Path, parameters: Parameters, command: str) -> dict[st
             if note["version"] == 1:
                 _take_version_1(stored, parameters)
             else:
-                parameters.first[:], parameters.stacks[:] = stored["first"], stored["stacks"]
+                parameters.first[:], parameters.heads[:] = stored["first"], stored["stacks"]
     except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
         raise FileError(
             f"{path} is damaged or not a checkpoint; remove it to start afresh"
@@ -75,10 +75,19 @@ def _take_version_1(stored: Mapping[str, Any], parameters: Parameters) -> None:
     """It has the same numbers, in one flat array for each of STATE."""
     shape = parameters.shape
     output_biases, output_weights = shape.output_parts
-    sizes = [shape.buckets * MEN * shape.width, shape.width, 2 * STACKS * shape.width, F32_LANES]
+    sizes = [
+        shape.buckets * PIECE_SQUARES * shape.width,
+        shape.width,
+        2 * OUTPUT_BUCKETS * shape.width,
+        F32_LANES,
+    ]
     for state, name in enumerate(STATE):
-        men, biases, weights, last_biases, shared = np.split(stored[name], np.cumsum(sizes))
-        for start, rows in [(BIAS_ROW, biases), (FIRST_MAN_ROW, men), (parameters.rows, shared)]:
+        pieces, biases, weights, last_biases, shared = np.split(stored[name], np.cumsum(sizes))
+        for start, rows in [
+            (BIAS_ROW, biases),
+            (FIRST_PIECE_ROW, pieces),
+            (parameters.rows, shared),
+        ]:
             parameters.set_rows(start, rows.reshape(-1, shape.width), state)
-        parameters.later(output_weights, state)[:] = weights.reshape(STACKS, -1)
-        parameters.later(output_biases, state)[:, 0] = last_biases[:STACKS]
+        parameters.later(output_weights, state)[:] = weights.reshape(OUTPUT_BUCKETS, -1)
+        parameters.later(output_biases, state)[:, 0] = last_biases[:OUTPUT_BUCKETS]

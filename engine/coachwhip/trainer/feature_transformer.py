@@ -37,9 +37,9 @@ SIGNS = table(I16, (2, SLICE), lambda sign, _: -1 if sign == MINUS else 1)
 LISTS_TO_MEASURE, FLOOR_SHARE, LEAST_SQUARE = 256, 0.02, 1e-16
 UNITS_PER_SLOPE, MOST_UNITS = 8, 32_767
 
-# Keeps a sum of 32 men, each with two parameters, and a bias inside 16 bits.
+# Keeps a sum of 32 pieces, each with two parameters, and a bias inside 16 bits.
 MAX_PARAMETER = 1.97
-MAX_RELATION_WEIGHT = 127 / FULL_SUM
+MAX_THREAT_WEIGHT = 127 / FULL_SUM
 SHARED_DECAY = 0.01
 
 
@@ -55,7 +55,7 @@ class FirstLayer(Record):
     # By slice, and row or family.
     state: Span[F32]
     used_rows: Span[I32]
-    # By slice and chain. The stacks replace each sum with its slope, as a short float.
+    # By slice and chain. The heads replace each sum with its slope, as a short float.
     sums: Span[I16]
     sums_per_slice: Int
     rate: Float
@@ -100,7 +100,7 @@ def round_weights(layer: FirstLayer, chains: Chains, scratch: Scratch, number: I
         fetch_ahead(layer, scratch.weights, number, index, SLICE)
         row = layer.used_rows[index]
         own, shared = state_of(layer, number, row), state_of(layer, number, layer.family_of[row])
-        limit = MAX_RELATION_WEIGHT if row >= chains.first_relation_row else 2 * MAX_PARAMETER
+        limit = MAX_THREAT_WEIGHT if row >= chains.first_threat_row else 2 * MAX_PARAMETER
         for at in range(0, SLICE, F32_LANES):
             weight = load_vector(own, at) + load_vector(shared, at)
             weight = min_lanes(max_lanes(weight, -limit), limit)

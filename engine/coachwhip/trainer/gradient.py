@@ -1,4 +1,4 @@
-"""One stack of later layers in floating point: the loss of its samples, and the loss's gradient."""
+"""One output bucket's later layers, its head, in floating point: the loss and its gradient."""
 
 from typing import Annotated
 
@@ -36,7 +36,7 @@ WEIGHT_DECAY, MAX_WEIGHT = 0.01, 1.97
 
 
 class Dense(Record):
-    """Where a layer's inputs lie among the activations, and its parameters in a stack."""
+    """Where a layer's inputs lie among the activations, and its parameters in a head."""
 
     first_input: Int
     inputs: Int
@@ -45,7 +45,7 @@ class Dense(Record):
     weights: Int
 
 
-class Stack(Record):
+class Head(Record):
     activations: Annotated[Array[F32], BLOCK * ACTIVATIONS]
     slopes: Annotated[Array[F32], BLOCK * ACTIVATIONS]
     # By layer, sample and neuron. On the way back, each is replaced with its slope.
@@ -98,15 +98,15 @@ def sums_at(first: FirstLayer, place: Int, side: Int, number: Int) -> Span[I16]:
 
 @inline_kernel
 def pass_slice(
-    stack: Stack, sums: Span[I16], partners: Span[I16], start: Int, uses: Int, is_back: Bool
+    head: Head, sums: Span[I16], partners: Span[I16], start: Int, uses: Int, is_back: Bool
 ) -> None:
     for at in range(0, SLICE, F32_LANES):
         left = min_lanes(max_lanes(load_as(F32, sums, at), 0), FULL_SUM)
         right = min_lanes(max_lanes(load_as(F32, partners, at), 0), FULL_SUM)
         if not is_back:
-            store_vector(stack.activations, start + at, left * right * (1 / FULL_SUM / FULL_SUM))
+            store_vector(head.activations, start + at, left * right * (1 / FULL_SUM / FULL_SUM))
             continue
-        slope = load_vector(stack.slopes, start + at) * (uses / FULL_SUM)
+        slope = load_vector(head.slopes, start + at) * (uses / FULL_SUM)
         slope = keep_where_less(slope, broadcast(F32, 0), left * right)
         store_short_floats(sums, at, keep_where_less(slope * right, left, FULL_SUM))
         store_short_floats(partners, at, keep_where_less(slope * left, right, FULL_SUM))
@@ -114,32 +114,32 @@ def pass_slice(
 
 @inline_kernel
 def pass_first(
-    stack: Stack, first: FirstLayer, place: Int, mover: Int, start: Int, is_back: Bool
+    head: Head, first: FirstLayer, place: Int, mover: Int, start: Int, is_back: Bool
 ) -> None:
     """Multiply each clipped sum by its partner: itself, if there are no small layers."""
-    has_layers = stack.layer_count > 0
-    slices = stack.width // (2 * SLICE) if has_layers else stack.width // SLICE
+    has_layers = head.layer_count > 0
+    slices = head.width // (2 * SLICE) if has_layers else head.width // SLICE
     for turn in range(2):
         for number in range(slices):
             sums = sums_at(first, place, mover ^ turn, number)
             at = start + (turn * slices + number) * SLICE
             if has_layers:
                 partners = sums_at(first, place, mover ^ turn, number + slices)
-                pass_slice(stack, sums, partners, at, 1, is_back)
+                pass_slice(head, sums, partners, at, 1, is_back)
             else:  # Apart, so that the compiler sees that half of the work is repeated.
-                pass_slice(stack, sums, sums, at, 2, is_back)
+                pass_slice(head, sums, sums, at, 2, is_back)
 
 
 @inline_kernel
-def forward(stack: Stack, layer: Dense, sums: Span[F32]) -> None:
-    size, inputs = layer.neurons, onwards(stack.activations, layer.first_input)
-    weights = onwards(stack.state, layer.weights)
+def forward(head: Head, layer: Dense, sums: Span[F32]) -> None:
+    size, inputs = layer.neurons, onwards(head.activations, layer.first_input)
+    weights = onwards(head.state, layer.weights)
     multiply(sums, size, inputs, ACTIVATIONS, 1, weights, size, BLOCK, layer.inputs, size, False)
     for sample in range(BLOCK):
         outputs = onwards(inputs, sample * ACTIVATIONS + layer.inputs)
         for at in range(0, size, F32_LANES):
             value = load_vector(sums, sample * size + at) + load_vector(
-                stack.state, layer.biases + at
+                head.state, layer.biases + at
             )
             store_vector(sums, sample * size + at, value)
             store_vector(outputs, at, min_lanes(max_lanes(value, 0), 1))
@@ -147,9 +147,9 @@ def forward(stack: Stack, layer: Dense, sums: Span[F32]) -> None:
 
 
 @inline_kernel
-def backward(stack: Stack, layer: Dense, sums: Span[F32], adds: Bool) -> None:
-    size, inputs, gradients = layer.neurons, layer.inputs, stack.gradients
-    slopes = onwards(stack.slopes, layer.first_input)
+def backward(head: Head, layer: Dense, sums: Span[F32], adds: Bool) -> None:
+    size, inputs, gradients = layer.neurons, layer.inputs, head.gradients
+    slopes = onwards(head.slopes, layer.first_input)
     for sample in range(BLOCK):
         later = onwards(slopes, sample * ACTIVATIONS + inputs)
         for at in range(0, size, F32_LANES):
@@ -160,31 +160,31 @@ def backward(stack: Stack, layer: Dense, sums: Span[F32], adds: Bool) -> None:
             store_vector(sums, sample * size + at, slope)
             bias = layer.biases + at
             store_vector(gradients, bias, load_vector(gradients, bias) + slope)
-    activations = onwards(stack.activations, layer.first_input)
+    activations = onwards(head.activations, layer.first_input)
     weights, transposed = (
         onwards(gradients, layer.weights),
-        onwards(stack.transposed, layer.weights),
+        onwards(head.transposed, layer.weights),
     )
     multiply(weights, size, activations, 1, ACTIVATIONS, sums, size, inputs, BLOCK, size, True)
     multiply(slopes, ACTIVATIONS, sums, size, 1, transposed, inputs, BLOCK, size, inputs, adds)
 
 
 @inline_kernel
-def judge(stack: Stack, sample: Sample, start: Int) -> Float:
+def judge(head: Head, sample: Sample, start: Int) -> Float:
     """The squared error. Its slope is passed back through the output."""
-    output, count = stack.output, stack.output.inputs
-    inputs = part(stack.activations, start + output.first_input, count)
-    slopes = part(stack.slopes, start + output.first_input, count)
-    weights = part(stack.state, output.weights, count)
-    gradients = part(stack.gradients, output.weights, count)
+    output, count = head.output, head.output.inputs
+    inputs = part(head.activations, start + output.first_input, count)
+    slopes = part(head.slopes, start + output.first_input, count)
+    weights = part(head.state, output.weights, count)
+    gradients = part(head.gradients, output.weights, count)
     total = broadcast(F32, 0)
     for at in range(0, count, F32_LANES):
         total += load_vector(inputs, at) * load_vector(weights, at)
-    logit = sum_of_lanes(total) + stack.state[output.biases]
+    logit = sum_of_lanes(total) + head.state[output.biases]
     points = logistic(logit)
-    error = points + tail_of(logit) - target_of(sample, stack.result_share)
+    error = points + tail_of(logit) - target_of(sample, head.result_share)
     slope = 2 * error * (points * (1 - points) + TAIL_SLOPE * (tail_of(logit) != 0))
-    stack.gradients[output.biases] += slope
+    head.gradients[output.biases] += slope
     for at in range(0, count, F32_LANES):
         store_vector(gradients, at, load_vector(gradients, at) + load_vector(inputs, at) * slope)
         store_vector(slopes, at, load_vector(weights, at) * slope)
@@ -192,44 +192,44 @@ def judge(stack: Stack, sample: Sample, start: Int) -> Float:
 
 
 @kernel
-def transpose_weights(stack: Stack) -> None:
-    for index in range(stack.layer_count):
-        layer = stack.layers[index]
+def transpose_weights(head: Head) -> None:
+    for index in range(head.layer_count):
+        layer = head.layers[index]
         for row in range(layer.inputs):
             for neuron in range(layer.neurons):
-                weight = stack.state[layer.weights + row * layer.neurons + neuron]
-                stack.transposed[layer.weights + neuron * layer.inputs + row] = weight
+                weight = head.state[layer.weights + row * layer.neurons + neuron]
+                head.transposed[layer.weights + neuron * layer.inputs + row] = weight
 
 
 @kernel
-def total_loss(stack: Stack, first: FirstLayer, chains: Chains, places: Span[I32]) -> Float:
+def total_loss(head: Head, first: FirstLayer, chains: Chains, places: Span[I32]) -> Float:
     """The sum of squared errors. Leaves the gradients, and the first layer's slopes."""
-    transpose_weights(stack)
-    clear(stack.gradients)
+    transpose_weights(head)
+    clear(head.gradients)
     loss = 0.0
     for done in range(0, len(places), BLOCK):
         block = part(places, done, min(BLOCK, len(places) - done))
         for index in range(len(block)):
             coming = places[min(done + index + BLOCK // 2, len(places) - 1)]
-            for number in range(stack.width // SLICE):
+            for number in range(head.width // SLICE):
                 prefetch(sums_at(first, coming, 0, number))
                 prefetch(sums_at(first, coming, 1, number))
             mover = chains.samples[block[index]].flags & BLACK_TO_MOVE
-            pass_first(stack, first, block[index], mover, index * ACTIVATIONS, False)
-        for index in range(stack.layer_count):
-            forward(stack, stack.layers[index], stack.sums[index])
+            pass_first(head, first, block[index], mover, index * ACTIVATIONS, False)
+        for index in range(head.layer_count):
+            forward(head, head.layers[index], head.sums[index])
         for index in range(len(block)):
-            loss += judge(stack, chains.samples[block[index]], index * ACTIVATIONS)
-        clear(onwards(stack.slopes, len(block) * ACTIVATIONS))
-        for index in range(stack.layer_count - 1, -1, -1):
+            loss += judge(head, chains.samples[block[index]], index * ACTIVATIONS)
+        clear(onwards(head.slopes, len(block) * ACTIVATIONS))
+        for index in range(head.layer_count - 1, -1, -1):
             # The output reads every small layer, so all but the first have some slope already.
-            backward(stack, stack.layers[index], stack.sums[index], index > 0)
+            backward(head, head.layers[index], head.sums[index], index > 0)
         for index in range(len(block)):
             mover = chains.samples[block[index]].flags & BLACK_TO_MOVE
-            pass_first(stack, first, block[index], mover, index * ACTIVATIONS, True)
+            pass_first(head, first, block[index], mover, index * ACTIVATIONS, True)
     return loss
 
 
 @kernel
-def learn_stack(stack: Stack, rate: Float) -> None:
-    adamw_step(stack.state, stack.gradients, rate, WEIGHT_DECAY, MAX_WEIGHT)
+def learn_head(head: Head, rate: Float) -> None:
+    adamw_step(head.state, head.gradients, rate, WEIGHT_DECAY, MAX_WEIGHT)

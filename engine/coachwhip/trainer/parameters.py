@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from coachwhip.board.bitboards import file_of, rank_of
 from coachwhip.board.pieces import PAWN, kind_of
-from coachwhip.evaluation.network import PAWN_SCORE, STACKS
-from coachwhip.evaluation.perspectives import MEN
+from coachwhip.evaluation.network import OUTPUT_BUCKETS, PAWN_SCORE
+from coachwhip.evaluation.perspectives import PIECE_SQUARES
 from coachwhip.evaluation.shape import Part, Shape, Weights
-from coachwhip.evaluation.threats import all_relations
+from coachwhip.evaluation.threats import all_threats
 from coachwhip.native.memory import reserve
 from coachwhip.native.vectors import F32_LANES
 from coachwhip.trainer.feature_transformer import SLICE
@@ -43,7 +43,7 @@ def zeros(element: Any, *dimensions: int) -> NDArray[Any]:
 
 
 @cache
-def _families_of_relations() -> NDArray[np.intp]:
+def _families_of_threats() -> NDArray[np.intp]:
     """The same two pieces, and the target on the same rank. For two pawns, the same offset too."""
 
     def traits(source: int, target: int) -> tuple[int, ...]:
@@ -52,7 +52,7 @@ def _families_of_relations() -> NDArray[np.intp]:
         return source // 64, target // 64, rank_of(target % 64), *offset
 
     numbers: dict[tuple[int, ...], int] = {}
-    return np.array([numbers.setdefault(traits(*men), len(numbers)) for men in all_relations()])
+    return np.array([numbers.setdefault(traits(*pair), len(numbers)) for pair in all_threats()])
 
 
 class Parameters:
@@ -60,21 +60,21 @@ class Parameters:
 
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
-        # A man's family is itself in every bucket. The biases have one of their own.
-        families = [np.array([MEN]), np.tile(np.arange(MEN), shape.buckets)]
-        families += [MEN + 1 + _families_of_relations()] if shape.has_relations else []
+        # A piece's family is itself in every bucket. The biases have one of their own.
+        families = [np.array([PIECE_SQUARES]), np.tile(np.arange(PIECE_SQUARES), shape.buckets)]
+        families += [PIECE_SQUARES + 1 + _families_of_threats()] if shape.has_threats else []
         self.rows = sum(map(len, families))
         self.family_of = (self.rows + np.concatenate(families)).astype(np.int32)
         rows_and_families = int(self.family_of.max()) + 1
         self.first = zeros(np.float32, shape.width // SLICE, rows_and_families, len(STATE), SLICE)
 
         self.starts: dict[str, int] = {}
-        """Where each later part lies in a stack. Each fills whole vectors."""
+        """Where each later part lies in a head. Each fills whole vectors."""
         size = 0
         for part in self._later_parts:
             self.starts[part.name] = size
             size += max(math.prod(part.dimensions[1:]), F32_LANES)
-        self.stacks = zeros(np.float32, STACKS, len(STATE), size)
+        self.heads = zeros(np.float32, OUTPUT_BUCKETS, len(STATE), size)
 
     @property
     def _later_parts(self) -> list[Part]:
@@ -85,9 +85,9 @@ class Parameters:
         return round(self.shape.output_parts[0].scale / SCORE_PER_LOGIT)
 
     def later(self, part: Part, state: int = 0) -> Floats:
-        """A view of one part of the stacks."""
+        """A view of one part of the heads."""
         start, size = self.starts[part.name], math.prod(part.dimensions[1:])
-        return self.stacks[:, state, start : start + size].reshape(part.dimensions)
+        return self.heads[:, state, start : start + size].reshape(part.dimensions)
 
     def set_rows(self, start: int, rows: NDArray[Any], state: int = 0) -> None:
         """Of the first layer. The families come after the inputs' own rows."""
@@ -95,9 +95,9 @@ class Parameters:
         self.first[:, start : start + len(rows), state] = sliced
 
     def randomise(self, seed: int) -> None:
-        """Every bucket and every stack starts the same."""
+        """Every bucket and every head starts the same."""
         random = np.random.default_rng(seed)
-        self.set_rows(self.rows, random.normal(0, 0.05, (MEN, self.shape.width)))
+        self.set_rows(self.rows, random.normal(0, 0.05, (PIECE_SQUARES, self.shape.width)))
         if self.shape.layers:  # A product learns nothing until both its halves are above zero.
             self.set_rows(0, np.full((1, self.shape.width), 0.15))
         for part in self._later_parts:
@@ -122,7 +122,7 @@ class Parameters:
             most = np.iinfo(part.element).max
             whole = np.rint(values[part.name] * np.float32(part.scale)).clip(-most, most)
             if part.is_paired:
-                whole = whole.reshape(STACKS, -1, 2, part.dimensions[-1]).swapaxes(2, 3)
+                whole = whole.reshape(OUTPUT_BUCKETS, -1, 2, part.dimensions[-1]).swapaxes(2, 3)
             arrays[part.name] = whole.astype(part.element).tobytes()
         return Weights(self.shape, self._divisor, arrays, even_chance)
 
@@ -132,7 +132,7 @@ class Parameters:
         for part in weights.shape.parts:
             whole = np.frombuffer(weights.arrays[part.name], part.element)
             if part.is_paired:
-                whole = whole.reshape(STACKS, -1, part.dimensions[-1], 2).swapaxes(2, 3)
+                whole = whole.reshape(OUTPUT_BUCKETS, -1, part.dimensions[-1], 2).swapaxes(2, 3)
             values[part.name] = whole.reshape(part.dimensions) / np.float32(part.scale)
         if weights.shape.width < self.shape.width:
             values = self._widened(values, weights.shape.width)

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from coachwhip.datagen.samples import Sample
-from coachwhip.evaluation.network import STACKS
-from coachwhip.evaluation.perspectives import MEN
+from coachwhip.evaluation.network import OUTPUT_BUCKETS
+from coachwhip.evaluation.perspectives import PIECE_SQUARES
 from coachwhip.native.layout import size_of
 from coachwhip.native.memory import allocate, reserve, span_of
 from coachwhip.native.program import Program
 from coachwhip.trainer.chains import (
     CHAIN,
-    FIRST_MAN_ROW,
+    FIRST_PIECE_ROW,
     Chains,
     Term,
     Terms,
@@ -34,11 +34,11 @@ from coachwhip.trainer.feature_transformer import (
     learn_slice,
     sum_slice,
 )
-from coachwhip.trainer.gradient import Dense, Stack, learn_stack, total_loss
+from coachwhip.trainer.gradient import Dense, Head, learn_head, total_loss
 from coachwhip.trainer.optimiser import VARIANCE_MEMORY
 from coachwhip.trainer.parameters import Parameters, zeros
 
-FITTING = Program("fitting", list_chains, sum_slice, total_loss, learn_stack, learn_slice)
+FITTING = Program("fitting", list_chains, sum_slice, total_loss, learn_head, learn_slice)
 
 # The work of listing one batch is cut into this many pieces for each thread.
 PIECES_PER_JOB = 4
@@ -57,8 +57,8 @@ class Model:
         self._is_used = np.zeros(parameters.rows, bool)
         self.chains = Chains(
             king_buckets=tuple(shape.king_buckets),
-            relates=shape.has_relations,
-            first_relation_row=FIRST_MAN_ROW + shape.buckets * MEN,
+            has_threats=shape.has_threats,
+            first_threat_row=FIRST_PIECE_ROW + shape.buckets * PIECE_SQUARES,
             is_used=span_of(self._is_used),
         )
         self.first = FirstLayer(
@@ -68,8 +68,8 @@ class Model:
             state=span_of(parameters.first),
             own_decay=own_decay,
         )
-        self.stack_gradients = zeros(np.float32, STACKS, parameters.stacks.shape[-1])
-        self._stacks = [self._stack(number, result_share) for number in range(STACKS)]
+        self.head_gradients = zeros(np.float32, OUTPUT_BUCKETS, parameters.heads.shape[-1])
+        self._heads = [self._head(number, result_share) for number in range(OUTPUT_BUCKETS)]
         self._scratches: SimpleQueue[Scratch] = SimpleQueue()
         for _ in range(jobs):
             weights, gradients = map(span_of, zeros(np.int16, 2, parameters.rows, SLICE))
@@ -79,30 +79,30 @@ class Model:
             )
         self._room = 0
 
-    def _stack(self, number: int, result_share: float) -> Stack:
+    def _head(self, number: int, result_share: float) -> Head:
         shape, starts = self.parameters.shape, self.parameters.starts
         firsts = [0, *accumulate(shape.activations)]
-        stack = allocate(Stack)
-        stack.width, stack.layer_count = shape.width, len(shape.layers)
+        head = allocate(Head)
+        head.width, head.layer_count = shape.width, len(shape.layers)
         for index, neurons in enumerate(shape.layers):
-            stack.layers[index] = Dense(
+            head.layers[index] = Dense(
                 first_input=firsts[index],
                 inputs=shape.activations[index],
                 neurons=neurons,
                 biases=starts[f"biases_{index}"],
                 weights=starts[f"weights_{index}"],
             )
-        stack.output = Dense(
+        head.output = Dense(
             first_input=firsts[-1] - shape.output_inputs,
             inputs=shape.output_inputs,
             biases=starts["output_biases"],
             weights=starts["output_weights"],
         )
-        stack.state = span_of(self.parameters.stacks[number])
-        stack.gradients = span_of(self.stack_gradients[number])
-        stack.transposed = span_of(zeros(np.float32, self.stack_gradients.shape[-1]))
-        stack.result_share = result_share
-        return stack
+        head.state = span_of(self.parameters.heads[number])
+        head.gradients = span_of(self.head_gradients[number])
+        head.transposed = span_of(zeros(np.float32, self.head_gradients.shape[-1]))
+        head.result_share = result_share
+        return head
 
     def mean_loss(self, batch: Batch) -> float:
         pieces = np.array_split(batch.starts, -(-len(batch.starts) // CHAINS_TO_VALIDATE_AT_ONCE))
@@ -112,21 +112,25 @@ class Model:
         """The sum of squared errors. It leaves what `step` needs."""
         self._list(batch)
         self._for_each_slice(FITTING[sum_slice])
-        stacks = self._stack_of[: len(batch.starts) * CHAIN]
-        places = [np.flatnonzero(stacks == number).astype(np.int32) for number in range(STACKS)]
+        buckets = self._bucket_of[: len(batch.starts) * CHAIN]
+        places = [
+            np.flatnonzero(buckets == number).astype(np.int32) for number in range(OUTPUT_BUCKETS)
+        ]
 
         def work(number: int) -> float:
-            stack = self._stacks[number]
-            return FITTING[total_loss](stack, self.first, self.chains, span_of(places[number]))
+            head = self._heads[number]
+            return FITTING[total_loss](head, self.first, self.chains, span_of(places[number]))
 
-        return math.fsum(self._each(work, sorted(range(STACKS), key=lambda n: -len(places[n]))))
+        return math.fsum(
+            self._each(work, sorted(range(OUTPUT_BUCKETS), key=lambda n: -len(places[n])))
+        )
 
     def step(self, rate: float, number: int) -> None:
         """Learn from the last batch given to `loss`. Steps are numbered from 1."""
         self.first.rate = rate * (1 - VARIANCE_MEMORY**number) ** 0.5
         self._for_each_slice(FITTING[learn_slice])
-        for stack in self._stacks:
-            FITTING[learn_stack](stack, self.first.rate)
+        for head in self._heads:
+            FITTING[learn_head](head, self.first.rate)
 
     def _each(self, work: Callable[[int], Any], numbers: Iterable[int]) -> list[Any]:
         return list(self._threads.map(work, numbers))
@@ -141,7 +145,7 @@ class Model:
 
     def _list(self, batch: Batch) -> None:
         self.chains.count = count = len(batch.starts)
-        terms_per_chain = 2 * most_terms(self.chains.relates)
+        terms_per_chain = 2 * most_terms(self.chains.has_threats)
         if count >= self._room:
             self._make_room(count + count // 8 + 1, terms_per_chain)
         self._is_used[:] = False
@@ -157,8 +161,8 @@ class Model:
 
     def _make_room(self, count: int, terms_per_chain: int) -> None:
         self._room = count | 1  # An odd number keeps the slices in different sets of the cache.
-        self._stack_of = np.empty(self._room * CHAIN, np.uint8)
-        self.chains.stacks = span_of(self._stack_of)
+        self._bucket_of = np.empty(self._room * CHAIN, np.uint8)
+        self.chains.buckets = span_of(self._bucket_of)
         self.chains.samples = span_of(reserve(self._room * CHAIN * size_of(Sample)))
         self.chains.lists = span_of(reserve(self._room * 2 * size_of(Terms)))
         terms = self._room * terms_per_chain + SPARE_TERMS

@@ -25,7 +25,7 @@ RESULTS_FOR_WHITE = {"1-0": WIN, "1/2-1/2": DRAW, "0-1": LOSS}
 SCORE_COMMENT = re.compile(r"\{\s*([+-]?\d{1,3}\.\d\d)/\d")
 
 
-def fit_chances(places: list[Path], warn: shard_sets.Warn) -> tuple[WdlModel, int]:
+def fit_wdl(places: list[Path], warn: shard_sets.Warn) -> tuple[WdlModel, int]:
     """The model, and the number of positions that it was fitted to."""
     matches = [place for place in places if place.suffix.lower() == ".pgn"]
     rows = itertools.chain.from_iterable(_facts_of_match(path, warn) for path in matches)
@@ -65,13 +65,13 @@ def _facts_of_shards(places: list[Path], warn: shard_sets.Warn) -> NDArray[np.in
 
 
 def most_likely(facts: NDArray[np.int64]) -> WdlModel:
-    """`facts` has three rows: scores, numbers of men, and results."""
-    (scores, men, results), counts = np.unique(facts, axis=1, return_counts=True)
+    """`facts` has three rows: scores, numbers of pieces, and results."""
+    (scores, pieces, results), counts = np.unique(facts, axis=1, return_counts=True)
 
     def surprise(numbers: list[float]) -> float:
         if min(numbers) <= 0:
             return np.inf
-        even, spread = (np.interp(men, [0, 32], ends) for ends in (numbers[:2], numbers[2:]))
+        even, spread = (np.interp(pieces, [0, 32], ends) for ends in (numbers[:2], numbers[2:]))
         win, loss = ((1 + np.tanh((side * scores - even) / spread / 2)) / 2 for side in (1, -1))
         chances = np.select([results == WIN, results == LOSS], [win, loss], 1 - win - loss)
         return float(-np.log(chances + 1e-9) @ counts)

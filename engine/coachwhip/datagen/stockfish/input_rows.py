@@ -5,12 +5,12 @@ from itertools import product
 from coachwhip.board.attacks import PAWN_ATTACKS
 from coachwhip.board.bitboards import BACK_RANKS, contains, file_of, rank_of
 from coachwhip.board.pieces import KING, PAWN, PIECES, colour_of, kind_of, piece_of
-from coachwhip.evaluation.perspectives import man_of
-from coachwhip.evaluation.threats import REACH, TARGETS, all_relations
+from coachwhip.evaluation.perspectives import piece_square_of
+from coachwhip.evaluation.threats import REACH, TARGETS, all_threats
 
 BUCKETS = 32
 # Both kings share one set of squares.
-MEN_PER_BUCKET = (PIECES - 1) * 64
+PIECE_ROWS_PER_BUCKET = (PIECES - 1) * 64
 THREAT_ROWS = 59_808
 PAWNS = 2 * 48
 PAIR_ROWS = PAWNS * (PAWNS - 1) // 2
@@ -19,28 +19,28 @@ PAIR_ROWS = PAWNS * (PAWNS - 1) // 2
 KING_BUCKETS = bytes(4 * (7 - rank_of(s)) + min(file_of(s), 7 - file_of(s)) for s in range(64))
 
 
-def rows_of_men() -> list[int]:
-    """For men, but not for relations, Stockfish mirrors the king onto the other side."""
+def rows_of_pieces() -> list[int]:
+    """For pieces, but not for threats, Stockfish mirrors the king onto the other side."""
     return [
-        bucket * MEN_PER_BUCKET + 64 * min(piece, PIECES - 2) + (square ^ 7)
+        bucket * PIECE_ROWS_PER_BUCKET + 64 * min(piece, PIECES - 2) + (square ^ 7)
         for bucket, piece, square in product(range(BUCKETS), range(PIECES), range(64))
     ]
 
 
 def _threats() -> dict[tuple[int, int], int]:
-    """By attacker, target's piece, attacker's square and target's square; White's men first."""
+    """By attacker, target's piece, attacker's square and target's square; White's pieces first."""
     rows: dict[tuple[int, int], int] = {}
     for colour, kind in product(range(2), range(KING)):
         attacker = piece_of(colour, kind)
         if kind == PAWN:
             attacks = [0 if contains(BACK_RANKS, s) else PAWN_ATTACKS[colour][s] for s in range(64)]
         else:
-            attacks = [REACH[man_of(attacker, square)][False] for square in range(64)]
+            attacks = [REACH[piece_square_of(attacker, square)][False] for square in range(64)]
         lines = [(s, end) for s, end in product(range(64), repeat=2) if attacks[s] >> end & 1]
         kinds = [target for target in TARGETS[kind] if (kind, target) != (PAWN, PAWN)]
         for target_colour, target_kind, (square, end) in product(range(2), kinds, lines):
-            target = man_of(piece_of(target_colour, target_kind), end)
-            rows[man_of(attacker, square), target] = len(rows)
+            target = piece_square_of(piece_of(target_colour, target_kind), end)
+            rows[piece_square_of(attacker, square), target] = len(rows)
     return rows
 
 
@@ -49,10 +49,10 @@ def _pair_row(*pawns: int) -> int:
     return THREAT_ROWS + high * (high - 1) // 2 + low
 
 
-def rows_of_relations() -> list[int]:
+def rows_of_threats() -> list[int]:
     """The pairs of pawns are numbered after the threats."""
     threats = _threats()
     return [
-        _pair_row(*men) if kind_of(max(men) // 64) == PAWN else threats[men]
-        for men in all_relations()
+        _pair_row(*pair) if kind_of(max(pair) // 64) == PAWN else threats[pair]
+        for pair in all_threats()
     ]

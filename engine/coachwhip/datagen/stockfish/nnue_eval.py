@@ -1,7 +1,7 @@
 """Evaluating as Stockfish 19 does, to the last unit.
 
 Its first layer has the same inputs as ours, so the engine's accumulators sum it. Each input also
-has a direct share in the score, one 32-bit number for each stack. Those ride along as extra
+has a direct share in the score, one 32-bit number for each bucket. Those ride along as extra
 columns, split into digits that the accumulators cannot overflow.
 """
 
@@ -12,7 +12,14 @@ from coachwhip.board.pieces import KING
 from coachwhip.board.position import Position, count_pieces
 from coachwhip.evaluation.accumulator import Accumulators, start_from
 from coachwhip.evaluation.layers import Neurons, multiply_halves, weigh_dense
-from coachwhip.evaluation.network import MAX_WIDTH, STACKS, WIDTH_STEP, Layer, Network, stack_for
+from coachwhip.evaluation.network import (
+    MAX_WIDTH,
+    OUTPUT_BUCKETS,
+    WIDTH_STEP,
+    Layer,
+    Network,
+    output_bucket,
+)
 from coachwhip.native.intrinsics import divide, local, lowest_bit, part, popcount
 from coachwhip.native.kernel import inline_kernel, kernel, listed
 from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
@@ -28,7 +35,7 @@ from coachwhip.native.vectors import (
 )
 
 SHARE_COLUMNS = WIDTH_STEP
-DIGITS, DIGIT_BITS = SHARE_COLUMNS // STACKS, 4
+DIGITS, DIGIT_BITS = SHARE_COLUMNS // OUTPUT_BUCKETS, 4
 NEURONS = 32
 # One 64-bit word tells which pairs among so many inputs are not zero.
 INPUTS_PER_WORD = 128
@@ -54,11 +61,11 @@ def activate(activations: Span[I16], neurons: Neurons, shift: Int) -> None:
 
 
 @inline_kernel
-def weigh_sparse(result: Neurons, layer: Layer, stack: Int, inputs: Span[I16]) -> None:
+def weigh_sparse(result: Neurons, layer: Layer, bucket: Int, inputs: Span[I16]) -> None:
     """Skips inputs that are zero, as most of Stockfish's products are."""
-    weights = part(layer.weights, stack * len(inputs) * NEURONS, len(inputs) * NEURONS)
-    low = load_vector(layer.biases, stack * NEURONS)
-    high = load_vector(layer.biases, stack * NEURONS + I32_LANES)
+    weights = part(layer.weights, bucket * len(inputs) * NEURONS, len(inputs) * NEURONS)
+    low = load_vector(layer.biases, bucket * NEURONS)
+    high = load_vector(layer.biases, bucket * NEURONS + I32_LANES)
     other_low = other_high = broadcast(I32, 0)
     for first in range(0, len(inputs), INPUTS_PER_WORD):
         pairs = 0
@@ -81,26 +88,28 @@ def weigh_sparse(result: Neurons, layer: Layer, stack: Int, inputs: Span[I16]) -
 
 
 @inline_kernel
-def direct_share(network: Network, stack: Int, ours: Span[I16], theirs: Span[I16]) -> Int:
-    first, share = network.width - SHARE_COLUMNS + stack * DIGITS, 0
+def direct_share(network: Network, bucket: Int, ours: Span[I16], theirs: Span[I16]) -> Int:
+    first, share = network.width - SHARE_COLUMNS + bucket * DIGITS, 0
     for digit in range(DIGITS):
         share += ours[first + digit] - theirs[first + digit] << digit * DIGIT_BITS
     return divide(share, 2)
 
 
 @inline_kernel
-def layers_share(network: Network, stack: Int, ours: Span[I16], theirs: Span[I16]) -> Int:
+def layers_share(network: Network, bucket: Int, ours: Span[I16], theirs: Span[I16]) -> Int:
     activations, neurons = local(Activations), local(Neurons)
     half = (network.width - SHARE_COLUMNS) // 2
     multiply_halves(part(activations.first, 0, half), ours, PRODUCT_SHIFT)
     multiply_halves(part(activations.first, half, half), theirs, PRODUCT_SHIFT)
-    weigh_sparse(neurons, network.layers[0], stack, part(activations.first, 0, 2 * half))
-    output = network.output_biases[stack] + neurons.sums[NEURONS - 2] - neurons.sums[NEURONS - 1]
+    weigh_sparse(neurons, network.layers[0], bucket, part(activations.first, 0, 2 * half))
+    output = network.output_biases[bucket] + neurons.sums[NEURONS - 2] - neurons.sums[NEURONS - 1]
     activate(activations.later, neurons, FIRST_SHIFT)
-    weigh_dense(neurons, network.layers[1], stack, part(activations.later, 0, 2 * NEURONS), NEURONS)
+    weigh_dense(
+        neurons, network.layers[1], bucket, part(activations.later, 0, 2 * NEURONS), NEURONS
+    )
     activate(part(activations.later, 2 * NEURONS, 2 * NEURONS), neurons, SECOND_SHIFT)
     for index in range(4 * NEURONS):
-        output += activations.later[index] * network.output_weights[stack * 4 * NEURONS + index]
+        output += activations.later[index] * network.output_weights[bucket * 4 * NEURONS + index]
     return divide(output * OUTPUT_MULTIPLIER, OUTPUT_DIVISOR)
 
 
@@ -109,11 +118,11 @@ def both_shares(
     accumulators: Accumulators, network: Network, position: Position
 ) -> tuple[Int, Int]:
     start_from(accumulators, network, position)
-    sums, stack = accumulators.stack[0].sums, stack_for(count_pieces(position))
+    sums, bucket = accumulators.stack[0].sums, output_bucket(count_pieces(position))
     ours, theirs = sums[position.side], sums[position.side ^ 1]
     return (
-        divide(direct_share(network, stack, ours, theirs), FINE_UNITS),
-        divide(layers_share(network, stack, ours, theirs), FINE_UNITS),
+        divide(direct_share(network, bucket, ours, theirs), FINE_UNITS),
+        divide(layers_share(network, bucket, ours, theirs), FINE_UNITS),
     )
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from coachwhip.datagen.stockfish import input_rows
 from coachwhip.datagen.stockfish.nnue_eval import DIGIT_BITS, DIGITS, NEURONS, SHARE_COLUMNS
 from coachwhip.errors import FileError
-from coachwhip.evaluation.network import STACKS, Layer, Network
+from coachwhip.evaluation.network import OUTPUT_BUCKETS, Layer, Network
 from coachwhip.evaluation.shape import WIDTHS
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import I32, U8, Bool, Span
@@ -101,46 +101,46 @@ def _parse(reader: _Reader) -> Network:
 
     biases = reader.packed(1, width)
     threats = reader.plain("i1", input_rows.THREAT_ROWS, width)
-    threat_shares = reader.packed(input_rows.THREAT_ROWS, STACKS)
+    threat_shares = reader.packed(input_rows.THREAT_ROWS, OUTPUT_BUCKETS)
     pairs = reader.plain("i1", input_rows.PAIR_ROWS, width)
-    pair_shares = reader.packed(input_rows.PAIR_ROWS, STACKS)
-    men = reader.packed(input_rows.BUCKETS * input_rows.MEN_PER_BUCKET, width)
-    man_shares = reader.packed(len(men), STACKS)
-    relations, relation_shares = (
+    pair_shares = reader.packed(input_rows.PAIR_ROWS, OUTPUT_BUCKETS)
+    pieces = reader.packed(input_rows.BUCKETS * input_rows.PIECE_ROWS_PER_BUCKET, width)
+    piece_shares = reader.packed(len(pieces), OUTPUT_BUCKETS)
+    inputs, input_shares = (
         np.vstack([threats, pairs]),
         np.vstack([threat_shares, pair_shares]),
     )
-    man_rows, relation_rows = input_rows.rows_of_men(), input_rows.rows_of_relations()
+    piece_rows, threat_rows = input_rows.rows_of_pieces(), input_rows.rows_of_threats()
 
     network = Network(
         width=width + SHARE_COLUMNS,
         king_buckets=tuple(input_rows.KING_BUCKETS),
-        first_biases=_first_layer(np.int16, biases, np.zeros((1, STACKS), int), [0]),
-        man_weights=_first_layer(np.int16, men, man_shares, man_rows),
-        relation_weights=_first_layer(np.int8, relations, relation_shares, relation_rows),
+        first_biases=_first_layer(np.int16, biases, np.zeros((1, OUTPUT_BUCKETS), int), [0]),
+        piece_weights=_first_layer(np.int16, pieces, piece_shares, piece_rows),
+        threat_weights=_first_layer(np.int8, inputs, input_shares, threat_rows),
     )
-    _parse_stacks(reader, network, width, whole_label ^ first_label)
+    _parse_buckets(reader, network, width, whole_label ^ first_label)
     return network
 
 
-def _parse_stacks(reader: _Reader, network: Network, width: int, label: int) -> None:
+def _parse_buckets(reader: _Reader, network: Network, width: int, label: int) -> None:
     sizes = {"first": (NEURONS, width), "second": (NEURONS, 2 * NEURONS), "last": (1, 4 * NEURONS)}
     fields: list[Any] = [("label", "<u4")]
     for name, size in sizes.items():
         fields += [(f"{name} biases", "<i4", size[:1]), (name, "i1", size)]
     record = np.dtype(fields)
-    stacks = reader.plain("u1", STACKS * record.itemsize).view(record)
-    if len(reader.rest) or (stacks["label"] != label).any():
+    buckets = reader.plain("u1", OUTPUT_BUCKETS * record.itemsize).view(record)
+    if len(reader.rest) or (buckets["label"] != label).any():
         raise ValueError("has another shape than Stockfish 19's: its later layers differ")
     for index, name in enumerate(["first", "second"]):
-        by_pair = stacks[name].reshape(STACKS, NEURONS, -1, 2).swapaxes(1, 2)
+        by_pair = buckets[name].reshape(OUTPUT_BUCKETS, NEURONS, -1, 2).swapaxes(1, 2)
         network.layers[index] = Layer(
             neurons=NEURONS,
-            biases=_aligned(np.int32, stacks[f"{name} biases"]),
+            biases=_aligned(np.int32, buckets[f"{name} biases"]),
             weights=_aligned(np.int16, by_pair),
         )
-    network.output_biases = _aligned(np.int32, stacks["last biases"])
-    network.output_weights = _aligned(np.int16, stacks["last"])
+    network.output_biases = _aligned(np.int32, buckets["last biases"])
+    network.output_weights = _aligned(np.int16, buckets["last"])
 
 
 def _first_layer(element: Any, weights: Numbers, shares: Numbers, rows: list[int]) -> Span[Any]:

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from coachwhip.cli.commands import run_command
 from coachwhip.datagen.shards import open_shard
-from coachwhip.driver.wdl import CHANCES, WdlModel
-from coachwhip.trainer.wdl_fit import fit_chances, most_likely
+from coachwhip.driver.wdl import WDL_MODEL, WdlModel
+from coachwhip.trainer.wdl_fit import fit_wdl, most_likely
 
 
 def test_the_fit_recovers_the_model_that_made_the_results():
@@ -21,10 +21,10 @@ def test_the_fit_recovers_the_model_that_made_the_results():
 
 @given(st.integers(-20_000, 20_000), st.integers(2, 32))
 def test_chances_add_up_and_mirror(centipawns, men):
-    chances = CHANCES.thousandths(centipawns, men)
+    chances = WDL_MODEL.thousandths(centipawns, men)
     assert min(chances) >= 0
     assert sum(chances) == 1000
-    assert chances[::-1] == CHANCES.thousandths(-centipawns, men)
+    assert chances[::-1] == WDL_MODEL.thousandths(-centipawns, men)
 
 
 def test_the_model_is_fitted_to_the_engines_own_games(tmp_path, capsys):
@@ -44,6 +44,6 @@ def test_a_match_gives_each_movers_score_men_and_result(tmp_path):
     )
     warnings = []
     facts = np.array([(-57, 32, 0), (120, 32, 2), (0, 32, 1), (90, 31, 1)]).T
-    assert fit_chances([tmp_path / "match.PGN"], warnings.append) == (most_likely(facts), 4)
+    assert fit_wdl([tmp_path / "match.PGN"], warnings.append) == (most_likely(facts), 4)
     assert len(warnings) == 1
     assert "game 3 of" in warnings[0]

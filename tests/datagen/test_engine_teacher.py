@@ -14,9 +14,9 @@ from coachwhip.datagen.shard_maker import Labeller, Recipe
 from coachwhip.datagen.shards import open_shard, read_samples
 from coachwhip.datagen.uci_teacher import TeacherError
 from coachwhip.errors import FileError
+from tests.datagen.conftest import label
+from tests.datagen.decoding import board_of, samples_in
 from tests.reference import peer_program
-from tests.training.conftest import label
-from tests.training.decoding import board_of, samples_in
 
 # Answers one question at a time with the alphabetically first move, or as its argument says.
 PLAIN_TEACHER = """

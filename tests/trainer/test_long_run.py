@@ -20,9 +20,9 @@ from coachwhip.pool import QUEUED_PER_WORKER
 from coachwhip.trainer import long_run
 from coachwhip.trainer.step import Model
 from coachwhip.trainer.window import WINDOW_SHARDS, Window
+from tests.datagen.decoding import board_of, samples_in
+from tests.datagen.test_stockfish import scorer
 from tests.reference import reference_path
-from tests.training.decoding import board_of, samples_in
-from tests.training.test_stockfish import scorer
 
 SMALL = "--width 64 --buckets 1 --no-relations --games-per-shard 10 --batch-size 256"
 # Saves after every round, and is killed by its parent.

@@ -11,10 +11,10 @@ from coachwhip.datagen.shards import open_shard, read_samples
 from coachwhip.datagen.uci_teacher import TeacherError
 from coachwhip.errors import FileError, SettingError
 from coachwhip.evaluation.network_file import BUILT_IN
+from tests.datagen.decoding import board_of, samples_in
 from tests.reference import peer_program
-from tests.training.decoding import board_of, samples_in
 
-# Plays no Chess960, and scores a move by the men left after it. Or it ignores `searchmoves`.
+# Plays no Chess960, and scores a move by the pieces left after it. Or it ignores `searchmoves`.
 COUNTING_TEACHER = """
 import sys, chess
 for line in sys.stdin:

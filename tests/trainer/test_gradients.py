@@ -10,9 +10,9 @@ from coachwhip.trainer import dataset
 from coachwhip.trainer.optimiser import MOMENTUM
 from coachwhip.trainer.parameters import Parameters
 from coachwhip.trainer.step import Model
+from tests.datagen.decoding import board_of, samples_in
 from tests.evaluation import oracle
 from tests.evaluation.made_up import SHAPES, write_version_1
-from tests.training.decoding import board_of, samples_in
 
 RESULT_SHARE = 0.3
 MEANS = 1
@@ -88,7 +88,7 @@ def test_loss_and_gradients_agree_with_numpy_and_finite_differences(model, sampl
     assert model.loss(batch) == pytest.approx(loss_at(values), 2e-3)
 
     # A step of no length leaves the gradient in means that were zero.
-    parameters.first[:, :, MEANS] = parameters.stacks[:, MEANS] = 0
+    parameters.first[:, :, MEANS] = parameters.heads[:, MEANS] = 0
     model.step(0, 1)
     rows = parameters.first[:, : parameters.rows, MEANS].swapaxes(0, 1).reshape(parameters.rows, -1)
     ends = np.cumsum([part.dimensions[0] for part in shape.first_parts])
@@ -162,4 +162,4 @@ def test_a_start_from_version_1_keeps_its_scale(tmp_path, samples):
 def test_training_does_not_depend_on_the_number_of_jobs(samples):
     one, three = (trained(SHAPES["two layers"], samples, jobs).parameters for jobs in (1, 3))
     assert (one.first == three.first).all()
-    assert (one.stacks == three.stacks).all()
+    assert (one.heads == three.heads).all()

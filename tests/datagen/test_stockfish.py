@@ -12,10 +12,10 @@ from coachwhip.datagen.stockfish.nnue_file import load_teacher
 from coachwhip.errors import FileError
 from coachwhip.evaluation.accumulator import Accumulators, clear_refresh_cache
 from coachwhip.native.memory import allocate
+from tests.datagen import nnue
 from tests.evaluation.program import NETWORK
 from tests.games import random_game
 from tests.reference import peer_program, teacher_path
-from tests.training import nnue
 
 
 def scorer(path):
@@ -55,18 +55,21 @@ def test_the_teacher_equals_stockfishs_eval():
 def test_a_file_that_the_test_writes_gives_the_value_worked_out_by_hand(small_teacher):
     """Kings on e1 and e8, and a white rook on h1 that attacks a black knight on h4."""
     arrays = {name: array.astype(int) for name, array in nnue.made_up_arrays().items()}
-    men = [
+    pieces = [
         [31 * 704 + row for row in rows] for rows in ([391, 223, 644, 700], [511, 167, 644, 700])
     ]
     # Mirrored, the rook is on a1 or a8. The attacks of pawns, knights and bishops come before.
     before = 4 * 84 + 10 * 336 + 8 * 560
     threats = [before + 5 * 896 + 9, 59_808 // 2 + before + 1 * 896 + 56 * 14 + 4]
     sums = np.array(
-        [arrays["men"][m].sum(0) + arrays["threats"][t] for m, t in zip(men, threats, strict=True)]
+        [
+            arrays["pieces"][m].sum(0) + arrays["threats"][t]
+            for m, t in zip(pieces, threats, strict=True)
+        ]
     )
     shares = [
-        arrays["man shares"][m, 0].sum() + arrays["threat shares"][t, 0]
-        for m, t in zip(men, threats, strict=True)
+        arrays["piece shares"][m, 0].sum() + arrays["threat shares"][t, 0]
+        for m, t in zip(pieces, threats, strict=True)
     ]
     inputs = (sums + arrays["biases"]).clip(0, 255).reshape(2, 2, -1).prod(1).ravel() // 512
 

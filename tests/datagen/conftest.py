@@ -2,8 +2,8 @@ import pytest
 
 from coachwhip.datagen import shard_sets
 from coachwhip.datagen.shard_maker import Labeller, Recipe
+from tests.datagen import nnue
 from tests.reference import peer_program
-from tests.training import nnue
 
 
 def label(folder, positions, *, lines=4, seed=1, jobs=1, warn=pytest.fail):

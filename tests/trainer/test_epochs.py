@@ -13,9 +13,9 @@ from coachwhip.trainer import dataset
 from coachwhip.trainer.checkpoints import load_checkpoint
 from coachwhip.trainer.epochs import Plan, fit
 from coachwhip.trainer.parameters import Parameters, king_buckets
+from tests.datagen.decoding import board_of, samples_in
 from tests.evaluation.made_up import SHAPES, write_network
 from tests.games import KIWIPETE
-from tests.training.decoding import board_of, samples_in
 
 PLAN = Plan(width=64, buckets=1, epochs=3, batch_size=512, rate=0.01, result_share=0, seed=1)
 
@@ -117,12 +117,12 @@ def test_a_checkpoint_of_version_1_opens_whole_and_resumes(shard_paths, tmp_path
         state["parameters"], np.cumsum([*sizes.values()])[:-1]
     )
     values = parameters.values()
-    assert (values["man_weights"].ravel() == men + np.tile(shared, 2)).all()
+    assert (values["piece_weights"].ravel() == men + np.tile(shared, 2)).all()
     assert (values["first_biases"] == biases).all()
     assert (values["output_weights"].ravel() == weights).all()
     assert (values["output_biases"].ravel() == last[:8]).all()
     for index, name in enumerate(names):
-        kept = np.concatenate([parameters.first[:, :, index], parameters.stacks[:, index]], None)
+        kept = np.concatenate([parameters.first[:, :, index], parameters.heads[:, index]], None)
         assert np.isin(state[name], kept).sum() >= len(state[name]) - 8  # Eight were padding.
 
     history = fit(shard_paths, tmp_path / "old.cwn", plan, 1, lambda _: None, print, pytest.fail)
