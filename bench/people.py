@@ -25,7 +25,7 @@ from bench.human.choices import Choice, choices_in, games_in
 from bench.matches.engines import ENGINE_HELP, find_engine, start_engine
 from coachwhip import Engine, Limits
 from coachwhip.client import Client
-from coachwhip.files.outputs import replacing
+from coachwhip.files.drafts import replacing
 from coachwhip.opponent.levels import Level
 from coachwhip.opponent.model import BUILT_IN, FITTED_RATINGS
 from coachwhip.review.accuracy import capped_centipawns, human_chances

@@ -12,7 +12,7 @@ import chess
 import chess.pgn
 
 from bench.matches.engines import ROOT, checkout_command
-from coachwhip.files.outputs import replacing
+from coachwhip.files.drafts import replacing
 
 REFERENCE_DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or ROOT.parent / "shared" / "data")
 

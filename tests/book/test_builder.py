@@ -70,7 +70,7 @@ def test_merging_books_equals_making_one_from_all_their_games(make, book_command
     for part in range(3):
         make(pgn_of(GAMES[part::3]))
         (tmp_path / "book.bin").rename(tmp_path / f"{part}.bin")
-    book_command("merge", "0.bin", "1.bin", "2.bin", "-o", "0.bin")
+    book_command("merge", "0.bin", "1.bin", "2.bin", "-o", "0.bin", "--force")
     assert entries_in(tmp_path / "0.bin") == expected_entries(GAMES)
 
 

@@ -73,7 +73,7 @@ def test_games_are_annotated_and_python_chess_reads_everything_back(run):
     assert blunder.eval().white().mate() == 1
     assert len(blunder.parent.variations) == 2
     assert (folder / "games.pgn").read_text(encoding="utf-8") == GAMES
-    assert len(list(folder.iterdir())) == 3
+    assert len(list(folder.glob("[!.]*"))) == 3
 
 
 def test_pgn_extract_reads_everything_back(run):
@@ -133,7 +133,7 @@ def test_a_stopped_run_resumes_at_the_first_unfinished_game(tmp_path, blow):
     assert "resuming after game 1" in done.stderr
     assert done.stdout.split()[0] == "2"
     assert [game.next().eval() is not None for game in games_in(output.read_text())] == [True, True]
-    assert sorted(tmp_path.iterdir()) == [output, source]
+    assert sorted(tmp_path.glob("[!.]*")) == [output, source]
 
 
 @has_signals

@@ -1,14 +1,13 @@
 """No command that writes can cost a user a file."""
 
 import json
-import os
 import shutil
 from pathlib import Path
 
 import pytest
 
 from coachwhip.book.polyglot import ENTRY
-from coachwhip.cli import analyse_games
+from coachwhip.cli.analyse_progress import TerminalListener
 from coachwhip.cli.commands import run_command
 from coachwhip.resources import shipped_folder
 from tests.book.support import entries_in, expected_entries, pgn_of, rated_games
@@ -43,16 +42,16 @@ def run(tmp_path, monkeypatch, capsys):
 @pytest.fixture
 def interrupted(run, monkeypatch):
     """Runs a command, with Ctrl-C once the game of that number is done."""
-    add_review = analyse_games.add_review
+    finished = TerminalListener.finished
 
     def run_until(number, command):
-        def add_and_stop(journal, review):
-            add_review(journal, review)
+        def finish_and_stop(listener, review, *details):
+            finished(listener, review, *details)
             if review.number == number:
                 raise KeyboardInterrupt
 
         with monkeypatch.context() as patch:
-            patch.setattr(analyse_games, "add_review", add_and_stop)
+            patch.setattr(TerminalListener, "finished", finish_and_stop)
             assert run(command)[0] == 130
 
     return run_until
@@ -105,17 +104,21 @@ def test_gnu_chesss_book_survives(run, command):
 
 
 @pytest.mark.parametrize(
-    "command", ["make games.pgn", "merge ours.bin", "grow --positions 1 --nodes 100 --jobs 1"]
+    ("first", "second"),
+    [
+        ("book make games.pgn", "book make signed.pgn"),
+        ("book make games.pgn", "book make games.pgn signed.pgn"),
+        ("book make games.pgn", "book grow --games games.pgn --positions 1 --nodes 100"),
+        ("analyse games.pgn --depth 1", "analyse signed.pgn --depth 1"),
+        ("analyse games.pgn --depth 1", "book make games.pgn"),
+    ],
 )
-def test_a_book_of_other_games_is_replaced_only_where_we_wrote_it(run, command):
-    Path("other.pgn").write_text("1. e4 c5 2. Nf3 d6 *")
-    run("book make other.pgn -o old.bin")
-    run("book make games.pgn -o ours.bin")
-    shutil.copy("old.bin", "copy.bin")
+def test_the_output_of_another_command_or_of_other_inputs_needs_force(run, first, second):
+    run(f"{first} -o out")
     before = files()
-    assert (run(f"book {command} -o copy.bin")[0], files()) == (1, before)
-    assert run(f"book {command} -o old.bin")[0] == 0
-    assert Path("old.bin").read_bytes() != before[Path("old.bin")]
+    status, _, errors = run(f"{second} -o out")
+    assert (status, files()) == (1, before)
+    assert "by another command, or from other inputs" in errors
 
 
 def test_a_book_is_made_again_from_more_games_or_with_other_flags(run):
@@ -126,15 +129,16 @@ def test_a_book_is_made_again_from_more_games_or_with_other_flags(run):
     ]:
         Path("games.pgn").write_text(pgn_of(games[:count]))
         assert run(f"book make games.pgn -o out.bin {flags}")[0] == 0
-        os.utime("out.bin", (0, 0))  # So that it is judged by its contents, as an older one is.
     assert entries_in("out.bin") == expected_entries(games)
 
 
-def test_a_grown_book_may_be_added_to_or_grown_again(run):
+def test_a_book_may_be_added_to_and_is_then_no_plain_merges_output(run):
     run("book make games.pgn -o ours.bin")
-    for command in ("merge old.bin ours.bin", "grow --positions 1 --nodes 100 --jobs 1"):
-        shutil.copy(shipped_folder("book") / "coachwhip.bin", "old.bin")
-        assert run(f"book {command} -o old.bin")[0] == 0
+    shutil.copy(shipped_folder("book") / "coachwhip.bin", "grown.bin")
+    assert "--force" in run("book merge grown.bin ours.bin -o grown.bin")[2]
+    assert run("book merge ours.bin grown.bin -o ours.bin")[0] == 0
+    assert len(entries_in("ours.bin")) > len(entries_in("grown.bin"))
+    assert run("book merge grown.bin -o ours.bin")[0] == 1
 
 
 @pytest.mark.parametrize(
@@ -179,19 +183,11 @@ def test_a_table_or_puzzles_that_were_edited_need_force(run, command, output, ol
     assert run(command + " --force")[0] == 0
 
 
-def test_an_untouched_review_is_replaced_by_that_of_any_games(run):
-    run("analyse games.pgn --depth 1 -o out.pgn")
-    Path("next.pgn").write_text("1. c4 e5 *")
-    assert run("analyse next.pgn --depth 1 -o out.pgn")[0] == 0
-    assert "Qxf7" not in Path("out.pgn").read_text()
-
-
 def test_a_review_is_written_again_when_its_input_is_mended_or_has_grown(run):
     games = f"Club night\n\n{BROKEN}\n; A classic\n{OPERA}\n1. d4 <> ; quiet\n(1. e5) d5 *\n"
     for old, new in [("", ""), ("", ""), ("Ke3", "Ke2"), ("Opera", "Paris"), ("d5 *", "d5 c4 *")]:
         Path("games.pgn").write_text(games := games.replace(old, new), encoding="utf-16")
         assert run("analyse games.pgn --depth 1 -o out.pgn")[0] == 0
-        os.utime("out.pgn", (0, 0))  # So that it is judged by its contents, as an older one is.
 
 
 @pytest.mark.parametrize(
@@ -202,11 +198,12 @@ def test_a_mistyped_command_does_not_cost_the_unfinished_run(run, interrupted, s
     Path("first.pgn").write_text(f"{BROKEN}\n{SCHOLAR}")
     interrupted(3, "analyse games.pgn --depth 2 -o all.pgn")
     assert "its work is kept" in run(f"analyse {slip} -o all.pgn --force")[2]
-    assert "resuming after game 3" in run("analyse ./games.pgn --depth 2 -o all.pgn")[2]
-    assert not list(Path().glob(".*"))
+    assert "resuming after game 3" in run("analyse ./games.pgn --depth 2 -o all.pgn --force")[2]
+    assert not list(Path().glob(".*.progress*"))
 
 
 def test_a_run_that_writes_into_the_folder_it_reads_resumes(run, interrupted):
+    Path("signed.pgn").write_text("1. c4 *")
     command = "analyse . --depth 1 -o all.pgn --json"
     for done in (2, 3):
         interrupted(done, command)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from coachwhip.book.builder import make_book
 from coachwhip.book.pgn_feed import PgnFiles, Selection
+from coachwhip.files.outputs import Output
 from tests.book.support import entries_in, read_by_analyse
 from tests.reference import reference_path
 
@@ -91,7 +92,7 @@ def untidy_game(chooser):
 def assert_agreement(pgn, folder):
     (folder / "games.pgn").write_text(pgn, encoding="utf-8")
     games = PgnFiles([folder / "games.pgn"], Selection(depth=40), lambda _: None)
-    make_book(games, folder / "book.bin", 1, 1 << 20)
+    make_book(games, Output(folder / "book.bin", "test", force=True), 1, 1 << 20)
     found = entries_in(folder / "book.bin"), games.counts.read, games.counts.used
     assert found == read_by_analyse(pgn)
 

@@ -38,7 +38,8 @@ def annotated_games():
 def test_a_journal_is_resumed_with_its_findings(run):
     first = json.loads(Path("games.progress").read_text().splitlines()[1])
     Path("games.progress").rename(".games.annotated.pgn.progress")
-    assert "resuming after game" in run("analyse games.pgn --depth 4 --option Hash=2").err
+    errors = run("analyse games.pgn --depth 4 --option Hash=2 --force").err
+    assert "resuming after game" in errors
     games = annotated_games()
     scores = [node.eval().white().score() for node in list(games[0].mainline())[:10]]
     assert scores == [centipawns for centipawns, *_ in first["findings"][1:11]]
@@ -46,7 +47,9 @@ def test_a_journal_is_resumed_with_its_findings(run):
     assert not list(Path().glob(".*.progress*"))
 
 
-def test_annotated_pgn_and_a_page_are_replaced_with_no_new_flag(run):
+def test_annotated_pgn_and_a_page_need_force_once(run):
+    assert run_command(["analyse", "games.pgn", "--depth", "1"]) == 1
+    run("analyse games.pgn --depth 1 --html games.html --force")
     run("analyse games.pgn --depth 1 --html games.html")
     assert [game.next().eval() is not None for game in annotated_games()] == [True, True, True]
     assert "</html>" in Path("games.html").read_text(encoding="utf-8")
@@ -63,7 +66,7 @@ def test_a_book_is_played_from_and_made_again_to_the_byte(run):
         result = engine.search(chess.Board(), Limits(depth=1))
     assert (result.move.uci(), result.source) == ("e2e4", "book")
     released = Path("games.bin").read_bytes()
-    run("book make games.pgn -o games.bin")
+    run("book make games.pgn -o games.bin --force")
     assert Path("games.bin").read_bytes() == released
 
 

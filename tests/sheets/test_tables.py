@@ -44,10 +44,11 @@ def stop_after(monkeypatch):
         left = iter(range(rows - 1))
 
         def append_and_stop(journal, record):
-            append(journal, record)
+            place = append(journal, record)
             if isinstance(record, list) and next(left, None) is None:
                 monkeypatch.setattr(Journal, "append", append)
                 raise KeyboardInterrupt
+            return place
 
         monkeypatch.setattr(Journal, "append", append_and_stop)
 
@@ -74,7 +75,7 @@ def test_each_row_gets_whites_score_and_the_best_move(run):
             centipawns = result.score.centipawns * (1 if board.turn else -1)
             assert (row.FEN, row.score_cp, row.depth) == (fen, centipawns, 3)
             assert board.parse_san(row.best_san) == board.parse_uci(row.best_move) == result.move
-    assert sorted(path.name for path in Path().iterdir()) == [OUTPUT.name, "in.csv"]
+    assert sorted(path.name for path in Path().glob("[!.]*")) == [OUTPUT.name, "in.csv"]
 
 
 @pytest.mark.parametrize(
@@ -145,7 +146,7 @@ def test_a_table_may_come_from_standard_input(tmp_path):
 
 def test_games_in_a_text_file_are_still_games(run):
     assert run(f'[FEN "{WHITE_MATES}"]\n\n1. Rd8# 1-0\n\n{SCHOLAR}', name="in.txt")[0] == 0
-    assert [path.suffix for path in Path().glob("*.annotated.*")] == [".pgn"]
+    assert [path.suffix for path in Path().glob("in.annotated.*")] == [".pgn"]
 
 
 def test_rows_with_no_heading_or_of_uneven_length_keep_their_columns(run):
@@ -213,7 +214,7 @@ def test_a_stopped_run_goes_on_from_the_first_row_unfinished_or_edited(run, stop
     contents = "fen\n" + "\n".join(POSITIONS)
     run(contents, "-o whole.csv")
     stop_after(9)
-    assert (run(None)[0], rows_of()) == (130, rows_of("whole.csv")[:10])
+    assert (run(None)[0], rows_of()) == (130, rows_of("whole.csv")[:9])
     assert "its work is kept" in run(None, "--nodes 50")[2]
     stop_after(2)
     assert "resuming after row 9" in run(None, "--jobs 3")[2]
@@ -221,7 +222,9 @@ def test_a_stopped_run_goes_on_from_the_first_row_unfinished_or_edited(run, stop
     assert "resuming after row 4" in run(contents.replace(POSITIONS[4], WHITE_MATES))[2]
     expected = rows_of("whole.csv")
     expected[5] = [WHITE_MATES, "", "1", "d1d8", "Rd8#", "3", ""]
-    assert (rows_of(), list(Path().glob(".*"))) == (expected, [])
+    assert rows_of() == expected
+    assert run(contents)[0] == 0  # The row that was edited had been kept, until this used it.
+    assert (rows_of(), list(Path().glob(".*.progress*"))) == (rows_of("whole.csv"), [])
 
 
 def test_the_default_limit_is_repeatable(run, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 
 from coachwhip.cli.commands import run_command
 from coachwhip.tablebase.endings import ending_named
-from coachwhip.tablebase.storage import write_table
+from coachwhip.tablebase.storage import stored_form
 
 MATE_IN_TWO = "k7/8/2K5/8/8/8/8/7R w - - 0 1"
 
@@ -61,7 +61,8 @@ def test_verify_names_each_bad_file(run, generated, generated_folder, tmp_path):
     assert run("verify")[1].count("is sound") == 10
     shutil.copy(generated_folder / "KQK.cwtb", tmp_path)
     (tmp_path / "KPK.cwtb").write_bytes(b"")
-    write_table(tmp_path, ending_named("KRK"), generated[ending_named("KQK")])
+    wrong = stored_form(ending_named("KRK"), generated[ending_named("KQK")])
+    (tmp_path / "KRK.cwtb").write_bytes(wrong)
     status, out, err = run("verify", "--folder", tmp_path, "--deep")
     assert status == 1 and "2 of 3 files failed" in err
     assert "KPK.cwtb is empty" in out and "KRK.cwtb disagrees" in out

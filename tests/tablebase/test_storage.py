@@ -12,7 +12,7 @@ from coachwhip.settings import Settings
 from coachwhip.tablebase.endings import ending_named
 from coachwhip.tablebase.generator import Generator
 from coachwhip.tablebase.outcomes import MATING, UNKNOWN
-from coachwhip.tablebase.storage import HEADER, MAGIC, VERSION, read_table, write_table
+from coachwhip.tablebase.storage import HEADER, MAGIC, VERSION, read_table, stored_form
 from tests.tablebase.support import endgames_with, probed, verdict_of
 
 QUEEN_AGAINST_ROOK = chess.Board("8/8/8/3k4/1r6/8/8/Q3K3 w - - 0 1")
@@ -90,7 +90,7 @@ def test_noise_under_a_right_checksum_gives_no_false_line(generated, tmp_path):
     noisy = bytearray(generated[ending])
     for _ in range(200_000):
         noisy[chooser.randrange(len(noisy))] = chooser.randrange(256)
-    write_table(tmp_path, ending, bytes(noisy))
+    (tmp_path / f"{ending}.cwtb").write_bytes(stored_form(ending, bytes(noisy)))
     endgames = endgames_with(tablebase_path=tmp_path)
     lines = 0
     for _, board in zip(range(300), random_boards("KQKR"), strict=False):
@@ -108,7 +108,7 @@ def test_generating_again_keeps_sound_files_and_remakes_the_others(generated_fol
     shutil.copy(generated_folder / "KQK.cwtb", tmp_path)
     (tmp_path / "KRK.cwtb").write_bytes((generated_folder / "KRK.cwtb").read_bytes()[:500])
     warnings, made = [], {}
-    generator = Generator(tmp_path, lambda _: None, warnings.append)
+    generator = Generator(tmp_path, lambda _: None, warnings.append, force=True)
     generator.run(
         [ending_named("KPK")], 2, lambda ending, is_new: made.update({str(ending): is_new})
     )

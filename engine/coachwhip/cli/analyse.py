@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from coachwhip.cli import analyse_games, analyse_position, analyse_table
-from coachwhip.cli.arguments import add_encoding, add_force, whole_number
+from coachwhip.cli.arguments import add_encoding, add_force, refuse, whole_number
 from coachwhip.cli.search_arguments import MAX_DEPTH_ASKED, MAX_JOBS, add_search_arguments
 from coachwhip.errors import SettingError
 from coachwhip.review.searches import DEFAULT_LIMITS
@@ -103,9 +103,3 @@ def analyse(options: argparse.Namespace) -> None:
         refuse(options, ["output", *GAME_FLAGS], "games")
         fen = words or "startpos" if options.fen is None else options.fen
         analyse_position.show_best_lines(fen, options)
-
-
-def refuse(options: argparse.Namespace, flags: list[str], subject: str) -> None:
-    for flag in flags:
-        if getattr(options, flag) not in (None, False):
-            raise SettingError(f"--{flag} is only for {subject}")

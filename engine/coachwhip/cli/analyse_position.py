@@ -65,7 +65,11 @@ def limits_for(board: chess.Board, options: argparse.Namespace) -> Limits:
     if options.infinite and (has_limit or options.mate):
         raise SettingError("--infinite takes no other limit")
     texts = move_words(" ".join(options.searchmoves or []))
-    limits = Limits(infinite=True) if options.infinite else limits_from(options, DEFAULT_SECONDS)
+    limits = (
+        Limits(infinite=True)
+        if options.infinite
+        else limits_from(options, Limits(movetime=DEFAULT_SECONDS))
+    )
     return replace(limits, mate=options.mate, root_moves=[read_move(board, text) for text in texts])
 
 

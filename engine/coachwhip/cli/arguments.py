@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Callable
 from typing import Any
 
+from coachwhip.errors import SettingError
 from coachwhip.files.quotations import quoted
 
 
@@ -42,7 +43,7 @@ def add_subcommand(
 
 
 def add_force(parser: argparse.ArgumentParser) -> None:
-    """For `files.check_output`."""
+    """For `outputs.Output`."""
     parser.add_argument(
         "--force", action="store_true", help="replace a file that this command did not make"
     )
@@ -61,3 +62,9 @@ def add_encoding(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--encoding", type=encoding, metavar="NAME", help="of the input, such as cp1251 or utf-8"
     )
+
+
+def refuse(options: argparse.Namespace, flags: list[str], subject: str) -> None:
+    for flag in flags:
+        if getattr(options, flag) not in (None, False):
+            raise SettingError(f"--{flag} is only for {subject}")

@@ -4,7 +4,7 @@ import argparse
 import json
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -12,8 +12,8 @@ import chess
 
 from coachwhip.board.continuation import board_reached, play_moves
 from coachwhip.board.notation import move_words
-from coachwhip.book.book_file import is_drawn_from, is_grown_book, is_our_book, map_book
-from coachwhip.book.builder import every_play, make_book, merge_books
+from coachwhip.book.book_file import has_only_moves, map_book
+from coachwhip.book.builder import make_book, merge_books
 from coachwhip.book.explorer import BookRow, GamesRow, explore_book, explore_games
 from coachwhip.book.movetext import MAX_DEPTH
 from coachwhip.book.pgn_feed import COLOUR_BITS, GameCounts, PgnFiles, Selection
@@ -22,8 +22,8 @@ from coachwhip.cli.arguments import add_encoding, add_force, add_subcommand, who
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cores import usable_cores
 from coachwhip.errors import FileError, SettingError
-from coachwhip.files.outputs import check_output, is_same_file
-from coachwhip.files.receipts import is_as_written, keep_receipt
+from coachwhip.files.outputs import Output, is_same_file
+from coachwhip.files.receipts import is_as_written
 from coachwhip.files.texts import stored_size
 
 FEN_START = re.compile(r"startpos$|([1-8pnbrqk]+/){7}", re.IGNORECASE)
@@ -126,54 +126,45 @@ def add_show(actions: object) -> argparse.ArgumentParser:
     return parser
 
 
-def check_book(
-    options: argparse.Namespace, looks_ours: Callable[[Path], bool], inputs: Sequence[Path] = ()
-) -> None:
-    def is_ours(old: Path) -> bool:
-        return (is_as_written(old) and is_our_book(old)) or looks_ours(old)
-
-    check_output(options.output, is_ours, inputs, options.force)
-
-
 def make(options: argparse.Namespace) -> None:
-    def check(new: Path) -> None:
-        # The games are read again only if the new book lacks much of the old one.
-        plays = every_play(options.games, options.encoding)
-        check_book(options, lambda old: is_drawn_from(old, [new], plays))
-
-    check_book(options, is_our_book, options.games)
+    output = Output(options.output, "book make", options.games, options.force)
     selection = Selection(
         depth=options.depth, least_rating=options.min_rating, colour=options.colour
     )
     with progress_bar("Reading games", stored_size(options.games)) as advance:
         games = PgnFiles(options.games, selection, warn, advance, options.encoding)
-        written = make_book(games, options.output, options.min_games, options.memory << 20, check)
+        written = make_book(games, output, options.min_games, options.memory << 20)
     finish_book(options, written.positions, written.moves, games.counts)
 
 
 def merge(options: argparse.Namespace) -> None:
     for book in options.books:  # Or a bad one would be blamed on the output.
         map_book(book).close()
-    # Adding to a book of ours loses none of it, unless an earlier book is preferred to it.
-    kept_whole = options.books[:1] if options.prefer_first else options.books
-    is_added_to = any(is_same_file(options.output, book) for book in kept_whole)
-    inputs = [] if is_added_to and is_our_book(options.output) else options.books
-    check_book(options, lambda old: is_our_book(old) and is_drawn_from(old, options.books), inputs)
+    output = merged_output(options)
     with progress_bar("Merging", stored_size(options.books)) as advance:
-        written = merge_books(options.books, options.output, options.prefer_first, advance)
+        written = merge_books(options.books, output, options.prefer_first, advance)
     finish_book(options, written.positions, written.moves)
+
+
+def merged_output(options: argparse.Namespace) -> Output:
+    """Adding to a book loses none of its moves, unless an earlier book is preferred to it."""
+    path, books = options.output, options.books
+    kept_whole = books[:1] if options.prefer_first else books
+    if any(is_same_file(path, book) for book in kept_whole) and has_only_moves(path):
+        return Output(path, "book merge in place", force=options.force or is_as_written(path))
+    return Output(path, "book merge", books, options.force)
 
 
 def grow(options: argparse.Namespace) -> None:
     from coachwhip.grower.growth import Plan, grow_book, journal_of
     from coachwhip.grower.seeds import seeds_in
 
-    check_book(options, is_grown_book, options.games)
+    output = Output(options.output, "book grow", options.games, options.force)
     seeds = seeds_in(options.games, options.depth, options.encoding, warn)
     plan = Plan(positions=options.positions, depth=options.depth, nodes=options.nodes, seeds=seeds)
     try:
         with progress_bar("Growing", plan.positions) as advance:
-            positions, moves = grow_book(options.output, plan, options.jobs, advance)
+            positions, moves = grow_book(output, plan, options.jobs, advance)
     except KeyboardInterrupt:
         if (journal := journal_of(options.output)).exists():
             warn(f"the analysis so far is in {journal}: run the same command to go on")
@@ -186,7 +177,6 @@ def grow(options: argparse.Namespace) -> None:
 def finish_book(
     options: argparse.Namespace, positions: int, moves: int, games: GameCounts | None = None
 ) -> None:
-    keep_receipt(options.output)
     if options.json:
         report: dict[str, object] = {"positions": positions, "moves": moves}
         if games:

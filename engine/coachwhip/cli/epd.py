@@ -20,6 +20,7 @@ from coachwhip.cli.search_arguments import (
     printable,
     settings_from,
 )
+from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.pool import in_order
 from coachwhip.review.findings import Finding
@@ -55,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run_suite(options: argparse.Namespace) -> None:
     suites = [read_suite(path, warn, options.encoding, options.chess960) for path in options.suites]
     puzzles = [puzzle for suite in suites for puzzle in suite]
-    limits, console = limits_from(options, DEFAULT_SECONDS), plain_console()
+    limits, console = limits_from(options, Limits(movetime=DEFAULT_SECONDS)), plain_console()
     width = min(max(len(puzzle.name) for puzzle in puzzles), MAX_NAME_WIDTH)
     marks: list[Mark] = []
 

@@ -9,20 +9,23 @@ import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import chess
 from rich.console import Console
 
 from coachwhip.board.continuation import board_reached
-from coachwhip.cli import analyse
-from coachwhip.cli.arguments import whole_number
+from coachwhip.cli.analyse_games import show_review
+from coachwhip.cli.arguments import refuse, whole_number
 from coachwhip.cli.boards import plain_console
 from coachwhip.cli.play_dialogue import Dialogue
 from coachwhip.cli.progress import warn
-from coachwhip.cli.search_arguments import add_search_arguments, printable, settings_from
-from coachwhip.driver.limits import Limits
+from coachwhip.cli.search_arguments import (
+    add_search_arguments,
+    limits_from,
+    printable,
+    settings_from,
+)
 from coachwhip.driver.skill import level_for
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError, SettingError
@@ -34,6 +37,7 @@ from coachwhip.play.terms import Terms
 from coachwhip.play.time_control import TimeControl
 from coachwhip.play.unfinished_games import find_adjourned
 from coachwhip.review.paths import OUTPUT_ENDING
+from coachwhip.review.run import ReviewRequest
 from coachwhip.settings import RANGES, Settings, implied_by
 
 DEFAULT_FILE = Path("coachwhip-games.pgn")
@@ -150,7 +154,7 @@ def play(options: argparse.Namespace) -> None:
 
 
 def new_game(options: argparse.Namespace) -> tuple[Record, Terms]:
-    analyse.refuse(options, ["game"], "--resume")
+    refuse(options, ["game"], "--resume")
     fen = "startpos" if options.fen is None else options.fen
     board = board_reached(fen, options.chess960, warn)
     if options.chess960 and fen == "startpos":
@@ -164,7 +168,7 @@ def new_game(options: argparse.Namespace) -> tuple[Record, Terms]:
 def resumed_game(
     options: argparse.Namespace, scoresheet: Scoresheet, console: Console
 ) -> tuple[Record, Terms]:
-    analyse.refuse(options, NEW_GAME_FLAGS, "a new game")
+    refuse(options, NEW_GAME_FLAGS, "a new game")
     adjourned = find_adjourned(scoresheet.path, options.game, scoresheet.encoding)
     scoresheet.take_over(adjourned.text)
     others = ", ".join(map(str, adjourned.others))
@@ -178,11 +182,10 @@ def as_asked(terms: Terms, options: argparse.Namespace) -> Terms:
     sets_strength = settings_from(options).keys() & {"elo", "skill_level"}
     if options.elo is not None or options.skill is not None or sets_strength:
         terms = replace(terms, elo=options.elo, skill=options.skill)
-    limits = Limits(movetime=options.movetime, depth=options.depth, nodes=options.nodes)
     return replace(
         terms,
         name=printable(terms.name, MAX_NAME_LENGTH),
-        limits=terms.limits if limits.is_unbounded else limits,
+        limits=limits_from(options, terms.limits),
         has_tutor=terms.has_tutor or options.tutor,
     )
 
@@ -208,16 +211,12 @@ def converse(dialogue: Dialogue, sitting: Sitting) -> None:
 
 
 def review(pgn: str, games: Path) -> Path:
-    """Runs `analyse` on this game alone. Gives the page, which is put beside the file of games."""
+    """Of this game alone. Gives the page, which is put beside the file of games."""
     name = f"{games.stem}-{datetime.datetime.now():%Y%m%d-%H%M%S}"
     output = games.with_name(name + OUTPUT_ENDING)
-    parser = argparse.ArgumentParser()
-    analyse.configure(parser)
-    with TemporaryDirectory(prefix="coachwhip-") as folder:
-        source = Path(folder, "game.pgn")
-        source.write_text(pgn, encoding="utf-8")
-        analyse.analyse(parser.parse_args([str(source), f"--output={output}", "--html"]))
-    return output.with_suffix(".html")
+    page = output.with_suffix(".html")
+    show_review(ReviewRequest([pgn.encode()], output, page))
+    return page
 
 
 def report_on(sitting: Sitting, scoresheet: Scoresheet, page: Path | None) -> dict[str, object]:

@@ -58,9 +58,9 @@ def add_jobs(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def limits_from(options: argparse.Namespace, default_seconds: float) -> Limits:
+def limits_from(options: argparse.Namespace, default: Limits) -> Limits:
     limits = Limits(movetime=options.movetime, depth=options.depth, nodes=options.nodes)
-    return Limits(movetime=default_seconds) if limits.is_unbounded else limits
+    return default if limits.is_unbounded else limits
 
 
 def settings_from(options: argparse.Namespace) -> dict[str, Any]:

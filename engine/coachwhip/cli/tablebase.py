@@ -12,7 +12,6 @@ from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.tablebase_probe import load_tables, missing_table, probe, refuse
 from coachwhip.cores import on_every_core, usable_cores
 from coachwhip.errors import FileError
-from coachwhip.files.outputs import check_output, head_of
 from coachwhip.resources import shipped_folder
 from coachwhip.tablebase.endings import (
     ENDING_NAME,
@@ -24,7 +23,7 @@ from coachwhip.tablebase.folders import files_in, shipped_tables, tables_in
 from coachwhip.tablebase.generator import Generator, with_dependencies, work_of
 from coachwhip.tablebase.program import TABLEBASE
 from coachwhip.tablebase.statistics import contradiction_in, results_of
-from coachwhip.tablebase.storage import MAGIC, SUFFIX, ending_in, path_of, read_table
+from coachwhip.tablebase.storage import SUFFIX, ending_in, path_of, read_table
 
 SIDES = {"white": WHITE, "black": BLACK}
 
@@ -76,16 +75,8 @@ def endings_named(names: list[str]) -> list[Ending]:
     return list(dict.fromkeys(ending for group in groups for ending in group))
 
 
-def is_our_table(path: Path) -> bool:
-    """A damaged one counts, as it is to be made again."""
-    return MAGIC.startswith(head_of(path)[: len(MAGIC)])
-
-
 def generate(options: argparse.Namespace) -> None:
     endings = with_dependencies(endings_named(options.endings))
-    for path in (path_of(options.folder, ending) for ending in endings):
-        if path.exists() and not (path.is_file() and is_our_table(path)):
-            check_output(path, is_our_table, force=options.force)
     rows = []
 
     def report(ending: Ending, is_new: bool) -> None:
@@ -97,7 +88,9 @@ def generate(options: argparse.Namespace) -> None:
 
     TABLEBASE.load(lambda: warn("compiling the generator, which happens once"))
     with progress_bar("Generating", sum(map(work_of, endings))) as advance:
-        Generator(options.folder, advance, warn).run(endings, options.threads, report)
+        Generator(options.folder, advance, warn, options.force).run(
+            endings, options.threads, report
+        )
     if options.json:
         print(json.dumps({"tables": rows}))
     else:

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from coachwhip.errors import FileError
 from coachwhip.evaluation.network import MAX_LAYERS, PAWN_SCORE, Network
 from coachwhip.evaluation.shape import Shape, Weights
-from coachwhip.files.outputs import replacing
+from coachwhip.files.drafts import replacing
 from coachwhip.native.memory import reserve
 from coachwhip.native.vectors import VECTOR_BYTES
 

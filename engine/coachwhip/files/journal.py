@@ -6,17 +6,16 @@ and then the records. A line that a kill cut short is passed over.
 
 import json
 import os
+import sys
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
-from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, Self, TypeVar
+from typing import Any, BinaryIO, Self
 
 from coachwhip.errors import FileError
-from coachwhip.files.outputs import head_of, lock
-
-Task = TypeVar("Task")
+from coachwhip.files.drafts import replacing
+from coachwhip.files.locks import open_locked, remove_locked
 
 
 class Journal:
@@ -37,11 +36,10 @@ class Journal:
         with self._files:
             self._file = self._open(path)
             is_new = not path.stat().st_size
-            if not is_new and upgrade(next(self._values(), None)) != json.loads(wanted):
+            if not is_new and upgrade(self._heading()) != json.loads(wanted):
                 self.other_work = path
             elif is_new and self.path.exists():  # The run that had `path` has finished.
-                self._files.close()
-                path.unlink()
+                remove_locked(self._file)
             else:
                 self.path = path
             if self.path != path:
@@ -57,55 +55,69 @@ class Journal:
 
     def __iter__(self) -> Iterator[Any]:
         """The records, read from the disk one at a time."""
+        return (record for _, record in self.entries())
+
+    def entries(self) -> Iterator[tuple[int, Any]]:
+        """Each record after its place."""
         values = self._values()
         next(values)
         return values
 
-    def append(self, record: object) -> None:
-        self._file.write(json.dumps(record).encode() + b"\n")
-        self._file.flush()
+    def record_at(self, place: int) -> Any:
+        self._file.seek(place)
+        return json.loads(self._file.readline())
 
-    def skip_finished(
-        self, tasks: Iterable[Task], is_record_of: Callable[[Any, Task], bool]
-    ) -> Iterator[Task]:
-        """The tasks from the first that is new or has changed. Later records are forgotten."""
-        records, rest = iter(self), iter(tasks)
-        end = self._file.tell()
-        for task in rest:
-            if (record := next(records, None)) is None or not is_record_of(record, task):
-                rest = chain([task], rest)
-                break
-            end = self._file.tell()
-        self._file.truncate(end)
-        return rest
+    def append(self, record: object) -> int:
+        """Gives the record's place."""
+        place = self._file.seek(0, os.SEEK_END)
+        self._file.write(_line_of(record))
+        self._file.flush()
+        return place
+
+    def keep_only(self, places: Iterable[int]) -> None:
+        """Drops the other records, and closes the journal."""
+        with replacing(self.path) as stream:
+            stream.write(_line_of(self._heading()))
+            stream.writelines(_line_of(self.record_at(place)) for place in places)
+            if sys.platform == "win32":  # It cannot replace a file that is open.
+                self._file.close()
+        self._files.close()
 
     def delete(self) -> None:
         """For when the output is written."""
+        remove_locked(self._file)
         self._files.close()
-        self.path.unlink(missing_ok=True)
 
     def _open(self, path: Path) -> BinaryIO:
         try:
-            file = self._files.enter_context(path.open("a+b"))
+            return self._files.enter_context(open_locked(path))
+        except BlockingIOError:
+            busy = f"another run is writing the same output, and keeps its work in {path}"
+            raise FileError(busy) from None
         except OSError as error:
             raise FileError(f"cannot write {path}: {error.strerror or error}") from error
-        if not lock(file):
-            raise FileError(f"another run is writing the same output, and keeps its work in {path}")
-        return file
 
     def _start(self, heading: object) -> None:
-        if next(self._values(), None) is None:
+        if self._heading() is None:
             self._file.truncate(0)
             self.append(heading)
         self._file.seek(-1, os.SEEK_END)
         if self._file.read(1) != b"\n":
             self._file.write(b"\n")
 
-    def _values(self) -> Iterator[Any]:
-        self._file.seek(0)
+    def _heading(self) -> Any:
+        return next((value for _, value in self._values()), None)
+
+    def _values(self) -> Iterator[tuple[int, Any]]:
+        place = self._file.seek(0)
         for line in iter(self._file.readline, b""):
             with suppress(ValueError):
-                yield json.loads(line)
+                yield place, json.loads(line)
+            place += len(line)
+
+
+def _line_of(value: object) -> bytes:
+    return json.dumps(value).encode() + b"\n"
 
 
 def journal_beside(
@@ -114,7 +126,7 @@ def journal_beside(
     heading: Mapping[str, object],
     upgrade: Callable[[Any], object] = lambda found: found,
 ) -> Journal:
-    """For a run that writes `output`. One with other `inputs`, from `input_name`, has its own."""
+    """For a run that writes `output`. One with other `inputs`, which are names, has its own."""
 
     def upgraded(found: Any) -> object:
         found = upgrade(found)  # An older heading names no inputs.
@@ -122,10 +134,3 @@ def journal_beside(
 
     path = output.with_name(f".{output.name}.progress")
     return Journal(path, {"inputs": inputs, **heading}, upgraded)
-
-
-def input_name(source: Path, file: Path, output: Path) -> str:
-    """It lasts when the output's folder is moved. A pipe is known by `file`, its copy."""
-    if file != source:
-        return f"pipe {zlib.crc32(head_of(file)):08x}"
-    return str(source.resolve()).removeprefix(str(output.resolve().parent))

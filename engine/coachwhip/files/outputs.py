@@ -1,33 +1,122 @@
-"""Writing files so that nothing is lost: not to a kill, and not to a slip on the command line."""
+"""The one rule for replacing a file.
+
+Without `--force`, a file is replaced only if its receipt proves that it is exactly what the same
+command wrote from the same inputs' paths. Every command that writes does this:
+
+    output = Output(path, "book make", inputs, force)  # Refuses now, before the work.
+    ...
+    with output.writing() as stream:  # Checks again, just before the rename.
+        stream.write(book)
+"""
 
 import os
-import re
-import stat
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, suppress
+from itertools import count
 from pathlib import Path
-from typing import IO, BinaryIO
+from typing import BinaryIO
 
-from coachwhip.errors import FileError
+from coachwhip.errors import FileError, SettingError
+from coachwhip.files.drafts import replacing as replacing
+from coachwhip.files.locks import lock as lock
+from coachwhip.files.locks import sole_writer_of
+from coachwhip.files.names import unpacked_name
+from coachwhip.files.receipts import Input, Receipt, checksum_of
 
 HEAD_BYTES = 4096
+
+
+class Output:
+    """A file that `command` may write. Raises FileError if it may not.
+
+    Neither `inputs` nor the files that are `also_read` are ever replaced, even by force. And
+    `force` is for the file as it is now, not for what somebody saves there later.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        command: str,
+        inputs: Sequence[Input] = (),
+        force: bool = False,
+        also_read: Iterable[Path] = (),
+    ) -> None:
+        check_writable(path)
+        if unpacked_name(path) != path:
+            raise SettingError(f"{path} would not be compressed: drop the {path.suffix}")
+        if any(
+            isinstance(each, Path) and is_same_file(path, each) for each in [*inputs, *also_read]
+        ):
+            raise FileError(f"{path} is an input, which is never overwritten: name another output")
+        self.path = path
+        self._file = path.resolve()
+        self._receipt = Receipt(self._file, command, inputs)
+        self.checksum = checksum_of(path)
+        """Of the file as it was found, or as it was last written. None if there is none."""
+        if self.checksum and not force and (doubt := self._receipt.doubt_about(self.checksum)):
+            raise FileError(f"{path} {doubt}: name another output, or add --force to replace it")
+
+    def writing(self) -> AbstractContextManager[BinaryIO]:
+        """If somebody has changed the file meanwhile, both are kept, and FileError says where."""
+        return replacing(self.path, self._rename)
+
+    def write(self, contents: bytes) -> None:
+        with self.writing() as stream:
+            stream.write(contents)
+
+    def _rename(self, draft: Path, file: Path) -> None:
+        written = checksum_of(draft)
+        with sole_writer_of(file):
+            found = checksum_of(file)
+            is_changed = found not in (None, self.checksum, written)
+            if found and is_changed and self._receipt.doubt_about(found):
+                kept = draft.replace(_new_name_beside(file))
+                raise FileError(
+                    f"{self.path} was changed during the run, so it is left as it is:"
+                    f" the new one is {kept}"
+                )
+            self._receipt.add(written)  # First, so that a kill cannot cost the proof.
+            draft.replace(file)
+        self.checksum = written
+
+
+def check_writable(path: Path) -> None:
+    if str(path) == "-" or (path.exists() and not path.is_file()):
+        raise FileError(f"cannot write {path}: it is not an ordinary file")
+    folder = Path(os.path.realpath(path)).parent
+    if not folder.is_dir():
+        raise FileError(f"cannot write {path}: there is no folder {folder}")
+    if not os.access(folder, os.W_OK):
+        raise FileError(f"cannot write {path}: the folder {folder} is read-only")
+    # A rename would not heed the file's permissions, and to root `access` allows anything.
+    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        raise FileError(f"cannot write {path}: it is write-protected")
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    return one.exists() and other.exists() and one.samefile(other)
+
+
+def head_of(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(HEAD_BYTES)
+
+
+def _new_name_beside(file: Path) -> Path:
+    """Such as `games-new1.annotated.pgn`. The name is taken, so that no other run gets it."""
+    stem, dot, ending = file.name.partition(".")
+    for number in count(1):
+        path = file.with_name(f"{stem}-new{number}{dot}{ending}")
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            break
+    return path
 
 
 def check_output(
     target: Path, is_ours: Callable[[Path], bool], inputs: Iterable[Path] = (), force: bool = False
 ) -> None:
-    """Raises FileError if `target` cannot or may not be written. Call it before the work.
-
-    An input is never replaced. Any other file is if it is empty, if `is_ours` takes it for the
-    command's own earlier output, or with `force`. `is_ours` may say no by raising FileError.
-    """
-    if str(target) == "-" or (target.exists() and not target.is_file()):
-        raise FileError(f"cannot write {target}: it is not an ordinary file")
-    folder = Path(os.path.realpath(target)).parent
-    if not folder.is_dir():
-        raise FileError(f"cannot write {target}: there is no folder {folder}")
-    if not os.access(folder, os.W_OK):
-        raise FileError(f"cannot write {target}: the folder {folder} is read-only")
+    check_writable(target)
     if not target.exists():
         return
     if any(is_same_file(target, path) for path in inputs):
@@ -38,60 +127,3 @@ def check_output(
     raise FileError(
         f"{target} holds what this command would not write again: name another, or add --force"
     )
-
-
-def is_same_file(one: Path, other: Path) -> bool:
-    return one.exists() and other.exists() and one.samefile(other)
-
-
-def head_of(path: Path) -> bytes:
-    """Enough of a file's start to tell what wrote it."""
-    with path.open("rb") as stream:
-        return stream.read(HEAD_BYTES)
-
-
-def lock(file: IO[bytes], wait: bool = False) -> bool:
-    """False if somebody else holds it. Closing the file lets go, and so does a kill."""
-    from filelock import lock_descriptor  # Here, because a warm start takes no lock.
-
-    try:
-        return lock_descriptor(file.fileno(), blocking=wait)
-    except OSError:  # Some network drives have no locks.
-        return True
-
-
-@contextmanager
-def replacing(target: Path) -> Iterator[BinaryIO]:
-    """Write beside `target`, and rename over it if the block ends without an error.
-
-    A symbolic link stays a link to the new contents, and a file keeps its permissions.
-    """
-    real = Path(os.path.realpath(target))
-    draft = real.with_name(f".{real.name}.{os.getpid()}.part")
-    try:
-        _remove_abandoned_drafts(real)
-        with draft.open("wb") as stream:
-            lock(stream)
-            with suppress(OSError):  # There is no old file, or the drive keeps no permissions.
-                draft.chmod(stat.S_IMODE(real.stat().st_mode))
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(real)
-    except OSError as error:
-        raise FileError(f"cannot write {target}: {error.strerror or error}") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def _remove_abandoned_drafts(target: Path) -> None:
-    """A draft that nobody has locked was left by a kill."""
-    name = re.compile(rf"\.{re.escape(target.name)}\.[0-9]+\.part")
-    for draft in target.parent.glob(".*.part"):
-        if name.fullmatch(draft.name):
-            with suppress(OSError):
-                with draft.open("rb") as stream:
-                    is_abandoned = lock(stream)
-                if is_abandoned:
-                    draft.unlink()

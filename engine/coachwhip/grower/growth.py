@@ -14,7 +14,7 @@ import chess.polyglot
 
 from coachwhip.board.conversion import encode_move
 from coachwhip.book.polyglot import ENTRY, polyglot_move
-from coachwhip.files.outputs import replacing
+from coachwhip.files.outputs import Output
 from coachwhip.grower.analysis import Analyses, Candidate, Question, name_of
 from coachwhip.grower.seeds import Seeds
 
@@ -146,13 +146,13 @@ def journal_of(output: Path) -> Path:
 
 
 def grow_book(
-    output: Path, plan: Plan, jobs: int, advance: Callable[[int], None]
+    output: Output, plan: Plan, jobs: int, advance: Callable[[int], None]
 ) -> tuple[int, int]:
     """Returns the numbers of positions and moves. If cut short, it leaves a journal to resume."""
-    with Analyses(journal_of(output), jobs) as analyses:
+    with Analyses(journal_of(output.path), jobs) as analyses:
         tree = grow(analyses, plan, advance)
         entries = entries_of(tree)
-        with replacing(output) as book:
+        with output.writing() as book:
             book.writelines(ENTRY.pack(*entry) for entry in entries)
         analyses.journal.delete()
     return len(tree.weights), len(entries)

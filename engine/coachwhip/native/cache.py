@@ -9,7 +9,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from coachwhip.errors import FileError
-from coachwhip.files.outputs import lock, replacing
+from coachwhip.files.drafts import replacing
+from coachwhip.files.locks import lock
 
 CHECKSUM_BYTES = 4
 UNUSED_LIFETIME = 30 * 24 * 3600  # Seconds.

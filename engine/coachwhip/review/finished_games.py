@@ -1,10 +1,11 @@
 """The games that a review has finished, in `.OUTPUT.progress` until the output is written.
 
-A record is a passage of the input with its findings, or the stamp of a partial output.
+A record is a passage of the input with its findings.
 """
 
+import hashlib
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -47,24 +48,22 @@ def _heading(limits: Iterable[object], options: object) -> dict[str, object]:
     return {"version": FORMAT_VERSION, "settings": settings}
 
 
-def add_review(journal: Journal, review: Review) -> None:
+def record_of(review: Review) -> object:
     findings = list(map(packed, review.findings))
-    journal.append({"text": review.text, "number": review.number, "findings": findings})
+    return {"text": review.text, "number": review.number, "findings": findings}
 
 
-def reviews_in(journal: Journal) -> Iterator[Review]:
-    for record in (record for record in journal if "text" in record):
-        findings = list(map(unpacked, record["findings"]))
-        yield replace(read_passage(record["text"], record["number"]), findings=findings)
+def review_of(record: Any) -> Review:
+    review = read_passage(record["text"], record["number"])
+    findings = list(map(unpacked, record["findings"]))
+    if review.game and len(findings) != len(review.game.plies) + 1:
+        return Review(review.text)  # An earlier release read other moves in it, or none.
+    return replace(review, findings=findings)
 
 
-def is_record_of(record: Any, review: Review) -> bool:
-    # A game that an earlier release could not read is on record with no findings.
-    found = (record.get("text"), record.get("number"), bool(record.get("findings")))
-    return found == (review.text, review.number, bool(review.game))
-
-
-def stamp_of(output: Path) -> dict[str, int]:
-    """A record by which the next run knows that this output is partial, and may be replaced."""
-    status = output.stat()
-    return {"output_bytes": status.st_size, "output_time": status.st_mtime_ns}
+def key_of(review: Review) -> bytes | None:
+    """A hash of all that its findings depend on. Names and comments do not count."""
+    if not (game := review.game):
+        return None
+    moves = " ".join(ply.move.uci() for ply in game.plies)
+    return hashlib.sha256(f"{game.start.fen()} {game.start.chess960} {moves}".encode()).digest()

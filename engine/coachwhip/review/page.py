@@ -8,11 +8,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 import chess
 import chess.svg
 
-from coachwhip.files.outputs import replacing
 from coachwhip.pgn.games import Note
 from coachwhip.review.annotations import authors_notes
 from coachwhip.review.findings import Finding
@@ -31,7 +31,9 @@ _COMMAND = re.compile(r"\[%[^\[\]]*\]")
 Record = dict[str, object]
 
 
-def write_page(target: Path, reviews: Iterable[Review], report: PlayerReport | None = None) -> None:
+def write_page(
+    stream: BinaryIO, reviews: Iterable[Review], report: PlayerReport | None = None
+) -> None:
     """`report` is that of one player, who is then shown at the bottom of the board."""
     page = _source("page.html")
     script = "\n".join(_source(f"{name}.js") for name in SCRIPTS)
@@ -39,15 +41,14 @@ def write_page(target: Path, reviews: Iterable[Review], report: PlayerReport | N
     for name, part in [("style", _source("page.css")), ("script", script), ("pieces", pieces)]:
         page = page.replace(f"@{name}@", part)
     head, _, foot = page.partition("@games@")
-    with replacing(target) as stream:
-        stream.write(head.encode())
-        for review in (review for review in reviews if review.number):
-            stream.write(_data("heading", _heading(review, report)))
-            if review.summary:
-                stream.write(_data("body", _body(review.summary, review.findings[0])))
-        if report:
-            stream.write(_data("report", report.record(page_address="")))
-        stream.write(foot.encode())
+    stream.write(head.encode())
+    for review in (review for review in reviews if review.number):
+        stream.write(_data("heading", _heading(review, report)))
+        if review.summary:
+            stream.write(_data("body", _body(review.summary, review.findings[0])))
+    if report:
+        stream.write(_data("report", report.record(page_address="")))
+    stream.write(foot.encode())
 
 
 def _source(name: str) -> str:

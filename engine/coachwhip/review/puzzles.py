@@ -1,13 +1,10 @@
 """Turns the mistakes that had one clear answer into games of PGN, one puzzle each."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from typing import BinaryIO
 
 import chess
 
-from coachwhip.files.outputs import replacing
-from coachwhip.files.receipts import keep_receipt, was_edited
-from coachwhip.pgn.passages import passages_in
 from coachwhip.review.annotations import numbered_line
 from coachwhip.review.judgements import Judgement
 from coachwhip.review.reviewer import Review
@@ -16,25 +13,19 @@ from coachwhip.review.summary import SIDES, Summary
 SOURCE_TAG = '[Source "Coachwhip puzzles"]'
 
 
-def write_puzzles(target: Path, reviews: Iterable[Review], player: str | None = None) -> int:
+def write_puzzles(stream: BinaryIO, reviews: Iterable[Review], player: str | None = None) -> int:
     """Of that player's mistakes, or of everybody's. Returns how many there are."""
     count = 0
-    with replacing(target) as stream:
-        for review in reviews:
-            if not (summary := review.summary):
-                continue
-            sides = SIDES if player is None else summary.sides_of(player)
-            for each in summary.moves:
-                if each.is_mistake and each.ply.colour in sides and each.has_one_answer:
-                    lines = [*_header(summary, review.number, each), "", _movetext(each)]
-                    stream.write("\n".join(lines).encode() + b"\n\n")
-                    count += 1
-    keep_receipt(target)
+    for review in reviews:
+        if not (summary := review.summary):
+            continue
+        sides = SIDES if player is None else summary.sides_of(player)
+        for each in summary.moves:
+            if each.is_mistake and each.ply.colour in sides and each.has_one_answer:
+                lines = [*_header(summary, review.number, each), "", _movetext(each)]
+                stream.write("\n".join(lines).encode() + b"\n\n")
+                count += 1
     return count
-
-
-def are_our_puzzles(path: Path) -> bool:
-    return not was_edited(path) and all(SOURCE_TAG in text for text in passages_in(path))
 
 
 def _header(summary: Summary, number: int, each: Judgement) -> Iterator[str]:

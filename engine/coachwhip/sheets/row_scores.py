@@ -36,6 +36,11 @@ class Added(NamedTuple):
     error: str = ""
 
 
+class ScoredRow(NamedTuple):
+    row: Row
+    added: Added = Added()
+
+
 def open_journal(
     output: Path, name: str, column: int, limits: Limits, settings: Mapping[str, Any]
 ) -> Journal:
@@ -48,14 +53,9 @@ def open_journal(
     return journal_beside(output, [name], heading)
 
 
-def rows_in(journal: Journal) -> Iterator[tuple[list[str], Added]]:
-    return ((cells, Added(*added)) for cells, added in journal)
-
-
 def score_rows(
-    sheet: Sheet, rows: Iterator[Row], engine: Engine, limits: Limits, journal: Journal, warn: Warn
-) -> Generator[tuple[Row, Added], None, None]:
-    """Yields each row once the journal has it."""
+    sheet: Sheet, rows: Iterator[Row], engine: Engine, limits: Limits, warn: Warn
+) -> Generator[ScoredRow, None, None]:
     errors: list[PositionError] = []
     asked, answered = tee(rows)
     results = engine.search_many(map(sheet.position_in, asked), limits, on_error=errors.append)
@@ -66,8 +66,7 @@ def score_rows(
             else:
                 cause = errors.pop().args[0]
                 added = Added() if _is_remark(row) else Added(error=cause)
-            journal.append([row.cells, added])
-            yield row, added
+            yield ScoredRow(row, added)
 
 
 def _is_remark(row: Row) -> bool:

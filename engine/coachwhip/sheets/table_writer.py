@@ -5,23 +5,16 @@ import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, islice
-from pathlib import Path
+from itertools import chain
 
-from coachwhip.files.journal import Journal
-from coachwhip.files.outputs import replacing
-from coachwhip.files.receipts import keep_receipt, was_edited
-from coachwhip.files.texts import open_text
-from coachwhip.sheets.row_scores import Added, rows_in
-from coachwhip.sheets.table_reader import DELIMITERS, SAMPLE_LINES, Sheet
+from coachwhip.files.outputs import Output
+from coachwhip.sheets.row_scores import Added, ScoredRow
+from coachwhip.sheets.table_reader import Sheet
 
 CLASH_PREFIX = "coachwhip_"
 
 _FORMULA = re.compile(r"\s*[=+@-].", re.DOTALL)
 _NUMBER = re.compile(r"\s*[+-][\d.,\s]+(e[+-]?\d+)?%?\s*", re.IGNORECASE)
-_OUR_HEADING = re.compile(
-    "".join(f"[{DELIMITERS}]({CLASH_PREFIX})*{name}" for name in Added._fields) + "$"
-)
 
 
 @dataclass
@@ -32,16 +25,11 @@ class Tally:
     is_ascii: bool = True
 
 
-def is_our_sheet(path: Path) -> bool:
-    """One that was edited, or has gained a column, is the user's."""
-    with open_text(path) as stream:
-        return not was_edited(path) and any(map(_OUR_HEADING.search, islice(stream, SAMPLE_LINES)))
-
-
-def write_sheet(output: Path, sheet: Sheet, journal: Journal) -> Tally:
-    tally = _tally_of(sheet, journal)
-    delimiter = "\t" if output.suffix.lower() == ".tsv" else sheet.delimiter
-    if output.suffix.lower() == ".csv" and delimiter == "\t":
+def write_sheet(output: Output, sheet: Sheet, scored: Iterable[ScoredRow]) -> Tally:
+    """`scored` is gone through twice."""
+    tally = _tally_of(sheet, scored)
+    delimiter = "\t" if output.path.suffix.lower() == ".tsv" else sheet.delimiter
+    if output.path.suffix.lower() == ".csv" and delimiter == "\t":
         delimiter = ","
     heading = sheet.heading or [
         "fen" if at == sheet.column else f"column_{at + 1}" for at in range(tally.width)
@@ -50,24 +38,23 @@ def write_sheet(output: Path, sheet: Sheet, journal: Journal) -> Tally:
     def joined(cells: list[str], added: Iterable[object]) -> list[object]:
         return [*cells, *[""] * (tally.width - len(cells)), *added]
 
-    body = (joined(cells, added) if any(cells) else [] for cells, added in rows_in(journal))
+    body = (joined(cells, added) if any(cells) else [] for (_, cells), added in scored)
     # Excel reads UTF-8 only after a byte-order mark, which other programs do better without.
     encoding = "utf-8" if tally.is_ascii else "utf-8-sig"
-    with replacing(output) as stream:
+    with output.writing() as stream:
         text = io.TextIOWrapper(stream, encoding, newline="")
         rows: Iterable[Iterable[object]] = chain(
             sheet.titles, [joined(heading, _new_names(heading))], body
         )
         csv.writer(text, delimiter=delimiter).writerows(map(_as_text, row) for row in rows)
         text.detach()
-    keep_receipt(output)
     return tally
 
 
-def _tally_of(sheet: Sheet, journal: Journal) -> Tally:
+def _tally_of(sheet: Sheet, scored: Iterable[ScoredRow]) -> Tally:
     top = "".join(chain(*sheet.titles, sheet.heading))
     tally = Tally(width=max(len(sheet.heading), sheet.column + 1), is_ascii=top.isascii())
-    for cells, added in rows_in(journal):
+    for (_, cells), added in scored:
         tally.scored += added.depth is not None
         tally.broken += bool(added.error)
         tally.width = max(tally.width, len(cells))

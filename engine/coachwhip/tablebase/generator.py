@@ -9,6 +9,7 @@ from pathlib import Path
 from coachwhip.board.bitboards import rank_of, seen_by
 from coachwhip.board.pieces import colour_of
 from coachwhip.errors import FileError
+from coachwhip.files.outputs import Output
 from coachwhip.native.memory import reserve, span_of
 from coachwhip.tablebase.dtm import shelve
 from coachwhip.tablebase.endings import Ending, all_endings
@@ -16,7 +17,7 @@ from coachwhip.tablebase.index import Lineup, Placing, find_placing, lineup_of
 from coachwhip.tablebase.packed_table import pack, packed_size_range
 from coachwhip.tablebase.program import TABLEBASE
 from coachwhip.tablebase.retrograde import Analysis, seed, spread
-from coachwhip.tablebase.storage import path_of, read_table, write_table
+from coachwhip.tablebase.storage import path_of, read_table, stored_form
 from coachwhip.tablebase.values import CHECKMATED, DRAW
 
 
@@ -76,12 +77,18 @@ class Generator:
     """Fills a folder. Sound files that are there already are kept, so a killed run resumes."""
 
     def __init__(
-        self, folder: Path, advance: Callable[[int], None], warn: Callable[[str], None]
+        self,
+        folder: Path,
+        advance: Callable[[int], None],
+        warn: Callable[[str], None],
+        force: bool = False,
     ) -> None:
         self._folder = folder
+        self._force = force
         self._advance = advance
         self._warn = warn
         self._known: dict[Ending, bytes] = {}
+        self._outputs: dict[Ending, Output] = {}
         self._is_abandoned = threading.Event()
 
     def run(
@@ -92,7 +99,10 @@ class Generator:
             self._folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise FileError(f"cannot make the folder {self._folder}: {error.strerror}") from error
-        order = TopologicalSorter({each: each.successors() for each in with_dependencies(endings)})
+        endings = with_dependencies(endings)
+        for ending in endings:
+            self._load_or_plan(ending)
+        order = TopologicalSorter({each: each.successors() for each in endings})
         order.prepare()
         running: dict[Future[bool], Ending] = {}
         pool = ThreadPoolExecutor(threads)
@@ -107,16 +117,21 @@ class Generator:
             self._is_abandoned.set()
             pool.shutdown(cancel_futures=True)
 
-    def _provide(self, ending: Ending) -> bool:
-        if (path := path_of(self._folder, ending)).exists():
-            try:
-                self._known[ending] = read_table(path)
-                self._advance(work_of(ending))
-                return False
-            except FileError as error:
+    def _load_or_plan(self, ending: Ending) -> None:
+        path = path_of(self._folder, ending)
+        try:
+            self._known[ending] = read_table(path)
+        except FileError as error:
+            self._outputs[ending] = Output(path, "tablebase generate", force=self._force)
+            if path.exists():
                 self._warn(f"{error}; making it again")
+
+    def _provide(self, ending: Ending) -> bool:
+        if ending in self._known:
+            self._advance(work_of(ending))
+            return False
         self._known[ending] = solve(ending, self._known, self._advance_or_abandon)
-        write_table(self._folder, ending, self._known[ending])
+        self._outputs[ending].write(stored_form(ending, self._known[ending]))
         return True
 
     def _advance_or_abandon(self, work: int) -> None:

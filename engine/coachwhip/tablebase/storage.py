@@ -5,7 +5,6 @@ import zlib
 from pathlib import Path
 
 from coachwhip.errors import FileError, SettingError
-from coachwhip.files.outputs import replacing
 from coachwhip.tablebase.endings import Ending, ending_named
 from coachwhip.tablebase.index import lineup_of
 from coachwhip.tablebase.packed_table import packed_size_range
@@ -21,12 +20,9 @@ def path_of(folder: Path, ending: Ending) -> Path:
     return folder / f"{ending}{SUFFIX}"
 
 
-def write_table(folder: Path, ending: Ending, packed: bytes) -> None:
-    stream = zlib.compress(packed)
-    name = str(ending).encode()
-    with replacing(path_of(folder, ending)) as file:
-        file.write(HEADER.pack(MAGIC, VERSION, name, len(packed), len(stream), zlib.crc32(stream)))
-        file.write(stream)
+def stored_form(ending: Ending, packed: bytes) -> bytes:
+    stream, name = zlib.compress(packed), str(ending).encode()
+    return HEADER.pack(MAGIC, VERSION, name, len(packed), len(stream), zlib.crc32(stream)) + stream
 
 
 def ending_in(path: Path) -> Ending:

@@ -12,11 +12,10 @@ from coachwhip.cli.progress import progress_bar
 from coachwhip.cli.study.endings import add_repeats
 from coachwhip.cli.study.output import (
     add_picture,
-    check_picture,
     counted,
     load_kernels,
+    picture_asked,
     print_table,
-    save_picture,
     study_console,
 )
 from coachwhip.study.endings.grades import DEPTHS, SAMPLE, SEED, Exam, Grade
@@ -60,7 +59,7 @@ def add_to(topics: Any) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    check_picture(options)
+    picture = picture_asked(options, "study grade")
     load_kernels()
     exam = Exam(LESSONS[options.ending], None if options.all else options.sample, options.seed)
     grades: Grades = {"minimax": []} if options.no_mcts else {"minimax": [], "mcts": []}
@@ -77,8 +76,8 @@ def run(options: argparse.Namespace) -> None:
     finally:  # After Ctrl-C, too.
         if grades["minimax"]:
             (print_json if options.json else print_text)(options, positions, grades)
-            if options.svg:
-                save_picture(options.svg, plot(options.ending, grades))
+            if picture:
+                picture.write(plot(options.ending, grades).encode())
 
 
 def print_json(options: argparse.Namespace, positions: int, grades: Grades) -> None:

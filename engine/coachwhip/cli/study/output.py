@@ -8,11 +8,10 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from coachwhip.charts import is_our_picture
 from coachwhip.cli.arguments import add_force
 from coachwhip.cli.boards import plain_console
 from coachwhip.cli.progress import warn
-from coachwhip.files.outputs import check_output, replacing
+from coachwhip.files.outputs import Output
 from coachwhip.study.program import STUDY
 
 UNWRAPPED = 10_000
@@ -60,11 +59,5 @@ def add_picture(parser: argparse.ArgumentParser, meaning: str) -> None:
     add_force(parser)
 
 
-def check_picture(options: argparse.Namespace) -> None:
-    if options.svg:
-        check_output(options.svg, is_our_picture, force=options.force)
-
-
-def save_picture(path: Path, svg: str) -> None:
-    with replacing(path) as stream:
-        stream.write(svg.encode())
+def picture_asked(options: argparse.Namespace, command: str) -> Output | None:
+    return Output(options.svg, command, force=options.force) if options.svg else None

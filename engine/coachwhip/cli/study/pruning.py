@@ -13,10 +13,9 @@ from coachwhip.cli.boards import draw_board
 from coachwhip.cli.progress import progress_bar
 from coachwhip.cli.study.output import (
     add_picture,
-    check_picture,
     load_kernels,
+    picture_asked,
     print_table,
-    save_picture,
     study_console,
 )
 from coachwhip.study.trees.comparison import (
@@ -45,7 +44,7 @@ def add_to(topics: Any) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    check_picture(options)
+    picture = picture_asked(options, "study pruning")
     board = board_reached(options.fen)
     load_kernels()
     total = expected_nodes(board, options.depth)
@@ -62,9 +61,9 @@ def run(options: argparse.Namespace) -> None:
         if searches:
             report = print_json if options.json else print_text
             report(board, comparison.mean_moves, searches, quiescence)
-    if options.svg:
+    if picture:
         tree = sketch_tree(board, options.depth)
-        save_picture(options.svg, draw_tree(tree, board.turn, options.depth))
+        picture.write(draw_tree(tree, board.turn, options.depth).encode())
 
 
 def print_json(

@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from coachwhip.files.outputs import replacing
+from coachwhip.files.drafts import replacing
 
 
 def write(path, contents):
@@ -29,12 +29,14 @@ def test_an_error_leaves_the_old_file_and_nothing_else(tmp_path):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
-def test_what_a_kill_left_is_cleared_but_not_what_is_being_written(tmp_path, monkeypatch):
+def test_what_a_kill_left_is_cleared_but_not_what_is_being_written(tmp_path):
     for name in (".book.1.part", ".book.mine.part"):
         (tmp_path / name).write_bytes(b"half")
     with replacing(tmp_path / "book") as slower:
         slower.write(b"slower")
-        monkeypatch.setattr(os, "getpid", lambda: 2)
+        slower.flush()
+        for path in tmp_path.iterdir():
+            os.utime(path, (0, 0))
         write(tmp_path / "book", b"quicker")
     assert (tmp_path / "book").read_bytes() == b"slower"
     assert {path.name for path in tmp_path.iterdir()} == {"book", ".book.mine.part"}

@@ -1,5 +1,3 @@
-from operator import eq
-
 import pytest
 
 from coachwhip.errors import FileError
@@ -22,9 +20,6 @@ def test_a_torn_record_is_passed_over_and_work_goes_on(path):
     with Journal(path, DEEP) as journal:
         journal.append(["f4"])
         assert list(journal) == [["e4"], ["d4"], ["f4"]]
-        assert list(journal.skip_finished([["e4"], ["g4"], ["f4"]], eq)) == [["g4"], ["f4"]]
-        journal.append(["g4"])
-        assert list(journal) == [["e4"], ["g4"]]
 
 
 def test_runs_with_other_settings_each_keep_their_work(path):
