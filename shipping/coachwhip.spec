@@ -1,7 +1,7 @@
 # PyInstaller runs this, with the arguments that follow `--`. See executable.py.
 import sys
 
+from shipping.bundle import freeze
 from shipping.executable import parse_arguments
-from shipping.freezing import freeze
 
 freeze(parse_arguments(sys.argv[1:]))

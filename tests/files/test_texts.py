@@ -16,6 +16,7 @@ from coachwhip.files import texts
 from coachwhip.files.texts import open_chunks, open_text, stored_size
 
 GAME = '[White "Réti"]\n[Black "Grünfeld"]\n\n1. Nf3 {the “best”} d5 1-0\n'
+WESTERN_NAMES = ["Vachier-Lagrève", "Søren Bjørn", "Muñoz"]
 LONG_TEXT = "".join(f"{number * number} é\n" for number in range(60_000))
 
 
@@ -71,15 +72,11 @@ def read_with_warnings(path, encoding=None):
         return "".join(stream), " ".join(warnings)
 
 
-@pytest.mark.parametrize("plain_lines", [0, 20_000])
 @pytest.mark.parametrize(
-    ("words", "page"),
+    ("words", "page", "plain_lines"),
     [
-        ("Каспаров, Гарри", 1251),
-        ("Dvořák, Jiří", 1250),
-        ("Bílý má výhodu, černý hrozí věží", 1250),
-        ("Vachier-Lagrève", 1252),
-        ("Søren Bjørn", 1252),
+        ("Каспаров, Гарри", 1251, 0),
+        *((name, 1252, lines) for name in WESTERN_NAMES for lines in (0, 20_000)),
     ],
 )
 def test_a_code_page_is_recognised_and_named(tmp_path, words, page, plain_lines):

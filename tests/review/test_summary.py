@@ -60,6 +60,12 @@ def test_the_turning_point_is_the_last_change_of_outlook_and_not_the_costliest_m
         ("?", ["0:03:00", "0:03:00", "0:00:20", "0:00:10"], {3}),
         ("40/7200:3600", ["1:59:00", "1:59:00", "0:09:00", "0:04:00"], {3}),
         ("60", ["", "soon", "", ""], set()),
+        ("1/86400", ["0:41:07.3", "1:02:30", "0:00:21.5", "0:00:04"], set()),
+        ("3 days per move", ["0:41:07", "1:02:30", "0:00:21", "0:00:04"], set()),
+        ("5400+30", ["1:30", "1:29", "0:45", "0:04"], {3}),
+        ("90+30", ["1:30", "1:29:40", "0:08", "0:07"], set()),
+        ("5400+30", ["89:50", "88:10", "12:00", "1:30"], {3}),
+        ("180+2", ["3:00", "2:59", "1:30", "0:09"], {3}),
     ],
 )
 def test_time_trouble_is_a_tenth_of_the_clock_and_at_most_five_minutes(control, clocks, short):
@@ -83,6 +89,35 @@ def test_a_player_is_found_as_people_type_the_name(typed, player):
 def test_a_name_that_fits_nobody_or_several_lists_them(typed, message):
     with pytest.raises(SettingError, match=message):
         find_player(typed, NAMES)
+
+
+@pytest.mark.parametrize(
+    ("typed", "player"),
+    [
+        ("lukasz", "Łukasz Wójcik"),
+        ("soren", "Søren Kjær"),
+        ("Soeren Kjaer", "Søren Kjær"),
+        ("yildiz", "Y\u0131ld\u0131z, Betül"),
+        ("djukic", "Đukić, Nikola"),
+        ("lagrave", "Vachier-Lagrave, Maxime"),
+        ("Wang Hao", "Wang Hao"),
+        ("hao wang", "Hao Wang"),
+        ("Wojcik Lukasz", "Łukasz Wójcik"),
+    ],
+)
+def test_any_letter_may_be_typed_plainly_and_an_exact_name_outranks_a_reordered_one(typed, player):
+    names = ["Łukasz Wójcik", "Søren Kjær", "Y\u0131ld\u0131z, Betül", "Đukić, Nikola"]
+    names += ["Vachier-Lagrave, Maxime", "Hao Wang", "Wang Hao"]
+    assert find_player(typed, Counter(names)) == player
+
+
+@pytest.mark.parametrize(
+    ("white", "black", "sides"),
+    [("Wang Hao", "Hao Wang", [chess.WHITE]), ("Other", "Hao, Wang", [chess.BLACK])],
+)
+def test_only_a_comma_turns_a_name_round(white, black, sides):
+    summary = summary_of(f'[White "{white}"]\n[Black "{black}"]\n\n1. e4', [0, 0])
+    assert summary.sides_of("Wang Hao") == sides
 
 
 def test_average_loss_counts_a_rout_as_ten_pawns():

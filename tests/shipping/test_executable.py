@@ -148,9 +148,9 @@ def test_an_outside_engine_gets_the_users_library_path(tmp_path):
 
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
 def test_compression_and_code_pages_are_recognised(tmp_path, pack):
-    (tmp_path / "games").write_bytes(pack('[White "Dvořák, Jiří"]\n1. b3 1-0'.encode("cp1250")))
+    (tmp_path / "games").write_bytes(pack('[White "Søren Bjørn"]\n1. b3 1-0'.encode("cp1252")))
     done = run("book", "show", "games", folder=tmp_path)
-    assert "b3" in done.stdout and "Windows-1250" in done.stderr, done.stderr
+    assert "b3" in done.stdout and "Windows-1252" in done.stderr, done.stderr
 
 
 def test_the_study_has_its_kernels():

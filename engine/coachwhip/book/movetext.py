@@ -33,6 +33,7 @@ from coachwhip.native.layout import U8, U16, Array, Bool, Int, Record, Span
 MAX_DEPTH = 1000  # In plies. Later moves are checked but not kept.
 
 OPEN_PARENTHESIS, CLOSE_PARENTHESIS, DOLLAR, ASTERISK = b"()$*"
+DUTCH_KNIGHT = ord("P")  # It is also the English pawn, and only the whole game tells which.
 IN_WORD = table(Bool, 256, lambda code: bytes([code]).isalnum() or code in b"=+#:/-")
 IS_DIGIT = table(Bool, 256, lambda code: bytes([code]).isdigit())
 IS_IDLE = table(Bool, 256, lambda code: code in b" \t\n.!?")
@@ -94,7 +95,7 @@ def read_word(scanner: Scanner, word: Span[U8], main_line: MainLine) -> Bool:
     if main_line.result != NO_RESULT:
         return True
     bare = without_marks(word)
-    if len(bare) == 0 or (is_digit(bare[0]) and bare[0] != ZERO):
+    if len(bare) == 0 or bare[0] == DUTCH_KNIGHT or (is_digit(bare[0]) and bare[0] != ZERO):
         return False
     main_line.words += 1
     if main_line.is_followed:

@@ -1,7 +1,6 @@
 """Opens users' text files, however they were compressed and encoded, a piece at a time.
 
-xopen knows the compression and chardet the encoding. charset-normalizer would be smaller, but it
-takes most files of French, Spanish or Danish names for Windows-1250.
+xopen knows the compression and chardet the encoding.
 """
 
 import codecs
@@ -27,9 +26,10 @@ ARCHIVED_SUFFIXES = (".pgn", ".epd", ".fen")
 # pzstd, which packs Lichess's games, starts with a frame that xopen does not know.
 PZSTD_MARK = b"\x50\x2a\x4d\x18"
 
-# A few names are too little text to choose among every encoding that there is.
+# A few names are too little text to choose among every encoding that there is. Windows-1250 is left
+# out because moves look like its languages, so that it would be chosen over PGN's own Latin-1.
 LIKELY_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-LIKELY_ENCODINGS += ["cp1252", "cp1250", "cp1251"]
+LIKELY_ENCODINGS += ["cp1252", "cp1251"]
 # Padding, the end mark of DOS, and byte-order marks, which joined files have in the middle too.
 NOT_TEXT = "\0\x1a\ufeff"
 
@@ -152,10 +152,7 @@ def encoding_of(piece: bytes, warn: Warn) -> str:
     """Raises ValueError if it is not text."""
     import chardet
 
-    sample = piece.rstrip(b"\0") or piece
-    if b"\0" not in sample:  # Lines of moves would drown the few that have a language.
-        sample = b"\n".join(line for line in sample.splitlines() if not line.isascii())
-    found = chardet.detect(sample, include_encodings=LIKELY_ENCODINGS)
+    found = chardet.detect(piece, include_encodings=LIKELY_ENCODINGS, max_bytes=len(piece))
     if not (encoding := found["encoding"]):
         raise ValueError("it is not text, plain or in a .zst, .gz, .bz2, .xz or .zip file")
     if not encoding.lower().startswith("utf"):

@@ -4,7 +4,7 @@ python-chess's reader would not do: it drops `;` comments, repeated tags and wha
 make out, all without a word, and its writer fills in tags that were not there.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import chess
@@ -13,13 +13,15 @@ from coachwhip.board.conversion import check_playable
 from coachwhip.board.notation import read_move
 from coachwhip.errors import PositionError
 from coachwhip.files.quotations import quoted
+from coachwhip.pgn.clocks import clock_readings, starting_seconds
+from coachwhip.pgn.languages import ENGLISH, Language, has_foreign_letter, languages_to_try
+from coachwhip.pgn.last_words import last_words, with_result_marked
+from coachwhip.pgn.layout import wrapped
+from coachwhip.pgn.results import UNFINISHED, result_named
 from coachwhip.pgn.starts import start_of
 from coachwhip.pgn.tokens import Token, tokens_of
 from coachwhip.pgn.words import notes_for, split_word
 
-LINE_WIDTH = 79
-RESULTS = {"1-0": "1-0", "0-1": "0-1", "1/2": "1/2-1/2", "½": "1/2-1/2", "*": "*"}
-"""By how each starts."""
 # The tags that are acted on, in whatever case they come.
 _TAG_NAMES = {
     name.lower(): name
@@ -37,6 +39,8 @@ class Ply:
     colour: chess.Color
     san: str
     notes: list[Note] = field(default_factory=list)
+    clock: float | None = None
+    """The seconds that the mover has left after it, by its comment."""
 
 
 @dataclass
@@ -52,7 +56,7 @@ class Game:
     """What had to be assumed or passed over, for the user to be told."""
 
     def text(self) -> str:
-        return "\n".join([*self.header, "", *_wrapped(self._tokens())])
+        return "\n".join([*self.header, "", *wrapped(self._tokens())])
 
     def _tokens(self) -> Iterator[str]:
         notes = self.preface
@@ -70,9 +74,76 @@ def numbered(number: int, colour: chess.Color, san: str, is_after_break: bool = 
     return f"{number}... {san}" if is_after_break else san
 
 
+class _MoveError(PositionError):
+    """A word that cannot be played."""
+
+    def __init__(self, word: Token, label: str) -> None:
+        super().__init__(f"{quoted(label)} cannot be played")
+        self.word = word
+
+
 def read_game(text: str) -> Game:
     """Reads one passage. Raises PositionError if its main line cannot be played."""
-    game, tokens = Game(), tokens_of(text)
+    tokens = with_result_marked(list(tokens_of(text)))
+    _check_is_one_game(text, tokens)
+    errors: dict[Language, _MoveError] = {}
+    for language in languages_to_try([token.text for token in tokens if token.kind == "word"]):
+        try:
+            game = _read_to_last_move(text, tokens, language)
+        except _MoveError as error:
+            errors[language] = error
+            continue
+        if language is not ENGLISH:
+            game.remarks.append(f"its pieces are read by their letters in {language.name}")
+        return game
+    raise _likeliest_error(errors)
+
+
+def _likeliest_error(errors: dict[Language, _MoveError]) -> PositionError:
+    """That of the language in which most of the game could be played."""
+    language = max([ENGLISH, *errors], key=lambda language: errors[language].word.start)
+    error = errors[language]
+    if language is not ENGLISH:
+        return PositionError(f"{error}, if the pieces have their letters in {language.name}")
+    if has_foreign_letter(error.word.text):
+        return PositionError(f"{error}: no one language's letters for the pieces fit the game")
+    return PositionError(str(error))
+
+
+def _check_is_one_game(text: str, tokens: list[Token]) -> None:
+    """With no tags, move numbers or result, lines that each make a game may be several games."""
+    if any(token.kind in ("tag", "number", "result") for token in tokens):
+        return
+    lines = [line for line in text.splitlines() if line.strip()]
+    if len(lines) > 1 and all(map(_is_playable, lines)):
+        raise PositionError(
+            f"its {len(lines)} lines may be one game or {len(lines)}:"
+            " number the moves, or end each game with its result"
+        )
+
+
+def _is_playable(line: str) -> bool:
+    try:
+        return bool(read_game(line).plies)
+    except PositionError:
+        return False
+
+
+def _read_to_last_move(text: str, tokens: list[Token], language: Language) -> Game:
+    try:
+        return _read(text, iter(tokens), language)
+    except _MoveError as error:
+        if not (rest := last_words(tokens, error.word, language)):
+            raise
+        comment = rest[0]._replace(kind="comment", text=_as_comment(text, rest))
+        start = tokens.index(rest[0])
+        game = _read(text, iter([*tokens[:start], comment, *tokens[start + len(rest) :]]), language)
+        game.remarks.append(f"{error}, so the game ends before it, and the rest is a comment")
+        return game
+
+
+def _read(text: str, tokens: Iterator[Token], language: Language) -> Game:
+    game = Game()
     notes, board, last_result = game.preface, None, ""
     for token in tokens:
         if token.kind == "tag":
@@ -80,12 +151,14 @@ def read_game(text: str) -> Game:
                 raise PositionError(f"the tag {quoted(token.name)} is among the moves")
             _add_tag(game, token)
         elif token.kind == "result":
-            last_result = _result_named(token.text)
+            last_result = result_named(token.text)
+            if last_result == UNFINISHED and token.text not in ("*", game.tags.get("Result")):
+                notes.append([_note_for(token)])  # Such as 0-0, which would otherwise be lost.
         elif token.kind == "word":
             board = board or _set_up(game)
             if last_result:
                 raise PositionError(f"{quoted(token.text)} comes after the result")
-            ply, signs = _play(board, token.text)
+            ply, signs = _play(board, token, language)
             if ply:
                 game.plies.append(ply)
                 notes = ply.notes
@@ -93,10 +166,16 @@ def read_game(text: str) -> Game:
         elif token.kind == "bracket":
             if token.text == "(":  # One that closes nothing is a slip that does no harm.
                 board = board or _set_up(game)
-                notes.append(_variation(game, board, [token, *_to_closing_bracket(tokens)], text))
+                variation = [token, *_to_closing_bracket(tokens)]
+                try:
+                    notes.append(list(_rewritten(board, variation, language)))
+                except PositionError as error:  # It need not cost the whole game.
+                    game.remarks.append(f"a variation is taken as a comment: {error}")
+                    notes.append([_as_comment(text, variation)])
         elif token.kind != "number":
             notes.append([_note_for(token)])
     _set_result(game, board or _set_up(game), last_result)
+    _set_clocks(game)
     return game
 
 
@@ -114,17 +193,19 @@ def _set_up(game: Game) -> chess.Board:
     return game.start.copy()
 
 
-def _result_named(text: str) -> str:
-    plain = "".join(token.text for token in tokens_of(text)).replace(" ", "").replace(":", "-")
-    return next((result for start, result in RESULTS.items() if plain.startswith(start)), "")
-
-
 def _set_result(game: Game, end: chess.Board, after_moves: str) -> None:
-    tagged = _result_named(game.tags.get("Result", ""))
-    known = [result for result in (tagged, after_moves) if result not in ("", "*")]
+    tagged = result_named(game.tags.get("Result", ""))
+    known = [result for result in (tagged, after_moves) if result not in ("", UNFINISHED)]
     game.result = known[0] if known else after_moves or tagged or end.result()
     if len(set(known)) > 1:
         game.remarks.append(f"its moves end {after_moves}, but its tag's {tagged} is taken")
+
+
+def _set_clocks(game: Game) -> None:
+    comments = [" ".join(note[0] for note in ply.notes) for ply in game.plies]
+    readings = clock_readings(comments, starting_seconds(game.tags))
+    for ply, reading in zip(game.plies, readings, strict=True):
+        ply.clock = reading
 
 
 def _note_for(token: Token) -> str:
@@ -133,16 +214,17 @@ def _note_for(token: Token) -> str:
     return f"{{ {token.text} }}" if token.kind in ("aside", "result") else token.text
 
 
-def _play(board: chess.Board, word: str) -> tuple[Ply | None, list[str]]:
+def _play(board: chess.Board, word: Token, language: Language) -> tuple[Ply | None, list[str]]:
     """The word's move, if it has one, which is made on the board; and the notes for its signs."""
-    name, signs = split_word(word)
+    name, signs = split_word(word.text)
     ply, number, colour = None, board.fullmove_number, board.turn
     if name:
         try:
-            move = chess.Move.null() if name == "--" else read_move(board, name)
+            move = (
+                chess.Move.null() if name == "--" else read_move(board, language.in_english(name))
+            )
         except PositionError:
-            written = quoted(numbered(number, colour, word))
-            raise PositionError(f"{written} cannot be played") from None
+            raise _MoveError(word, numbered(number, colour, word.text)) from None
         ply = Ply(move, number, colour, board.san_and_push(move))
         if not move:
             check_playable(board)
@@ -160,22 +242,17 @@ def _to_closing_bracket(tokens: Iterator[Token]) -> Iterator[Token]:
     raise PositionError("a variation is never closed")
 
 
-def _variation(game: Game, board: chess.Board, tokens: list[Token], text: str) -> Note:
-    """One that cannot be played is kept as a comment, so that it does not cost the game."""
-    try:
-        return list(_rewritten(board, tokens))
-    except PositionError as error:
-        game.remarks.append(f"a variation is taken as a comment: {error}")
-        words = text[tokens[0].start : tokens[-1].end].replace("{", "(").replace("}", ")").split()
-        return [f"{{ {' '.join(words)} }}"]
+def _as_comment(text: str, tokens: list[Token]) -> str:
+    words = text[tokens[0].start : tokens[-1].end].replace("{", "(").replace("}", ")").split()
+    return f"{{ {' '.join(words)} }}"
 
 
-def _rewritten(board: chess.Board, tokens: list[Token]) -> Iterator[str]:
+def _rewritten(board: chess.Board, tokens: list[Token], language: Language) -> Iterator[str]:
     boards, is_after_break = [board], True  # The main line's, then one for each open variation.
     for token in tokens:
         notes: list[str] = []
         if token.kind == "word":
-            ply, notes = _play(boards[-1], token.text)
+            ply, notes = _play(boards[-1], token, language)
             if ply:
                 yield numbered(ply.number, ply.colour, ply.san, is_after_break)
                 is_after_break = False
@@ -190,30 +267,3 @@ def _rewritten(board: chess.Board, tokens: list[Token]) -> Iterator[str]:
             boards.pop()
         is_after_break |= bool(notes)
         yield from notes
-
-
-def _with_brackets_attached(tokens: Iterable[str]) -> list[str]:
-    words = [""]
-    for token in tokens:
-        if token.startswith(";") and "}" not in token:  # Many programs see only this kind.
-            token = f"{{ {token[1:].strip()} }}"
-        needs_line_end = token.startswith((";", "%")) or words[-1].startswith((";", "%"))
-        if not needs_line_end and (token == ")" or words[-1] in ("(", "")):
-            words[-1] += token
-        else:
-            words.append(token)
-    return words
-
-
-def _wrapped(tokens: Iterable[str]) -> Iterator[str]:
-    """A comment is never broken up, however long it is."""
-    line = ""
-    for token in _with_brackets_attached(tokens):
-        if line and (token.startswith("%") or len(line) + 1 + len(token) > LINE_WIDTH):
-            yield line
-            line = ""
-        line = f"{line} {token}" if line else token
-        if token.startswith((";", "%")):
-            yield line
-            line = ""
-    yield line

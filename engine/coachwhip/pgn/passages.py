@@ -16,9 +16,11 @@ FIRST_WINDOW_BYTES = 2048
 LOOKAHEAD = 200
 
 _LIKE_A_MOVE = re.compile(
-    r"(?:[KQRBNPkqrnp]?[a-h1-8xX:-]{0,3}[a-h][1-8]|[Oo0]-[Oo0]|[A-H][12]-?[A-H][34])(?![a-z]{3})"
+    r"(?:[KQRBNPSCkqrnp]?[a-h1-8xX:-]{0,3}[a-h][1-8]|[Oo0]-[Oo0]|[A-H][12]-?[A-H][34])(?![a-z]{3})"
 )
-_LIKE_A_FIRST_MOVE = re.compile(r"[np]?(?:[a-h][12]-?)?[a-h][34]", re.IGNORECASE)
+_LIKE_A_FIRST_MOVE = re.compile(
+    r"[npsc]?(?:[a-h][12]-?)?[a-h][34]", re.IGNORECASE
+)  # In any language.
 _NUMBER_ONE = re.compile(r"1 ?\.?")
 
 
@@ -30,7 +32,9 @@ class _Passage:
     has_text: bool = False
     has_words: bool = False
     has_moves: bool = False
+    has_numbers: bool = False
     has_result: bool = False
+    paragraph_words: int = 0
     open_variations: int = 0
     last: Token | None = None
 
@@ -50,10 +54,22 @@ class _Passage:
             return False
         starts_game = following is not None and _is_move_one(token, following)
         if self.is_game:
-            return self.has_moves and starts_game
+            return self.has_moves and (starts_game or self._ends_bare_game(token, line_breaks))
         return self.has_words and (starts_game or bool(_LIKE_A_FIRST_MOVE.match(token.text)))
 
-    def add(self, token: Token) -> None:
+    def _ends_bare_game(self, token: Token, line_breaks: int) -> bool:
+        """At a blank line, unless those may stand between the moves of one game."""
+        is_bare = not (self.tag_names or self.has_numbers)
+        is_long = self.paragraph_words > 2
+        return (
+            is_bare and is_long and line_breaks > 1 and bool(_LIKE_A_FIRST_MOVE.match(token.text))
+        )
+
+    def add(self, token: Token, line_breaks: int = 0) -> None:
+        if line_breaks > 1:
+            self.paragraph_words = 0
+        self.paragraph_words += token.kind == "word"
+        self.has_numbers |= token.kind == "number"
         if token.kind == "tag":
             self.tag_names.add(token.name.lower())
         elif token.kind == "bracket" and self.is_game:
@@ -89,12 +105,13 @@ def _first_end(text: str) -> tuple[int, int]:
     for token, following in pairwise(chain(tokens_of(text), [None])):
         assert token
         gap_start = passage.last.end if passage.last else token.start
-        if passage.ends_before(token, following, text.count("\n", gap_start, token.start)):
+        line_breaks = text.count("\n", gap_start, token.start)
+        if passage.ends_before(token, following, line_breaks):
             end = text.rfind("\n", gap_start, token.start) + 1 or token.start
             return end, token.start + lookahead
         if token.kind == "open_comment":
             lookahead = LOOKAHEAD + QUOTED_GAME_LENGTH
-        passage.add(token)
+        passage.add(token, line_breaks)
     return len(text), len(text) + 1
 
 

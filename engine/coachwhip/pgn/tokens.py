@@ -11,7 +11,19 @@ QUOTED_GAME_LENGTH = 8192
 
 _IN_WORD = r"[^\s{}()\[\];$*.,!?]"
 _TO = "[ ]?[-:][ ]?"
-_PROMOTION = r"[a-h](?:[x:]?[a-h])?[18]\([QRBN]\)"
+_HALF = "(?:1/2|½)"
+# A bare 0-0 is left for a word, as it is mostly castling.
+_SCORES = [
+    *(f"1{_TO}0", f"0{_TO}1", f"0{_TO}{_HALF}", f"{_HALF}(?:{_TO}(?:{_HALF}|0))?"),
+    *(
+        f"0?[.,]5{_TO}0?[.,]5",
+        f"1[.,]0{_TO}0[.,]0",
+        f"0[.,]0{_TO}1[.,]0",
+        "0(?:[ ]?:[ ]?|[ ]-[ ])0",
+    ),
+    f"[01]F{_TO}[01]F",
+]
+_PROMOTION = r"[a-h](?:[x:]?[a-h])?[18]\([A-Z]\)"
 _NAME = r"\[[ \t]*(?P<name>\w[\w+#=:-]*)[ \t]*"
 _LINE_WITH_TAG = r'[ \t]*\[[ \t]*\w+[ \t]*"'
 # A brace that is never closed must not swallow the games after it.
@@ -26,7 +38,7 @@ _KINDS = {
     # As `[#]` asks for a diagram, and `(=)` offers a draw. Signs alone make no variation.
     "aside": r"\[[^\[\]{}\n]*\]|\((?![ ]*--)(?:[^\w(){}\[\];\n]|e\.?p)*+\)",
     "glyph": r"\$[0-9]+",
-    "result": rf"(?:1{_TO}0|0{_TO}1|(?:1/2|½)(?:{_TO}(?:1/2|½))?)(?!{_IN_WORD})|\*",
+    "result": rf"(?:{'|'.join(_SCORES)})(?!{_IN_WORD})|\*",
     "number": rf"(?!0000)[0-9]++(?!{_IN_WORD})(?:[ ]?\.)*",
     "bracket": r"[()]",
     "filler": r"e\.p\.?|[.,$\[\]}]",

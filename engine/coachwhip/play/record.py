@@ -12,7 +12,6 @@ from coachwhip.pgn.games import Game, Ply
 from coachwhip.play.time_control import clock_comment
 from coachwhip.review.judgements import LONGEST_THEORY_PLIES, positions_of
 from coachwhip.review.opening_names import Opening, last_opening
-from coachwhip.review.time_trouble import seconds_left
 
 
 class Record:
@@ -48,7 +47,8 @@ class Record:
     def push(self, move: chess.Move, clock: float | None) -> None:
         number, colour = self.board.fullmove_number, self.board.turn
         notes = [] if clock is None else [[clock_comment(clock)]]
-        self.game.plies.append(Ply(move, number, colour, self.board.san_and_push(move), notes))
+        san = self.board.san_and_push(move)
+        self.game.plies.append(Ply(move, number, colour, san, notes, clock))
 
     def pop(self) -> None:
         self.game.plies.pop()
@@ -56,7 +56,7 @@ class Record:
 
     def last_reading(self, side: chess.Color) -> float | None:
         """Of that side's clock, after its last move."""
-        readings = (seconds_left(ply) for ply in reversed(self.game.plies) if ply.colour == side)
+        readings = (ply.clock for ply in reversed(self.game.plies) if ply.colour == side)
         return next((reading for reading in readings if reading is not None), None)
 
     def opening(self) -> Opening | None:

@@ -21,7 +21,6 @@ from coachwhip.review.player_report import PlayerReport
 from coachwhip.review.records import lesson_record, summary_record
 from coachwhip.review.reviewer import Review
 from coachwhip.review.summary import Summary
-from coachwhip.review.time_trouble import seconds_left
 
 FOLDER = Path(__file__).with_name("web")
 SCRIPTS = ("elements", "board", "tree", "overview", "remark", "practice", "report", "page")
@@ -81,7 +80,7 @@ def _body(summary: Summary, first: Finding) -> Record:
 
 def _step(each: Judgement) -> Record:
     choice = each.choice
-    step = {"move": _line(choice.board, [choice.move])[0], "clock": seconds_left(each.ply)}
+    step = {"move": _line(choice.board, [choice.move])[0], "clock": each.ply.clock}
     step |= {"isTheory": each.is_theory, "isOnlyMove": each.is_only_move}
     record: Record = {key: value for key, value in step.items() if value}
     record |= _evaluation(choice.after, not choice.side)

@@ -7,7 +7,6 @@ import chess
 from coachwhip.review.judgements import Judgement
 from coachwhip.review.reviewer import Review
 from coachwhip.review.summary import SIDES, Summary
-from coachwhip.review.time_trouble import seconds_left
 from coachwhip.review.verdicts import Slip
 
 
@@ -82,5 +81,5 @@ def _slip(summary: Summary, index: int, slip: Slip) -> dict[str, object]:
         "reason": each.reason.sentence,
         **lesson_record(each),
         "motifs": list(each.reason.motifs),
-        "seconds_left": seconds_left(each.ply),
+        "seconds_left": each.ply.clock,
     }

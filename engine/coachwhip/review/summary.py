@@ -11,7 +11,7 @@ from coachwhip.review.accuracy import move_accuracy, move_weights, overall_accur
 from coachwhip.review.findings import Finding
 from coachwhip.review.judgements import Judgement, judge, positions_of
 from coachwhip.review.opening_names import Opening, last_opening
-from coachwhip.review.player_names import words_of
+from coachwhip.review.player_names import is_same_player
 from coachwhip.review.time_trouble import plies_in_time_trouble
 from coachwhip.review.verdicts import Slip
 
@@ -36,7 +36,7 @@ class Summary:
         return self.game.tags.get(chess.COLOR_NAMES[side].capitalize(), "?")
 
     def sides_of(self, player: str) -> list[chess.Color]:
-        return [side for side in SIDES if words_of(self.name_of(side)) == words_of(player)]
+        return [side for side in SIDES if is_same_player(self.name_of(side), player)]
 
     def moves_of(self, side: chess.Color) -> list[int]:
         plies = enumerate(self.game.plies)

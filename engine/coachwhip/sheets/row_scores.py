@@ -17,6 +17,7 @@ from coachwhip.engine import Engine
 from coachwhip.errors import PositionError
 from coachwhip.files.journal import Journal, journal_beside
 from coachwhip.files.texts import Warn
+from coachwhip.sheets.split_fens import NO_SIDE
 from coachwhip.sheets.table_reader import Row, Sheet
 
 FORMAT_VERSION = 1
@@ -64,7 +65,8 @@ def score_rows(
             if result:
                 added = _added_for(sheet.position_in(row), result, warn)
             else:
-                cause = errors.pop().args[0]
+                refusal = errors.pop().args[0]
+                cause = NO_SIDE if sheet.lacks_side(row) else refusal
                 added = Added() if _is_remark(row) else Added(error=cause)
             yield ScoredRow(row, added)
 

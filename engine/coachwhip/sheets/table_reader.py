@@ -6,10 +6,10 @@ and takes the spaces or slashes of a FEN for delimiters.
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, starmap, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from coachwhip.board.continuation import board_reached, may_have_moves
 from coachwhip.errors import FileError, PositionError
 from coachwhip.files.quotations import quoted
 from coachwhip.files.texts import Warn, open_text
+from coachwhip.sheets.cells import MAX_COLUMNS, MAX_ROW_LENGTH, checked_line, rows_of
+from coachwhip.sheets.split_fens import is_placement, joined_fen
 
 SAMPLE_LINES = 200
 DELIMITERS = ",\t;|"
@@ -29,6 +31,10 @@ USUAL_NAMES = ("fen", "epd", "position")
 _LIKE_A_FEN = re.compile(
     r"""[\s"']*(startpos\b|[\dpnbrqk]{1,9}(/\w{1,9}){5,8})""", re.IGNORECASE | re.ASCII
 )
+_WITH_OPERATION = re.compile(r"\S+(\s+\S+){3}(\s+\d+)*\s+[A-Za-z]")
+_NUMBER = re.compile(r"\s*[+-]?[\d.,]+\s*")
+# What programs write in a cell that has no value.
+_NO_VALUES = {"", "-", "?", "na", "n/a", "nan", "none", "null"}
 
 
 class Row(NamedTuple):
@@ -48,12 +54,21 @@ class Sheet:
 
     def position_in(self, row: Row) -> str:
         """After any moves that follow the FEN. A bad cell is left for the engine to refuse."""
-        text = row.cells[self.column] if self.column < len(row.cells) else ""
+        text = self._cell_of(row)
+        if is_placement(text):
+            return joined_fen(row.cells, self.column, self.heading) or ""
         if may_have_moves(text):
             with suppress(PositionError):
                 board = board_reached(text)
                 return board.shredder_fen() if board.chess960 else board.fen()
         return text
+
+    def lacks_side(self, row: Row) -> bool:
+        """Such a row is given no position, since a score for the wrong side would look right."""
+        return is_placement(self._cell_of(row)) and not self.position_in(row)
+
+    def _cell_of(self, row: Row) -> str:
+        return row.cells[self.column] if self.column < len(row.cells) else ""
 
 
 def holds_positions(path: Path) -> bool:
@@ -67,7 +82,7 @@ def holds_positions(path: Path) -> bool:
             for line in islice(stream, SAMPLE_LINES):
                 if line.lstrip().startswith(("[", "{", "1.")):
                     return False
-                if any(map(_LIKE_A_FEN.match, re.split(f"[{DELIMITERS}]", line))):
+                if any(map(_LIKE_A_FEN.match, re.split(f"[{DELIMITERS}]", line[:MAX_ROW_LENGTH]))):
                     return True
     return False
 
@@ -80,7 +95,8 @@ def open_sheet(
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         raise FileError(f"{path} is a workbook: save its sheet as CSV")
     with open_text(path, encoding=encoding, warn=warn) as stream:
-        lines = list(islice(stream, SAMPLE_LINES))
+        numbered = enumerate(islice(stream, SAMPLE_LINES), 1)
+        lines = [checked_line(line, number, path) for number, line in numbered]
         delimiter = _delimiter_of(lines, path)
         sample = _leading_rows(lines, delimiter)
         if not (columns := _position_columns(sample)):
@@ -88,33 +104,21 @@ def open_sheet(
         above = _rows_to_heading(sample, columns[0])
         heading = above[-1] if above else []
         chosen = _chosen_column(columns, heading, column, path)
-        rows = islice(_rows(chain(lines, stream), delimiter, path), len(above), None)
-        yield Sheet(delimiter or ",", above[:-1], heading, chosen, rows)
+        rows = starmap(Row, rows_of(chain(lines, stream), delimiter, path))
+        yield Sheet(delimiter or ",", above[:-1], heading, chosen, islice(rows, len(above), None))
 
 
 def _suffixes_of(path: Path) -> set[str]:
     return {suffix.lower() for suffix in path.suffixes[-2:]}
 
 
-def _rows(lines: Iterable[str], delimiter: str | None, path: Path) -> Iterator[Row]:
-    if delimiter is None:
-        yield from (Row(number, [line.strip()]) for number, line in enumerate(lines, 1))
-        return
-    reader, line = csv.reader(lines, delimiter=delimiter, strict=True), 1
-    try:
-        for cells in reader:
-            yield Row(line, cells)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        limit = f"a cell of over {csv.field_size_limit():,} characters"
-        raise FileError(f"line {line} of {path} has a stray quote, or {limit}") from error
-
-
 def _leading_rows(lines: list[str], delimiter: str | None) -> list[list[str]]:
     """As far as they make sense: the sample may end inside a cell, or this be no delimiter."""
+    if delimiter is None:
+        return [[line] for line in lines]
     rows: list[list[str]] = []
     with suppress(csv.Error):
-        rows.extend(csv.reader(lines, delimiter=delimiter) if delimiter else ([x] for x in lines))
+        rows.extend(row[:MAX_COLUMNS] for row in csv.reader(lines, delimiter=delimiter))
     return rows
 
 
@@ -125,16 +129,21 @@ def _delimiter_of(lines: list[str], path: Path) -> str | None:
     is_named_table = bool(_suffixes_of(path) & TABLE_SUFFIXES)
     first = next((line for line in lines if line.strip()), "")
     candidates: list[str | None] = [*DELIMITERS]
-    if not is_named_table and _LIKE_A_FEN.match(first):
+    is_epd = bool(_WITH_OPERATION.match(first)) and first.rstrip().endswith(";")
+    if _LIKE_A_FEN.match(first) and (is_epd or not is_named_table):
         candidates = [None, "\t"]  # Any commas and semicolons are EPD's.
 
-    def merit(delimiter: str | None) -> tuple[int, bool, int]:
+    def merit(delimiter: str | None) -> tuple[int, bool, bool, int]:
         rows = _leading_rows(lines, delimiter)
-        fens = [cell.strip() for cell in chain.from_iterable(rows) if _LIKE_A_FEN.match(cell)]
+        # Line by line, so that a stray quote cannot hide the FENs after it.
+        cells = (cell for line in lines for row in _leading_rows([line], delimiter) for cell in row)
+        fens = [cell.strip() for cell in cells if _LIKE_A_FEN.match(cell)]
         # What splits the rows but not their heading is part of the cells, as EPD's semicolon is.
         above = _rows_to_heading(rows, 0)
         spares_heading = bool(above) and len(above[-1]) == 1 < max(map(len, rows[len(above) - 1 :]))
-        return len(fens), not spares_heading, -sum(map(len, fens))
+        # With no heading to go by, a semicolon after an operation of EPD is that operation's.
+        is_epds = delimiter == ";" and not above and any(map(_WITH_OPERATION.match, fens))
+        return len(fens), not spares_heading, not is_epds, -sum(map(len, fens))
 
     return max(candidates, key=merit)
 
@@ -145,15 +154,28 @@ def _position_columns(rows: list[list[str]]) -> list[int]:
 
 def _rows_to_heading(rows: list[list[str]], column: int) -> list[list[str]]:
     """Of the rows before the first FEN, the heading has a usual name, or else the most cells."""
+    above = list(takewhile(lambda row: not any(map(_LIKE_A_FEN.match, row)), rows))
+    first_data = rows[len(above)] if len(above) < len(rows) else []
     merits = []
-    for row in rows:
-        if any(map(_LIKE_A_FEN.match, row)):
-            break
+    for row in above:
         name = "".join(row[column : column + 1]).strip().lower()
-        is_possible = name and not name.startswith("#") and name.count("/") < 2
-        merits.append((name in USUAL_NAMES, sum(map(bool, row))) if is_possible else (False, 0))
+        is_name = name not in _NO_VALUES and not name.startswith("#") and name.count("/") < 2
+        if name in USUAL_NAMES or (is_name and not _is_like_data(row, first_data)):
+            # pandas gives its index no heading, so the first cell counts even if it is empty.
+            merits.append((name in USUAL_NAMES, 1 + sum(map(bool, row[1:]))))
+        else:
+            merits.append((False, 0))
     best = max(merits, default=(False, 0))
     return rows[: merits.index(best) + 1] if any(best) else []
+
+
+def _is_like_data(row: list[str], data: list[str]) -> bool:
+    """Whether it has a number above a number, unless it only numbers the columns from 0."""
+    cells = [cell for cell in row if cell]
+    if cells == [str(number) for number in range(len(cells))]:
+        return False
+    pairs = zip(row, data, strict=False)
+    return any(_NUMBER.fullmatch(cell) and _NUMBER.fullmatch(below) for cell, below in pairs)
 
 
 def _chosen_column(columns: list[int], heading: list[str], wanted: str | None, path: Path) -> int:
