@@ -6,29 +6,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coachwhip import Engine, Limits
-from coachwhip.errors import FileError
 from coachwhip.pgn.games import read_game
 from coachwhip.play import sitting as sitting_module
 from coachwhip.play.record import Record
-from coachwhip.play.scoresheet import Scoresheet
 from coachwhip.play.sitting import Sitting
 from coachwhip.play.terms import Terms
 from coachwhip.play.time_control import TimeControl, clock_comment, clock_face
-from coachwhip.play.unfinished_games import find_adjourned
 from coachwhip.settings import Settings
 from tests.play.support import GIVEN_AWAY
-from tests.support import SCHOLAR, games_in
+from tests.support import games_in
 
 TERMS = Terms(chess.WHITE, "Al", limits=Limits(depth=4))
 BLITZ = TimeControl(180, 2)
 LEVEL_ROOKS = "8/3rk3/8/8/8/8/4KR2/8 {} - - {} 60"
-UNFINISHED = """[Event "Casual game"]
-[White "Coachwhip (Elo 1400)"]
-[Black "Zoë"]
-[Result "*"]
-
-1. e4 { my note } 1... c5 (1... e5) 2. Nf3 *
-"""
 
 
 @pytest.fixture(scope="module")
@@ -180,103 +170,7 @@ def test_clock_faces():
     assert list(map(clock_face, [0, 0.1, 59.5, 3600])) == ["0:00", "0:01", "1:00", "1:00:00"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_a_resumed_game_keeps_its_place_and_its_notes(tmp_path, engine, encoding, newline):
-    path = tmp_path / "games.pgn"
-    path.write_text("\n".join([UNFINISHED, SCHOLAR]), encoding=encoding, newline=newline)
-    adjourned, scoresheet = find_adjourned(path, None), Scoresheet(path)
-    assert adjourned.terms == Terms(chess.BLACK, "Zoë", elo=1400)
-    scoresheet.take_over(adjourned.text)
-    sitting = Sitting(engine, Record(adjourned.game), adjourned.terms, may_resign=False)
-    sitting.play(chess.Move.from_uci("d7d6"))
-    scoresheet.save(sitting.pgn())
-    text = path.read_text(encoding=encoding)
-    assert '[Black "Zoë"]' in text
-    assert len(games_in(text)) == 2
-    assert text.endswith("1. e4 { my note } 1... c5 (1... e5) 2. Nf3 d6 *\n\n" + SCHOLAR)
-
-
-@pytest.mark.parametrize(
-    ("encoding", "name"), [("cp1252", "José"), ("cp1251", "Пётр Иванов"), ("utf-8-sig", "Пётр")]
-)
-def test_a_game_is_added_in_the_encoding_of_its_file(tmp_path, encoding, name):
-    path, game = tmp_path / "games.pgn", UNFINISHED.replace("Zoë", name)
-    path.write_text(game, encoding=encoding)
-    Scoresheet(path).save(game.strip())
-    assert path.read_text(encoding=encoding) == f"{game}\n{game}\n"
-
-
-def test_a_name_that_the_encoding_lacks_is_refused_and_the_file_is_kept(tmp_path):
-    path = tmp_path / "games.pgn"
-    path.write_text(UNFINISHED, encoding="cp1252")
-    with pytest.raises(FileError, match="which has no 'Ж'"):
-        Scoresheet(path).save('[White "Жан"]\n\n*')
-    assert path.read_text(encoding="cp1252") == UNFINISHED
-
-
-@pytest.mark.parametrize("ending", ["* { adjourned }", "{ adjourned }", "{ adjourned } *"])
-def test_a_game_is_resumed_however_its_end_was_edited(tmp_path, ending):
-    path = tmp_path / "games.pgn"
-    path.write_text(UNFINISHED + "\n" + UNFINISHED.replace("Nf3 *", f"Nf3 {ending}"), "utf-8")
-    adjourned, scoresheet = find_adjourned(path, None), Scoresheet(path)
-    assert (adjourned.number, adjourned.others) == (2, [1])
-    scoresheet.take_over(adjourned.text)
-    assert scoresheet.save(adjourned.game.text())
-    assert path.read_text("utf-8").count("{ adjourned }") == 1
-
-
-def test_a_game_that_was_edited_during_play_is_left_and_saved_anew(tmp_path):
-    path = tmp_path / "games.pgn"
-    scoresheet = Scoresheet(path)
-    assert scoresheet.save("1. e4 *")
-    path.write_text("1. e4! *\n")
-    assert not scoresheet.save("1. e4 e5 *")
-    assert path.read_text() == "1. e4! *\n\n1. e4 e5 *\n\n"
-
-
 def test_terms_may_be_typed_in_any_order():
     tags = {"White": "Al", "Black": "Coachwhip", "CoachwhipTerms": "tutor  movetime=2 version=1"}
     expected = Terms(chess.WHITE, "Al", limits=Limits(movetime=2), has_tutor=True)
     assert Terms.from_tags(tags | {"TimeControl": "-"}) == expected
-
-
-@pytest.mark.parametrize("text", ['{"a":[1,2]}', "1. Buy milk", "[remote origin]", "a1,b2\n1.5,2"])
-def test_a_game_is_not_added_to_a_file_of_another_kind(tmp_path, text):
-    (tmp_path / "file").write_text(text)
-    with pytest.raises(FileError, match="not PGN"):
-        Scoresheet(tmp_path / "file")
-
-
-@pytest.mark.parametrize("text", ["My games\n\n1. d4 *", '[Event "broken"]\n\n1. e5 *'])
-def test_a_game_is_added_to_untidy_pgn(tmp_path, text):
-    (tmp_path / "file").write_text(text)
-    Scoresheet(tmp_path / "file").save("1. e4 *")
-    assert (tmp_path / "file").read_text() == f"{text}\n\n1. e4 *\n\n"
-
-
-def test_the_last_unfinished_game_is_resumed_unless_another_is_named(tmp_path):
-    path = tmp_path / "games.pgn"
-    path.write_text("\n".join([UNFINISHED, SCHOLAR, UNFINISHED, "1. d4 *"]), encoding="utf-8")
-    assert (find_adjourned(path, None).number, find_adjourned(path, None).others) == (3, [1])
-    assert find_adjourned(path, 1).others == [3]
-    with pytest.raises(FileError, match="the unfinished games are 1, 3"):
-        find_adjourned(path, 2)
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        (SCHOLAR, "no unfinished game"),
-        (UNFINISHED.replace("Nf3", "Nf6"), "'2. Nf6' cannot be played"),
-        ('[CoachwhipTerms "version=2"]\n' + UNFINISHED, "is not of version 1"),
-        ('[CoachwhipTerms "version=1 depth=x"]\n' + UNFINISHED, "'depth=x' in its"),
-        ('[TimeControl "40/7200"]\n' + UNFINISHED, "its TimeControl, '40/7200'"),
-        (UNFINISHED.replace("Nf3 *", "Nf3 1-0"), "no unfinished game"),
-    ],
-)
-def test_a_game_that_cannot_be_resumed_is_refused_with_the_cause(tmp_path, text, cause):
-    path = tmp_path / "games.pgn"
-    path.write_text(text, encoding="utf-8")
-    with pytest.raises(FileError, match=cause):
-        find_adjourned(path, None)

@@ -93,17 +93,20 @@ def test_the_flag_falls_while_nothing_is_typed(tmp_path):
 
 
 @pytest.mark.skipif("sys.platform == 'win32'", reason="it has no pseudo-terminals")
-def test_a_review_that_was_asked_for_is_not_offered_at_a_terminal(tmp_path):
+@pytest.mark.parametrize(
+    ("flags", "answer", "pages"), [(["--review"], b"", 1), ([], b"y\n", 1), ([], b"No\n", 0)]
+)
+def test_at_a_terminal_a_review_is_offered_unless_it_was_asked_for(tmp_path, flags, answer, pages):
     keyboard, terminal = os.openpty()
-    os.write(keyboard, b"Ra8\n")
-    command = [*engine_command(), "play", "--review", "--fen", "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"]
+    os.write(keyboard, b"e4\nresign\n" + answer)
+    command = [*engine_command(), "play", "--depth", "1", *flags]
     done = subprocess.run(
         command, stdin=terminal, capture_output=True, text=True, cwd=tmp_path, timeout=HANG_SECONDS
     )
     os.close(keyboard)
     os.close(terminal)
-    assert "Type review" not in done.stdout
-    assert len(list(tmp_path.glob("*.html"))) == 1
+    assert done.stdout.count("Review the game?") == (not flags)
+    assert len(list(tmp_path.glob("*.html"))) == pages
 
 
 def test_the_tutor_gives_the_reason_and_the_move_is_taken_back_or_stands(tmp_path):

@@ -27,16 +27,17 @@ from coachwhip.review.searches import DEFAULT_LIMITS
 
 def annotate_files(sources: Sequence[Path], options: argparse.Namespace) -> None:
     request = request_from(sources, options)
-    if options.json:
-        print_json(request)
-    elif request.output:
-        show_review(request)
-    else:
-        with TemporaryFile() as games:
-            with redirect_stdout(sys.stderr):
-                show_review(request, games)
-            games.seek(0)
-            shutil.copyfileobj(games, sys.stdout.buffer)
+    try:
+        if options.json:
+            print_json(request)
+        elif request.output:
+            show_review(request)
+        else:
+            print_pgn(request)
+    except KeyboardInterrupt:
+        if request.output:
+            warn("stopped; the same command goes on from the first unfinished game")
+        raise
 
 
 def request_from(sources: Sequence[Path], options: argparse.Namespace) -> ReviewRequest:
@@ -106,7 +107,16 @@ def show_review(request: ReviewRequest, copy: IO[bytes] | None = None) -> None:
             print(f"Wrote the page {request.page}")
         if request.puzzles:
             print(f"Wrote {puzzles} puzzle{'s' * (puzzles != 1)} to {request.puzzles}")
-    stop_unless_complete(request, outcome)
+    if not outcome.is_complete:
+        raise KeyboardInterrupt
+
+
+def print_pgn(request: ReviewRequest) -> None:
+    with TemporaryFile() as games:
+        with redirect_stdout(sys.stderr):
+            show_review(request, games)
+        games.seek(0)
+        shutil.copyfileobj(games, sys.stdout.buffer)
 
 
 def print_json(request: ReviewRequest) -> None:
@@ -129,16 +139,10 @@ def print_json(request: ReviewRequest) -> None:
             records.seek(0)
             shutil.copyfileobj(records, sys.stdout)
             print("]}")
-    stop_unless_complete(request, outcome)
+    if not outcome.is_complete:
+        raise KeyboardInterrupt
 
 
 def report_of(request: ReviewRequest, outcome: ReviewOutcome) -> Record | None:
     address = request.page.absolute().as_uri() if request.page else None
     return outcome.report.record(address) if outcome.report else None
-
-
-def stop_unless_complete(request: ReviewRequest, outcome: ReviewOutcome) -> None:
-    if not outcome.is_complete:
-        if request.output:
-            warn("stopped; the same command goes on from the first unfinished game")
-        raise KeyboardInterrupt

@@ -29,13 +29,13 @@ from coachwhip.cli.search_arguments import (
 from coachwhip.driver.skill import level_for
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError, SettingError
+from coachwhip.files.outputs import claim_name
 from coachwhip.files.quotations import quoted
 from coachwhip.play.record import Record
 from coachwhip.play.scoresheet import Scoresheet
 from coachwhip.play.sitting import DEFAULT_SECONDS, Sitting
 from coachwhip.play.terms import Terms
 from coachwhip.play.time_control import TimeControl
-from coachwhip.play.unfinished_games import find_adjourned
 from coachwhip.review.paths import OUTPUT_ENDING
 from coachwhip.review.run import ReviewRequest
 from coachwhip.settings import RANGES, Settings, implied_by
@@ -131,7 +131,11 @@ def play(options: argparse.Namespace) -> None:
         raise SettingError(
             "a game is resumed in its own file: give --resume or -o a name, not both"
         )
-    scoresheet = Scoresheet(Path(options.resume or options.output or DEFAULT_FILE))
+    with Scoresheet(Path(options.resume or options.output or DEFAULT_FILE)) as scoresheet:
+        play_on(scoresheet, options)
+
+
+def play_on(scoresheet: Scoresheet, options: argparse.Namespace) -> None:
     console = plain_console(stderr=options.json)
     is_new = options.resume is None
     record, terms = new_game(options) if is_new else resumed_game(options, scoresheet, console)
@@ -139,6 +143,7 @@ def play(options: argparse.Namespace) -> None:
     may_resign = options.resigns == "yes" if options.resigns else sys.stdin.isatty()
     with Engine(on_notice=warn, **opponent_settings(terms, options)) as engine:
         sitting = Sitting(engine, record, terms, may_resign)
+        scoresheet.check(sitting.pgn())
         dialogue, page = Dialogue(sitting, scoresheet, console, options.review), None
         try:
             converse(dialogue, sitting)
@@ -160,7 +165,7 @@ def new_game(options: argparse.Namespace) -> tuple[Record, Terms]:
     if options.chess960 and fen == "startpos":
         board.set_chess960_pos(random.randrange(960))
     colours = {"white": chess.WHITE, "black": chess.BLACK, "random": random.choice(chess.COLORS)}
-    name = "Player" if options.name is None else options.name
+    name = "Player" if options.name is None else printable(options.name, MAX_NAME_LENGTH)
     terms = Terms(colours.get(options.colour, board.turn), name, clock=options.clock)
     return Record.starting_from(board), terms
 
@@ -169,8 +174,7 @@ def resumed_game(
     options: argparse.Namespace, scoresheet: Scoresheet, console: Console
 ) -> tuple[Record, Terms]:
     refuse(options, NEW_GAME_FLAGS, "a new game")
-    adjourned = find_adjourned(scoresheet.path, options.game, scoresheet.encoding)
-    scoresheet.take_over(adjourned.text)
+    adjourned = scoresheet.resume(options.game)
     others = ", ".join(map(str, adjourned.others))
     choice = f" Also unfinished, for --game: {others}." if others else ""
     console.print(f"Resuming game {adjourned.number} of {scoresheet.path}.{choice}", soft_wrap=True)
@@ -184,7 +188,6 @@ def as_asked(terms: Terms, options: argparse.Namespace) -> Terms:
         terms = replace(terms, elo=options.elo, skill=options.skill)
     return replace(
         terms,
-        name=printable(terms.name, MAX_NAME_LENGTH),
         limits=limits_from(options, terms.limits),
         has_tutor=terms.has_tutor or options.tutor,
     )
@@ -205,7 +208,7 @@ def converse(dialogue: Dialogue, sitting: Sitting) -> None:
     """A game that can no longer be saved is printed, so that it is not lost."""
     try:
         dialogue.run()
-    except FileError:
+    except (FileError, OSError):
         print(sitting.pgn(), file=sys.stderr)
         raise
 
@@ -213,9 +216,13 @@ def converse(dialogue: Dialogue, sitting: Sitting) -> None:
 def review(pgn: str, games: Path) -> Path:
     """Of this game alone. Gives the page, which is put beside the file of games."""
     name = f"{games.stem}-{datetime.datetime.now():%Y%m%d-%H%M%S}"
-    output = games.with_name(name + OUTPUT_ENDING)
+    output = claim_name(games.parent, name, OUTPUT_ENDING)
     page = output.with_suffix(".html")
-    show_review(ReviewRequest([pgn.encode()], output, page))
+    try:
+        show_review(ReviewRequest([pgn.encode(errors="replace")], output, page))
+    finally:
+        if not output.stat().st_size:
+            output.unlink()
     return page
 
 

@@ -8,7 +8,8 @@ from rich.status import Status
 from rich.text import Text
 
 from coachwhip.cli.play_prompt import Prompt
-from coachwhip.cli.play_view import show_game
+from coachwhip.cli.play_view import NAME_WIDTH, show_game
+from coachwhip.cli.search_arguments import printable
 from coachwhip.errors import PositionError
 from coachwhip.pgn.games import numbered
 from coachwhip.play.game_endings import side_name
@@ -20,7 +21,7 @@ from coachwhip.review.opening_names import Opening
 LEAVING_WORDS = ("quit", "exit", "q")
 OTHER_WORDS = {"?": "help", "accept": "draw", "takeback": "undo"}
 ONLY_DURING_PLAY = ("hint", "draw")
-ANSWERS = {"": True, "y": True, "yes": True, "undo": True, "n": False, "no": False}
+YES, NO = ("y", "yes"), ("n", "no")
 
 
 class Dialogue:
@@ -72,7 +73,7 @@ class Dialogue:
         """None when there is no more to ask."""
         sitting, prompt = self._sitting, self._prompt
         if sitting.ending():
-            question = "Type review to go over the game, undo, or press Enter to leave: "
+            question = "Review the game? Type yes, undo, or press Enter to leave: "
             is_asked = prompt.is_typed and not self.wants_review
             return prompt.read(question) or None if is_asked else None
         number = numbered(self._board.fullmove_number, self._board.turn, "")
@@ -83,7 +84,14 @@ class Dialogue:
 
     def _obey(self, text: str) -> None:
         word = OTHER_WORDS.get(text.lower(), text.lower())
-        if self._sitting.ending() and (word in ONLY_DURING_PLAY or word not in self._commands):
+        is_over, is_draw_offered = bool(self._sitting.ending()), self._sitting.is_draw_offered
+        if word in YES and (is_over or is_draw_offered):
+            word = "review" if is_over else "draw"
+        if word in NO and is_over:
+            self._is_leaving = True
+        elif word in NO and is_draw_offered:
+            self._say("Play a move to decline the draw.")
+        elif is_over and (word in ONLY_DURING_PLAY or word not in self._commands):
             self._say("The game is over.", "yellow")
         elif word in self._commands:
             self._commands[word][0]()
@@ -113,8 +121,8 @@ class Dialogue:
             return False
         self._say(f"Tutor: that is a blunder. {reason}", "bold yellow")
         while (text := self._prompt.read("Take it back? [Y/n] ")) is not None:
-            if text.lower() in ANSWERS:
-                return ANSWERS[text.lower()]
+            if text.lower() in ("", "undo", *YES, *NO):
+                return text.lower() not in NO
             if text.lower() in LEAVING_WORDS:
                 break
             self._say("Answer yes to take the move back, or no to play on.", "yellow")
@@ -136,7 +144,7 @@ class Dialogue:
     def _announce_move(self) -> None:
         ply = self._sitting.record.game.plies[-1]
         said = f"{ply.number}{'. ' if ply.colour == chess.WHITE else '...'}{ply.san}"
-        self._say(f"{self._sitting.names[ply.colour]} plays {said}", "bold")
+        self._say(f"{printable(self._sitting.names[ply.colour], NAME_WIDTH)} plays {said}", "bold")
 
     def _thinking(self) -> Status:
         return self._console.status("Thinking", spinner="line")

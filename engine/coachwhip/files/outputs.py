@@ -70,7 +70,8 @@ class Output:
             found = checksum_of(file)
             is_changed = found not in (None, self.checksum, written)
             if found and is_changed and self._receipt.doubt_about(found):
-                kept = draft.replace(_new_name_beside(file))
+                stem, dot, ending = file.name.partition(".")
+                kept = draft.replace(claim_name(file.parent, f"{stem}-new", dot + ending))
                 raise FileError(
                     f"{self.path} was changed during the run, so it is left as it is:"
                     f" the new one is {kept}"
@@ -102,15 +103,15 @@ def head_of(path: Path) -> bytes:
         return stream.read(HEAD_BYTES)
 
 
-def _new_name_beside(file: Path) -> Path:
-    """Such as `games-new1.annotated.pgn`. The name is taken, so that no other run gets it."""
-    stem, dot, ending = file.name.partition(".")
-    for number in count(1):
-        path = file.with_name(f"{stem}-new{number}{dot}{ending}")
-        with suppress(FileExistsError):
+def claim_name(folder: Path, stem: str, ending: str) -> Path:
+    """Makes an empty file that no other run has: `STEM.pgn`, or else `STEM-2.pgn` and so on."""
+    path, numbers = folder / f"{stem}{ending}", count(2)
+    while True:
+        try:
             path.touch(exist_ok=False)
-            break
-    return path
+            return path
+        except FileExistsError:
+            path = folder / f"{stem}-{next(numbers)}{ending}"
 
 
 def check_output(

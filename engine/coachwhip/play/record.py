@@ -1,6 +1,8 @@
 """A game in progress: its PGN and its board, kept in step."""
 
 import datetime
+import re
+import unicodedata
 from collections.abc import Mapping
 from itertools import islice
 from typing import Self
@@ -8,10 +10,18 @@ from typing import Self
 import chess
 import chess.pgn
 
-from coachwhip.pgn.games import Game, Ply
+from coachwhip.pgn.games import Game, Ply, numbered
 from coachwhip.play.time_control import clock_comment
 from coachwhip.review.judgements import LONGEST_THEORY_PLIES, positions_of
 from coachwhip.review.opening_names import Opening, last_opening
+
+_CLOCK = re.compile(r"\[%clk [^\]]*\]")
+
+
+def without_accents(name: str) -> str:
+    """Only those of Latin letters, so that Réti is Reti but Ёлка stays."""
+    plain = re.sub("(?<=[A-Za-z])[\u0300-\u036f]+", "", unicodedata.normalize("NFD", name))
+    return unicodedata.normalize("NFC", plain).replace("ø", "o")
 
 
 class Record:
@@ -51,8 +61,15 @@ class Record:
         self.game.plies.append(Ply(move, number, colour, san, notes, clock))
 
     def pop(self) -> None:
-        self.game.plies.pop()
+        """Whatever somebody wrote about that move is kept, as a comment on the move before."""
+        plies = self.game.plies
+        ply = plies.pop()
         self.board.pop()
+        written = " ".join(token for note in ply.notes for token in note)
+        if words := re.sub("[{}]", " ", _CLOCK.sub("", written)).split():
+            move = numbered(ply.number, ply.colour, ply.san)
+            notes = plies[-1].notes if plies else self.game.preface
+            notes.append([f"{{ Taken back: {move} {' '.join(words)} }}"])
 
     def last_reading(self, side: chess.Color) -> float | None:
         """Of that side's clock, after its last move."""

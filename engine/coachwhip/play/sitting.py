@@ -1,5 +1,6 @@
 """A game between a person and the engine."""
 
+import secrets
 from dataclasses import replace
 from time import monotonic
 
@@ -10,10 +11,12 @@ from coachwhip.engine import Engine
 from coachwhip.play import game_endings, manners
 from coachwhip.play.adviser import Adviser
 from coachwhip.play.game_endings import Ending
-from coachwhip.play.record import Record
+from coachwhip.play.record import Record, without_accents
 from coachwhip.play.terms import SIDE_TAGS, Terms
 from coachwhip.review.findings import Finding
 
+SITTING_TAG = "CoachwhipSitting"
+"""Random, so that the scoresheet can tell this game from any other that has the same moves."""
 DEFAULT_SECONDS = 1.0
 # With less than this on the person's clock, even a lost game is worth playing on.
 SCRAMBLE_SECONDS = 30
@@ -24,7 +27,7 @@ class Sitting:
     taking a move back, or resuming the game, restores both clocks."""
 
     def __init__(self, engine: Engine, record: Record, terms: Terms, may_resign: bool) -> None:
-        record.set_tags(terms.tags(engine.settings))
+        record.set_tags(terms.tags(engine.settings) | {SITTING_TAG: secrets.token_hex(8)})
         self.record, self.board = record, record.board
         self.colour = terms.colour
         """The person's."""
@@ -36,6 +39,13 @@ class Sitting:
         self._declared: Ending | None = None
         """An ending that the board does not show."""
         self._turn_began: float | None = None
+        self._authors_tags = {
+            name
+            for name, ours in self._derived_tags().items()
+            if without_accents(record.game.tags.get(name, "?"))
+            not in ("?", without_accents(ours or "?"))
+        }
+        """Those that somebody has put right by hand, which are then left alone."""
 
     @property
     def has_tutor(self) -> bool:
@@ -125,17 +135,19 @@ class Sitting:
         return True
 
     def pgn(self) -> str:
-        record, ending, opening = self.record, self.ending(), self.record.opening()
-        record.game.result = self.result
-        record.set_tags(
-            {
-                "Result": self.result,
-                "ECO": opening.eco if opening else None,
-                "Opening": opening.name if opening else None,
-                "Termination": ending.termination if ending else None,
-            }
-        )
-        return record.game.text()
+        self.record.game.result = self.result
+        derived = self._derived_tags()
+        ours = {name: derived[name] for name in derived if name not in self._authors_tags}
+        self.record.set_tags({"Result": self.result, **ours})
+        return self.record.game.text()
+
+    def _derived_tags(self) -> dict[str, str | None]:
+        ending, opening = self.ending(), self.record.opening()
+        return {
+            "ECO": opening.eco if opening else None,
+            "Opening": opening.name if opening else None,
+            "Termination": ending.termination if ending else None,
+        }
 
     def _declare(self, ending: Ending | None) -> None:
         self._declared, self._turn_began, self.is_draw_offered = ending, None, False
