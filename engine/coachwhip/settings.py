@@ -37,6 +37,8 @@ class Settings:
     book_depth: int = _number(40, 1, 1000)
     """The book is used for this many plies from the start of the game."""
     book_selection: BookSelection = "weighted"
+    analyse_mode: bool = False
+    """Whether searches are for analysis, in which the book is not used."""
     tablebase_path: str = ""
     syzygy_path: str = ""
     syzygy_probe_limit: int = _number(7, 0, 7)
@@ -90,6 +92,7 @@ class Changes(TypedDict, total=False):
     book_file: str | os.PathLike[str]
     book_depth: int
     book_selection: BookSelection
+    analyse_mode: bool
     tablebase_path: str | os.PathLike[str]
     syzygy_path: str | os.PathLike[str]
     syzygy_probe_limit: int

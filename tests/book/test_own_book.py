@@ -1,10 +1,11 @@
 """The book as a GUI meets it, through the engine's own process."""
 
 import chess
+import chess.engine
 import chess.polyglot
 import pytest
 
-from bench.processes.host import Host, notices_in
+from bench.processes.host import Host, engine_command, notices_in
 from coachwhip.book.book_moves import built_in_book
 from tests.book.support import code_of, write_book
 
@@ -57,6 +58,20 @@ def test_analysis_searches_and_pondering_waits(host):
     assert host.answer("stop").move != "g2g4"
     assert not any("bestmove" in line for line in host.ask("go ponder wtime 999 btime 999"))
     assert host.answer("ponderhit").move == "g2g4"
+
+
+def test_python_chess_gets_searched_lines_in_analysis_and_the_book_in_play():
+    board, limit = chess.Board(), chess.engine.Limit(depth=5)
+    with chess.engine.SimpleEngine.popen_uci(engine_command()) as engine:
+        engine.configure({"OwnBook": True})
+        assert engine.analyse(board, limit)["depth"] == 5
+        assert [line["depth"] for line in engine.analyse(board, limit, multipv=2)] == [5, 5]
+        assert engine.play(board, limit, info=chess.engine.INFO_BASIC).info["nodes"] == 0
+
+
+def test_several_lines_are_searched_for_a_host_that_names_no_mode(host):
+    host.ask(*options(OwnBook="true", MultiPV=2))
+    assert host.answer("go depth 4").best.number("depth") == 4
 
 
 @pytest.mark.parametrize(("chess960", "move"), [("false", "e1g1"), ("true", "e1h1")])

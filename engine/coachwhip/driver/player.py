@@ -157,7 +157,9 @@ class Player:
     def _book_move(
         self, board: chess.Board, moves: list[chess.Move], limits: Limits
     ) -> chess.Move | None:
-        is_analysis = limits.infinite or limits.mate is not None
+        # Not every host says that it is analysing, but the book has only one line to give.
+        is_analysis = self.settings.analyse_mode or self.settings.multipv > 1
+        is_analysis |= limits.infinite or limits.mate is not None
         if not self.settings.own_book or is_analysis or board.ply() >= self.settings.book_depth:
             return None
         try:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 
 from coachwhip.driver.control import Control
 from coachwhip.driver.iterations import Deepening
@@ -15,6 +15,7 @@ from coachwhip.driver.program import ENGINE
 from coachwhip.driver.reporter import Reporter
 from coachwhip.driver.reports import Line, Progress
 from coachwhip.driver.thread_pool import SearchThread, ThreadPool
+from coachwhip.driver.threads import next_within
 from coachwhip.driver.time_manager import Clock
 from coachwhip.driver.vote import elect, first_move
 from coachwhip.search.scores import LEAST_MATE, MATE, MAX_DEPTH
@@ -127,7 +128,9 @@ class Supervisor:
             while not self._control.is_stopped and (
                 self._limits.infinite or self._clock.is_pondering
             ):
-                self._next_news(HEARTBEAT_SECONDS)  # Windows cannot interrupt an endless wait.
+                next_within(
+                    self._news, HEARTBEAT_SECONDS
+                )  # Windows cannot interrupt an endless wait.
 
     def linger(self, share: float) -> None:
         """Under a clock, wait until this share of a move's usual time has gone."""
@@ -137,7 +140,7 @@ class Supervisor:
         until = min(clock.soft * share, clock.hard * PREPARATION_SHARE)
         with self._control._telling(self._wake):
             while not self._control.is_stopped and (left := until - clock.elapsed()) > 0:
-                self._next_news(min(left, HEARTBEAT_SECONDS))
+                next_within(self._news, min(left, HEARTBEAT_SECONDS))
 
     def report(self, lines: tuple[Line, ...]) -> None:
         self._publish(replace(self._progress(), lines=lines, depth=lines[0].depth))
@@ -163,18 +166,12 @@ class Supervisor:
             self._team.shared.stop = 1
         self._news.put(None)
 
-    def _next_news(self, seconds: float) -> News | None:
-        try:
-            return self._news.get(timeout=seconds)
-        except Empty:
-            return None
-
     def _watch(self, reporter: Reporter, shown: int) -> None:
         while not (self._has_finished and self._news.empty()):
             left = self._clock.time_left()
             if left <= 0 or self._control.is_stopped:
                 return  # Reports that are still queued would make the move late.
-            if news := self._next_news(min(left, CURRENT_MOVE_SECONDS)):
+            if news := next_within(self._news, min(left, CURRENT_MOVE_SECONDS)):
                 found, progress = news
                 self._publish(replace(progress, lines=tuple(map(reporter.line_of, found[:shown]))))
             elif (

@@ -8,6 +8,7 @@ threads and `SimpleQueue` are used, and no wait depends on an earlier one having
 import _thread
 import os
 import threading
+import time
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,6 +22,9 @@ T = TypeVar("T")
 STACK_BYTES = 16 << 20
 # A signal does not end a wait on Windows, nor anywhere if another thread receives it.
 LONGEST_SLEEP = 0.1
+# On Windows a wait on a queue times out only as the system's timer ticks, every 15.6 ms.
+# `time.sleep` has a finer timer.
+TIMER_TICK, NAP = 0.017, 0.001
 
 # `threading.stack_size` is one setting for the whole process.
 _starting = threading.Lock()
@@ -39,6 +43,18 @@ def next_in(queue: SimpleQueue[T]) -> T:
     while True:
         with suppress(Empty):
             return queue.get(timeout=LONGEST_SLEEP)
+
+
+def next_within(queue: SimpleQueue[T], seconds: float) -> T | None:
+    """None once that time has passed, to within a millisecond on any system."""
+    deadline = time.perf_counter() + seconds
+    while True:
+        left = deadline - time.perf_counter()
+        with suppress(Empty):
+            return queue.get(block=left > TIMER_TICK, timeout=max(left - TIMER_TICK, 0))
+        if (left := deadline - time.perf_counter()) <= 0:
+            return None
+        time.sleep(min(left, NAP))
 
 
 @dataclass

@@ -78,6 +78,7 @@ OPTIONS = (
     _for_setting("MultiPV", "multipv"),
     _for_setting("Move Overhead", "move_overhead_ms"),
     _for_setting("Ponder", "ponder"),
+    _for_setting("UCI_AnalyseMode", "analyse_mode"),
     CHESS960,
     SHOW_WDL,
     _for_setting("EvalFile", "eval_file"),
