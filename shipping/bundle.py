@@ -10,6 +10,7 @@ from typing import Any
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 
+from coachwhip.build_name import STAMP
 from coachwhip.cli.commands import COMMANDS, NOT_IN_EXECUTABLE
 from coachwhip.errors import CompileError
 from coachwhip.native.catalogue import find_programs
@@ -18,7 +19,8 @@ from coachwhip.resources import PACKAGE_FOLDER, shipped_folder
 from coachwhip.version import __version__
 from shipping.documents import write_documents
 from shipping.linker import build_libraries, build_probe
-from shipping.places import SCRIPTS, WORK
+from shipping.places import ROOT, SCRIPTS, WORK
+from shipping.stamp import write_stamp
 
 NETWORK = Path("coachwhip", "evaluation", "default.cwn")
 COMPILER = ["coachwhip.native.loader", "llvmlite", "numba"]
@@ -39,6 +41,7 @@ def shipped_files(network: Path | None) -> dict[Path, Path]:
         for path in folder.rglob("[!.]*")
         if path.is_file() and path.suffix not in (".py", ".pyc", ".code")
     }
+    files[Path("coachwhip", STAMP.name)] = write_stamp(ROOT, WORK)
     return files | ({NETWORK: network.resolve()} if network else {})
 
 

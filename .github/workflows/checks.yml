@@ -21,13 +21,13 @@ jobs:
       options: --init
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       # The reference data is other people's: docs/developing.md says how to provide it.
       - if: ${{ !vars.TEST_DATA_REPOSITORY }}
         run: |
           echo "::error::Set the variable TEST_DATA_REPOSITORY, as docs/developing.md describes"
           exit 1
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: ${{ vars.TEST_DATA_REPOSITORY }}
           path: build/data

@@ -1,12 +1,12 @@
 """Coachwhip, a UCI chess engine in Python. docs/python.md describes what is exported here."""
 
-import importlib
-import sys
-from typing import TYPE_CHECKING, Any
-
 from coachwhip.version import __version__
 
+# `typing` is slow to import, and until `main` runs, Ctrl-C would print a traceback.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from coachwhip.driver.control import Control
     from coachwhip.driver.limits import Limits
     from coachwhip.driver.reports import Line, Progress, Result, Score
@@ -35,16 +35,14 @@ _HOMES = {
     **dict.fromkeys(["Line", "Progress", "Result", "Score"], "driver.reports"),
 }
 
-# The pickles of release 1.0.0 look for their classes under these names.
-sys.modules["coachwhip.search.limits"] = sys.modules[__name__]
-sys.modules["coachwhip.search.reports"] = sys.modules[__name__]
-
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     if name not in _HOMES:
         raise AttributeError(f"module 'coachwhip' has no attribute {name!r}")
+    import importlib
+
     return getattr(importlib.import_module(f"coachwhip.{_HOMES[name]}"), name)

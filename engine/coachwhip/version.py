@@ -1,3 +1,3 @@
-"""The release number, read by the build and shown in `id name`."""
+"""The number of the release. `build_name.py` adds the commit to it."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

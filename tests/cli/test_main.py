@@ -34,6 +34,27 @@ def test_a_closed_output_is_met_quietly(arguments, closed):
     assert (done.returncode, done.stderr) == (0, b"")
 
 
+CTRL_C_AT_AN_IMPORT = """
+import signal, sys
+from coachwhip.cli.main import main
+assert "typing" not in sys.modules, "slow imports must wait until main has begun"
+left = iter(range(int(sys.argv.pop(1)), -1, -1))
+def interrupt(event, _):
+    if event == "import" and next(left, None) == 0:
+        signal.raise_signal(signal.SIGINT)
+sys.addaudithook(interrupt)
+main()
+"""
+
+
+@pytest.mark.parametrize("imports", [0, 10, 25])
+@pytest.mark.parametrize("arguments", [[], ["analyse", "startpos"]])
+def test_ctrl_c_during_start_up_is_quiet(arguments, imports):
+    command = [sys.executable, "-c", CTRL_C_AT_AN_IMPORT, str(imports), *arguments]
+    done = subprocess.run(command, input="", capture_output=True, text=True, timeout=HANG_SECONDS)
+    assert (done.returncode, done.stderr) == (130, "")
+
+
 # Linux's PR_SET_MDWE, which is what systemd's MemoryDenyWriteExecute sets.
 WITHOUT_EXECUTABLE_MEMORY = """
 import ctypes, sys

@@ -50,5 +50,5 @@ def test_a_search_knows_whose_score_it_gives(fen, text, for_white):
 def test_the_side_is_not_part_of_the_value():
     score = Score(35, turn=chess.BLACK)
     assert (score, hash(score), repr(score)) == (Score(35), hash(Score(35)), repr(Score(35)))
-    assert dataclasses.asdict(score) == {"centipawns": 35, "mate": None}
+    assert dataclasses.asdict(score) == {"centipawns": 35, "mate": None, "turn": score.turn}
     assert dataclasses.replace(score, centipawns=9).white() == Score(-9)

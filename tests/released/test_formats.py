@@ -5,14 +5,13 @@
 """
 
 import json
-import pickle
 import shutil
 from pathlib import Path
 
 import chess
 import pytest
 
-from coachwhip import CoachwhipError, Engine, Limits, Score
+from coachwhip import Engine, Limits
 from coachwhip.cli.commands import run_command
 from coachwhip.tablebase.statistics import results_of
 from coachwhip.tablebase.storage import ending_in, read_table
@@ -75,11 +74,3 @@ def test_a_table_opens_whole(run):
     ending = ending_in(Path("KQK.cwtb"))
     results = results_of(ending, 0, {ending: read_table(Path("KQK.cwtb"))})
     assert (results.longest_mate, results.draws, results.losses) == (10, 0, 0)
-
-
-def test_pickled_results_are_loaded():
-    pickled = Path(__file__).with_name("reports.pickle").read_bytes()
-    limits, result, progress, error = pickle.loads(pickled)
-    assert (limits, result.move.uci(), result.score) == (Limits(depth=3), "d1d8", Score(mate=1))
-    assert (progress.lines, progress.nodes_per_second) == (result.lines, 40)
-    assert (type(error), str(error)) == (CoachwhipError, "bad")

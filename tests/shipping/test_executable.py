@@ -19,9 +19,9 @@ import pytest
 import zstandard
 
 from bench.processes.host import HANG_SECONDS, Host, engine_command
+from coachwhip.build_name import build_name
 from coachwhip.cli.commands import COMMANDS, NOT_IN_EXECUTABLE
 from coachwhip.native.levels import LEVELS
-from coachwhip.version import __version__
 from tests.uci.helpers import EXIT_SECONDS, children_of, is_running, needs_proc, wait_for
 
 pytestmark = pytest.mark.skipif(
@@ -62,7 +62,7 @@ def copy_into(folder):
 def test_it_plays_a_game_to_checkmate():
     board = chess.Board()
     with chess.engine.SimpleEngine.popen_uci(engine_command()) as engine:
-        assert engine.id["name"] == f"Coachwhip {__version__}"
+        assert engine.id["name"] == f"Coachwhip {build_name()}"
         while not board.is_game_over():
             limit = chess.engine.Limit(depth=9 if board.turn else 1)
             board.push(engine.play(board, limit, options={"Skill Level": 20 * board.turn}).move)
@@ -74,7 +74,7 @@ def test_each_instruction_set_searches_the_nodes_that_the_package_does(level):
     version = run("--version", COACHWHIP_CPU=level)
     if "cannot run" in version.stderr:
         pytest.skip(f"this CPU has no {level}")
-    assert version.stdout == f"Coachwhip {__version__} ({level})\n"
+    assert version.stdout == f"Coachwhip {build_name()} ({level})\n"
     package = subprocess.check_output([sys.executable, "-m", "coachwhip", "bench 8", "quit"])
     built = succeed("bench 8", "quit", COACHWHIP_CPU=level)
     assert built.split()[-4:-2] == package.decode().split()[-4:-2]

@@ -5,6 +5,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+from coachwhip.build_name import build_name
 from shipping.places import ROOT
 
 
@@ -21,6 +22,7 @@ def test_the_wheel_compiles_without_numba_and_has_its_data(tmp_path):
         command = [sys.executable, "-m", "coachwhip", *arguments]
         return subprocess.check_output(command, cwd=tmp_path, env=os.environ | places, text=True)
 
+    assert run("--version").startswith(f"Coachwhip {build_name()} (")
     report = json.loads(run("compile", "--json"))
     assert report["seconds"]["engine"] > 0 and Path(report["cache"]) == tmp_path / "cache"
     assert "engine: already compiled" in run("compile")

@@ -9,7 +9,7 @@ import chess.polyglot
 import pytest
 
 from bench.processes.host import notices_in
-from coachwhip import __version__
+from coachwhip.build_name import build_name
 from coachwhip.settings import Settings
 from coachwhip.uci.options import OPTIONS
 from tests.uci.helpers import search
@@ -32,7 +32,7 @@ def plays_from_book(host):
 
 def test_uci_gives_the_name_and_stockfishs_options(host):
     said = host.ask("uci")
-    assert said[0] == f"id name Coachwhip {__version__}" and said[-1] == "uciok"
+    assert said[0] == f"id name Coachwhip {build_name()}" and said[-1] == "uciok"
     assert {
         "option name Hash type spin default 16 min 1 max 33554432",
         "option name Clear Hash type button",

@@ -5,7 +5,7 @@ import json
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import chess
@@ -17,6 +17,7 @@ from rich.text import Text
 from coachwhip.board.continuation import board_reached, play_moves
 from coachwhip.board.notation import move_words, read_move
 from coachwhip.cli.boards import draw_board, plain_console
+from coachwhip.cli.json_scores import score_record
 from coachwhip.cli.progress import warn
 from coachwhip.cli.search_arguments import limits_from, settings_from
 from coachwhip.driver.limits import Limits
@@ -155,7 +156,7 @@ def as_json(board: chess.Board) -> Iterator[Display]:
             chances = chances_in(progress, board)
             lines = [
                 {
-                    "score": asdict(finding.score),
+                    "score": score_record(finding.score),
                     "tablebase_win": finding.is_proved_win and finding.uses_tables,
                     "chances": share,
                     "depth": finding.depth,

@@ -12,9 +12,10 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+from coachwhip.build_name import build_name
+from coachwhip.cli.main import INTERRUPTED
 from coachwhip.errors import CoachwhipError, SettingError
 from coachwhip.resources import IS_EXECUTABLE
-from coachwhip.version import __version__
 
 COMMANDS = {
     "play": "play a game in the terminal",
@@ -30,7 +31,7 @@ COMMANDS = {
 }
 NOT_IN_EXECUTABLE = {"train"}
 
-FAILED, MISUSED, INTERRUPTED = 1, 2, 130
+FAILED, MISUSED = 1, 2
 
 
 class Parser(argparse.ArgumentParser):
@@ -50,7 +51,7 @@ class ShowVersion(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
         from coachwhip.native.instruction_sets import instruction_set
 
-        print(f"Coachwhip {__version__} ({instruction_set()})")
+        print(f"Coachwhip {build_name()} ({instruction_set()})")
         parser.exit()
 
 

@@ -11,6 +11,7 @@ from rich.text import Text
 from coachwhip.cli.analyse_position import score_of
 from coachwhip.cli.arguments import add_encoding
 from coachwhip.cli.boards import plain_console, print_row
+from coachwhip.cli.json_scores import score_record
 from coachwhip.cli.outside import outside_engine
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.search_arguments import (
@@ -126,7 +127,7 @@ def record_for(mark: Mark) -> dict[str, object]:
         "solved": mark.is_solved,
         "move": final.move.uci() if final.move else None,
         "san": puzzle.board.san(final.move) if final.move else None,
-        "score": asdict(final.score) if final.score else None,
+        "score": score_record(final.score) if final.score else None,
         "depth": final.depth,
         "nodes": mark.nodes,
         "solved_after": None if mark.solved_after is None else round(mark.solved_after, 3),

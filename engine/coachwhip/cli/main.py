@@ -2,7 +2,8 @@
 
 import os
 import sys
-from typing import NoReturn
+
+INTERRUPTED = 130
 
 # An argument that starts with one of these is a line of UCI, as in OpenBench's
 # `coachwhip "genfens 8 seed 1 book None" quit`.
@@ -27,7 +28,14 @@ def uci_lines(arguments: list[str]) -> list[str]:
     return lines
 
 
-def main() -> NoReturn:
+def main() -> None:
+    try:
+        _run()
+    except KeyboardInterrupt:  # Before a command or the UCI loop has taken Ctrl-C over.
+        sys.exit(INTERRUPTED)
+
+
+def _run() -> None:
     # numpy's BLAS would start a thread for each core, with tens of MB each. Nothing here uses it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Each path imports only what it needs, so that a host gets its `uciok` at once.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import InitVar, dataclass
+from dataclasses import dataclass, field
 from functools import total_ordering
 from typing import TYPE_CHECKING, Literal, TypeVar
 
@@ -30,14 +30,8 @@ class Score:
     centipawns: int | None = None
     mate: int | None = None
     """In moves: negative when being mated, and 0 when already checkmated."""
-    if TYPE_CHECKING:
-        turn: chess.Color = True
-    else:
-        turn: InitVar[chess.Color] = True
-        """Whose score it is. Not a field, so that equal numbers are equal scores."""
-
-        def __post_init__(self, turn: chess.Color) -> None:
-            object.__setattr__(self, "turn", turn)
+    turn: chess.Color = field(default=True, compare=False, repr=False)
+    """Whose score it is. Equal numbers are equal scores, whoever's they are."""
 
     def white(self) -> Score:
         """The same judgement, from White's side."""

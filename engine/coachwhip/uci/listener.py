@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import NoReturn
 
+from coachwhip.build_name import build_name
 from coachwhip.errors import CoachwhipError
 from coachwhip.uci.agenda import Agenda
 from coachwhip.uci.commands import Command, Go, SetOption, SetPosition, Word
@@ -12,7 +13,6 @@ from coachwhip.uci.options import DEBUG_LOG_FILE, find_option, offered_options
 from coachwhip.uci.output import Output
 from coachwhip.uci.parser import MAX_LINE_BYTES, parse, sets_position
 from coachwhip.uci.pipes import decode, read_batches
-from coachwhip.version import __version__
 
 AUTHOR = "the Coachwhip developers"
 # After `quit`, the time allowed for answers that are still owed.
@@ -31,7 +31,7 @@ class Listener:
                 self._finish_and_exit()
             self._hear(line)
         if os.isatty(source) and not opening_lines:
-            self._output.notice(f"Coachwhip {__version__} speaks UCI. See also coachwhip --help")
+            self._output.notice(f"Coachwhip {build_name()} speaks UCI. See also coachwhip --help")
             self._output.release_notices()
         for batch in read_batches(source, MAX_LINE_BYTES):
             self._batch_read_at = time.perf_counter()
@@ -64,7 +64,7 @@ class Listener:
         match command:
             case Word.UCI:
                 self._output.say(
-                    f"id name Coachwhip {__version__}",
+                    f"id name Coachwhip {build_name()}",
                     f"id author {AUTHOR}",
                     *(option.declaration() for option in offered_options()),
                     "uciok",
