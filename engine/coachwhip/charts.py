@@ -9,9 +9,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from pathlib import Path
-
-from coachwhip.files.outputs import head_of
 
 Point = tuple[float, float]
 
@@ -66,10 +63,6 @@ def svg_document(width: int, height: int, elements: Sequence[str]) -> str:
     )
     page = f'<rect width="{width}" height="{height}" fill="white"/>'
     return "\n".join([opening, page, *elements, "</svg>\n"])
-
-
-def is_our_picture(path: Path) -> bool:
-    return b'font-family="sans-serif" font-size="13">\n<rect width="' in head_of(path)
 
 
 def svg_text(x: float, y: float, text: str, anchor: str = "middle", attributes: str = "") -> str:

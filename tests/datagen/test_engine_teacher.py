@@ -87,8 +87,9 @@ def test_a_second_run_makes_only_what_is_missing_or_damaged(shard_paths, tmp_pat
     copies[0].write_bytes(copies[0].read_bytes()[:-9])
     untouched, warnings = copies[1].stat().st_mtime_ns, []
     assert label(tmp_path, 10_000, warn=warnings.append) == copies
-    assert warnings == [f"{copies[0]} is truncated; making it again"]
+    assert warnings == [f"{copies[0]} is truncated; setting it aside, and making it again"]
     assert copies[0].read_bytes() == shard_paths[0].read_bytes()
+    assert Path(f"{copies[0]}.damaged").read_bytes() == shard_paths[0].read_bytes()[:-9]
     assert copies[1].stat().st_mtime_ns == untouched
 
 

@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 
-from coachwhip.evaluation.network_file import save_network
+from coachwhip.evaluation.network_file import stored_form
 from coachwhip.evaluation.shape import Shape, Weights
 
 KING_BUCKETS = bytes([0, 1, 2, 2, 2, 2, 1, 0] * 2 + [3] * 48)
@@ -24,7 +24,7 @@ def write_network(path, shape):
         spread = 0.08 if part in shape.first_parts else min(part.dimensions[1] ** -0.5 * 2, 0.4)
         values = random.normal(0.3 * (part.name == "first_biases"), spread, part.dimensions)
         arrays[part.name] = (values * part.scale).astype(part.element).tobytes()
-    save_network(path, Weights(shape, round(shape.output_parts[0].scale / 320), arrays))
+    path.write_bytes(stored_form(Weights(shape, round(shape.output_parts[0].scale / 320), arrays)))
     return path
 
 

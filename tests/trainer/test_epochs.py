@@ -10,7 +10,7 @@ from coachwhip.cli.commands import run_command
 from coachwhip.datagen import shard_sets
 from coachwhip.evaluation.shape import Shape
 from coachwhip.trainer import dataset
-from coachwhip.trainer.checkpoints import load_checkpoint
+from coachwhip.trainer.checkpoints import TrainingFiles, load_checkpoint
 from coachwhip.trainer.epochs import Plan, fit
 from coachwhip.trainer.parameters import Parameters, king_buckets
 from tests.datagen.decoding import board_of, samples_in
@@ -18,6 +18,10 @@ from tests.evaluation.made_up import SHAPES, write_network
 from tests.games import KIWIPETE
 
 PLAN = Plan(width=64, buckets=1, epochs=3, batch_size=512, rate=0.01, result_share=0, seed=1)
+
+
+def files_at(network):
+    return TrainingFiles(network, "train fit", force=True)
 
 
 def test_a_damaged_network_gives_way_to_the_built_in_one(tmp_path):
@@ -49,7 +53,7 @@ def test_a_tiny_run_goes_from_data_to_a_playing_network(shard_paths, samples, tm
 
 def test_a_run_that_is_interrupted_resumes_to_the_same_network(shard_paths, tmp_path):
     def run(name, on_epoch):
-        fit(shard_paths, tmp_path / name, PLAN, 1, lambda _: None, on_epoch, pytest.fail)
+        fit(shard_paths, files_at(tmp_path / name), PLAN, 1, lambda _: None, on_epoch, pytest.fail)
         return (tmp_path / name).read_bytes()
 
     def interrupt(_history):
@@ -65,7 +69,15 @@ def test_a_run_that_is_interrupted_resumes_to_the_same_network(shard_paths, tmp_
 def test_resuming_at_another_rate_says_so(shard_paths, tmp_path):
     warnings = []
     for plan in replace(PLAN, epochs=1), replace(PLAN, epochs=1, rate=0.002):
-        fit(shard_paths, tmp_path / "n.cwn", plan, 1, lambda _: None, print, warnings.append)
+        fit(
+            shard_paths,
+            files_at(tmp_path / "n.cwn"),
+            plan,
+            1,
+            lambda _: None,
+            print,
+            warnings.append,
+        )
     (warning,) = warnings
     assert warning.endswith("was made with --rate 0.01; going on with 0.002")
 
@@ -77,7 +89,7 @@ def test_a_network_is_not_overwritten_before_there_is_a_better_one(shard_paths, 
 
     (tmp_path / "old.cwn").write_bytes(b"precious")
     with pytest.raises(KeyboardInterrupt):
-        fit(shard_paths, tmp_path / "old.cwn", PLAN, 1, interrupt, print, pytest.fail)
+        fit(shard_paths, files_at(tmp_path / "old.cwn"), PLAN, 1, interrupt, print, pytest.fail)
     assert (tmp_path / "old.cwn").read_bytes() == b"precious"
 
 
@@ -125,5 +137,7 @@ def test_a_checkpoint_of_version_1_opens_whole_and_resumes(shard_paths, tmp_path
         kept = np.concatenate([parameters.first[:, :, index], parameters.heads[:, index]], None)
         assert np.isin(state[name], kept).sum() >= len(state[name]) - 8  # Eight were padding.
 
-    history = fit(shard_paths, tmp_path / "old.cwn", plan, 1, lambda _: None, print, pytest.fail)
+    history = fit(
+        shard_paths, files_at(tmp_path / "old.cwn"), plan, 1, lambda _: None, print, pytest.fail
+    )
     assert [asdict(history[0]), history[1].number] == [epoch, 2]

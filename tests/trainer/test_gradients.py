@@ -5,7 +5,7 @@ import pytest
 
 from coachwhip import Engine
 from coachwhip.datagen.samples import SIDE_LINE
-from coachwhip.evaluation.network_file import read_weights, save_network
+from coachwhip.evaluation.network_file import read_weights, stored_form
 from coachwhip.trainer import dataset
 from coachwhip.trainer.optimiser import MOMENTUM
 from coachwhip.trainer.parameters import Parameters
@@ -114,7 +114,7 @@ def test_loss_and_gradients_agree_with_numpy_and_finite_differences(model, sampl
 
 def test_the_quantised_network_agrees_with_the_float_one(model, samples, tmp_path):
     shape, values = model.parameters.shape, model.parameters.values()
-    save_network(tmp_path / "net.cwn", model.parameters.quantise())
+    (tmp_path / "net.cwn").write_bytes(stored_form(model.parameters.quantise()))
     boards = [board_of(sample) for sample in samples_in(samples[::80].tobytes())]
     exact = np.array([160 * logit_of(*inputs_of(board, shape), shape, values) for board in boards])
     with Engine(eval_file=tmp_path / "net.cwn") as engine:
@@ -137,7 +137,7 @@ def test_a_widened_network_scores_the_same_and_its_new_neurons_learn(model, samp
     boards = [board_of(sample) for sample in samples_in(samples[::200].tobytes())]
     scores = []
     for weights in (narrow, wide.quantise()):
-        save_network(tmp_path / "net.cwn", weights)
+        (tmp_path / "net.cwn").write_bytes(stored_form(weights))
         with Engine(eval_file=tmp_path / "net.cwn") as engine:
             scores.append([engine.evaluate(board) for board in boards])
     assert scores[0] == scores[1]

@@ -15,7 +15,7 @@ from coachwhip.cli.commands import run_command
 from coachwhip.datagen.shards import open_shard, read_samples
 from coachwhip.datagen.stockfish.nnue_eval import final_value
 from coachwhip.evaluation.network_file import BUILT_IN, read_weights
-from coachwhip.files.outputs import lock
+from coachwhip.files.locks import lock
 from coachwhip.pool import QUEUED_PER_WORKER
 from coachwhip.trainer import long_run
 from coachwhip.trainer.step import Model
@@ -97,6 +97,12 @@ def test_given_shards_are_used_once_and_never_deleted(command, shard_paths, tmp_
         )
         assert any((tmp_path / long_run.OWN_SHARDS).iterdir()) == has_made
     assert len(list(given.iterdir())) == len(shard_paths)
+
+
+def test_a_run_deletes_no_shard_that_it_did_not_make(command, shard_paths, tmp_path):
+    shutil.copytree(shard_paths[0].parent, tmp_path / long_run.OWN_SHARDS)
+    assert run_command(command(tmp_path, "--samples 20000 --uses 1 --stored-shards 1")) == 0
+    assert all((tmp_path / long_run.OWN_SHARDS / path.name).exists() for path in shard_paths)
 
 
 def test_a_run_starts_from_a_network_of_its_own_shape_or_a_narrower_one(command, tmp_path, capsys):

@@ -8,7 +8,7 @@ from dataclasses import asdict, fields
 from datetime import timedelta
 from pathlib import Path
 
-from coachwhip.charts import Chart, draw_charts, is_our_picture
+from coachwhip.charts import Chart, draw_charts
 from coachwhip.cli.arguments import add_force, add_subcommand, option_pair, whole_number
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cores import usable_cores
@@ -17,11 +17,12 @@ from coachwhip.datagen.shard_maker import Labeller, Recipe, is_network_file, mos
 from coachwhip.datagen.teacher_text import MAX_LINES
 from coachwhip.errors import SettingError
 from coachwhip.evaluation.network import MAX_LAYERS
-from coachwhip.evaluation.network_file import BUILT_IN
+from coachwhip.evaluation.network_file import BUILT_IN, SUFFIX
 from coachwhip.evaluation.shape import LAYER_SIZES, WIDTHS, Shape
-from coachwhip.files.outputs import check_output, replacing
-from coachwhip.trainer import checkpoints, long_run
+from coachwhip.files.outputs import Output
+from coachwhip.trainer import long_run
 from coachwhip.trainer.chains import CHAIN
+from coachwhip.trainer.checkpoints import TrainingFiles
 from coachwhip.trainer.epochs import Epoch, Plan, fit
 from coachwhip.trainer.long_run import Course, LongRun, Report
 from coachwhip.trainer.parameters import KING_BUCKETS, king_buckets
@@ -182,19 +183,12 @@ def make_data(options: argparse.Namespace) -> None:
     print(f"{positions} positions in {options.folder}")
 
 
-def check_outputs(network: Path, inputs: list[Path], force: bool) -> None:
-    """A network is the command's own if its checkpoint lies beside it."""
-    check_output(network, lambda _: network.with_suffix(checkpoints.SUFFIX).exists(), inputs, force)
-    check_output(network.with_suffix(".svg"), is_our_picture, inputs, force)
-
-
-def plot_losses(network: Path, axis: str, rows: Sequence[tuple[float, float, float]]) -> None:
+def plot_losses(plot: Output, axis: str, rows: Sequence[tuple[float, float, float]]) -> None:
     losses = {
         "training": [(place, loss) for place, loss, _ in rows],
         "held out": [(place, loss) for place, _, loss in rows],
     }
-    with replacing(network.with_suffix(".svg")) as plot:
-        plot.write(draw_charts(Chart("Loss", axis, "mean squared error", losses)).encode())
+    plot.write(draw_charts(Chart("Loss", axis, "mean squared error", losses)).encode())
 
 
 def run_long(options: argparse.Namespace) -> None:
@@ -210,7 +204,7 @@ def run_long(options: argparse.Namespace) -> None:
             flush=True,
         )
         rows = [(each.samples / 1e6, each.training_loss, each.held_out_loss) for each in history]
-        plot_losses(network, "millions of samples", rows)
+        plot_losses(files.plot, "millions of samples", rows)
 
     recipe, network = recipe_from(options), options.folder / long_run.NETWORK
     course = Course(
@@ -223,9 +217,10 @@ def run_long(options: argparse.Namespace) -> None:
         options.stored_shards,
         options.start,
     )
-    if options.folder.is_dir():
-        check_outputs(network, list(filter(None, [options.start, options.student])), options.force)
-    run = LongRun(options.folder, course, recipe, options.jobs, warn)
+    options.folder.mkdir(parents=True, exist_ok=True)
+    read = list(filter(None, [options.start, options.student]))
+    files = TrainingFiles(network, "train run", force=options.force, also_read=read)
+    run = LongRun(files, course, recipe, options.jobs, warn)
     with progress_bar("Training", options.samples) as advance:
         run.run(advance, report)
     print(f"{network} has had {run.standing.samples:,} samples")
@@ -240,12 +235,14 @@ def fit_network(options: argparse.Namespace) -> None:
             flush=True,
         )
         rows = [(epoch.number, epoch.training_loss, epoch.validation_loss) for epoch in history]
-        plot_losses(options.output, "epoch", rows)
+        plot_losses(files.plot, "epoch", rows)
 
-    check_outputs(options.output, options.data, options.force)
+    if options.output.suffix != SUFFIX:
+        raise SettingError(f"the network's name, {options.output}, must end in {SUFFIX}")
+    files = TrainingFiles(options.output, "train fit", options.data, options.force)
     plan = Plan(**{field.name: getattr(options, field.name) for field in fields(Plan)})
     with progress_bar("Fitting", plan.epochs) as advance:
-        history = fit(options.data, options.output, plan, options.jobs, advance, report, warn)
+        history = fit(options.data, files, plan, options.jobs, advance, report, warn)
     print(f"{options.output} has had {len(history)} epochs")
 
 

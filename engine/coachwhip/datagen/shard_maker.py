@@ -125,7 +125,7 @@ class Labeller:
             if path.exists():
                 return read_samples(path)
         except FileError as error:
-            self._warn(f"{error}; making it again")
+            self._warn(f"{error}; setting it aside, and making it again")
         origin = Origin(
             self._name, recipe.limit, recipe.lines, recipe.seed, number, recipe.games_per_shard
         )

@@ -12,7 +12,9 @@ import zstandard
 
 from coachwhip.datagen.samples import Sample
 from coachwhip.errors import FileError
-from coachwhip.files.outputs import replacing
+from coachwhip.files.drafts import replacing
+from coachwhip.files.outputs import claim_name
+from coachwhip.files.receipts import checksum_of
 from coachwhip.native.layout import size_of
 
 SUFFIX = ".cwd"
@@ -58,8 +60,15 @@ def write_shard(path: Path, origin: Origin, samples: bytes) -> None:
     packed = zstandard.compress(samples, 3)
     checksum = zlib.crc32(samples, zlib.crc32(note))
     sizes = (len(samples) // SAMPLE_BYTES, len(note), len(packed))
-    with replacing(path) as stream:
+    with replacing(path, _rename) as stream:
         stream.write(_HEADER.pack(MAGIC, VERSION, *sizes, checksum) + note + packed)
+
+
+def _rename(draft: Path, file: Path) -> None:
+    """A shard is made again to the byte, so any other file of its name is set aside."""
+    if (found := checksum_of(file)) and found != checksum_of(draft):
+        file.replace(claim_name(file.parent, file.name, ".damaged"))
+    draft.replace(file)
 
 
 def _read_start(path: Path, stream: BinaryIO) -> tuple[Shard, bytes]:

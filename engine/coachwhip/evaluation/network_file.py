@@ -8,7 +8,6 @@ from typing import BinaryIO
 from coachwhip.errors import FileError
 from coachwhip.evaluation.network import MAX_LAYERS, PAWN_SCORE, Network
 from coachwhip.evaluation.shape import Shape, Weights
-from coachwhip.files.drafts import replacing
 from coachwhip.native.memory import reserve
 from coachwhip.native.vectors import VECTOR_BYTES
 
@@ -26,7 +25,7 @@ _HEADER_SIZES = {1: 72, 2: 76, VERSION: _HEADER.size}
 _PLAIN_HEADER = _HEADER.pack(0, 0, b"", False, b"", PAWN_SCORE)
 
 
-def save_network(path: Path, weights: Weights) -> None:
+def stored_form(weights: Weights) -> bytes:
     shape = weights.shape
     body = _HEADER.pack(
         shape.width,
@@ -37,8 +36,7 @@ def save_network(path: Path, weights: Weights) -> None:
         weights.even_chance,
     )
     body += b"".join(weights.arrays[part.name] for part in shape.parts)
-    with replacing(path) as stream:
-        stream.write(_SEAL.pack(MAGIC, VERSION, zlib.crc32(body)) + body)
+    return _SEAL.pack(MAGIC, VERSION, zlib.crc32(body)) + body
 
 
 def load_network(path: Path) -> Network:

@@ -10,15 +10,14 @@ command wrote from the same inputs' paths. Every command that writes does this:
 """
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from coachwhip.errors import FileError, SettingError
-from coachwhip.files.drafts import replacing as replacing
-from coachwhip.files.locks import lock as lock
+from coachwhip.files.drafts import replacing
 from coachwhip.files.locks import sole_writer_of
 from coachwhip.files.names import unpacked_name
 from coachwhip.files.receipts import Input, Receipt, checksum_of
@@ -112,19 +111,3 @@ def claim_name(folder: Path, stem: str, ending: str) -> Path:
             return path
         except FileExistsError:
             path = folder / f"{stem}-{next(numbers)}{ending}"
-
-
-def check_output(
-    target: Path, is_ours: Callable[[Path], bool], inputs: Iterable[Path] = (), force: bool = False
-) -> None:
-    check_writable(target)
-    if not target.exists():
-        return
-    if any(is_same_file(target, path) for path in inputs):
-        raise FileError(f"{target} is an input, which is never overwritten: name another output")
-    with suppress(FileError):
-        if force or not target.stat().st_size or is_ours(target):
-            return
-    raise FileError(
-        f"{target} holds what this command would not write again: name another, or add --force"
-    )

@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from coachwhip.errors import FileError
 from coachwhip.evaluation.network import OUTPUT_BUCKETS
 from coachwhip.evaluation.perspectives import PIECE_SQUARES
 from coachwhip.evaluation.shape import Shape
-from coachwhip.files.outputs import replacing
+from coachwhip.files.outputs import Output
 from coachwhip.native.vectors import F32_LANES
 from coachwhip.trainer.chains import BIAS_ROW, FIRST_PIECE_ROW
 from coachwhip.trainer.optimiser import STATE
@@ -20,6 +20,23 @@ from coachwhip.trainer.parameters import Parameters
 
 VERSION = 2
 SUFFIX = ".checkpoint"
+
+
+class TrainingFiles:
+    """A network, and the checkpoint and the plot beside it. The arguments are `Output`'s."""
+
+    def __init__(
+        self,
+        network: Path,
+        command: str,
+        inputs: Sequence[Path] = (),
+        force: bool = False,
+        also_read: Sequence[Path] = (),
+    ) -> None:
+        self.network, self.checkpoint, self.plot = (
+            Output(path, command, inputs, force, also_read)
+            for path in (network, network.with_suffix(SUFFIX), network.with_suffix(".svg"))
+        )
 
 
 def shape_flags(width: int, buckets: int, relations: bool = False, layers: Any = ()) -> str:
@@ -39,10 +56,12 @@ def in_full(flags: str) -> str:
     return flags
 
 
-def save_checkpoint(path: Path, parameters: Parameters, command: str, note: dict[str, Any]) -> None:
+def save_checkpoint(
+    output: Output, parameters: Parameters, command: str, note: dict[str, Any]
+) -> None:
     heading = {"version": VERSION, "command": command, "shape": flags_of(parameters.shape)}
     arrays = {"first": parameters.first, "stacks": parameters.heads}
-    with replacing(path) as stream:
+    with output.writing() as stream:
         np.savez(stream, allow_pickle=False, note=json.dumps(heading | note), **arrays)
 
 

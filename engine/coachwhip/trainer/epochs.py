@@ -9,11 +9,11 @@ import numpy as np
 
 from coachwhip.datagen import shard_sets
 from coachwhip.datagen.network_teacher import even_chance_for
-from coachwhip.errors import FileError, SettingError
-from coachwhip.evaluation.network_file import SUFFIX, save_network
+from coachwhip.errors import FileError
+from coachwhip.evaluation.network_file import stored_form
 from coachwhip.evaluation.shape import Shape
-from coachwhip.trainer import checkpoints, dataset
-from coachwhip.trainer.checkpoints import load_checkpoint, save_checkpoint
+from coachwhip.trainer import dataset
+from coachwhip.trainer.checkpoints import TrainingFiles, load_checkpoint, save_checkpoint
 from coachwhip.trainer.parameters import Parameters, king_buckets
 from coachwhip.trainer.step import Model
 
@@ -47,23 +47,20 @@ class Epoch:
 
 def fit(
     places: list[Path],
-    output: Path,
+    files: TrainingFiles,
     plan: Plan,
     jobs: int,
     on_progress: Callable[[float], None],
     on_epoch: Callable[[list[Epoch]], None],
     warn: shard_sets.Warn,
 ) -> list[Epoch]:
-    """Resumes from the checkpoint beside `output`. Progress is counted in epochs."""
+    """Resumes from the checkpoint. Progress is counted in epochs."""
     warn = functools.cache(warn)  # A damaged shard is met in every epoch, and named once.
-    if output.suffix != SUFFIX:
-        raise SettingError(f"the network's name must end in {SUFFIX}, which {output} does not")
     shards = shard_sets.find_shards(places, warn)
     parameters = Parameters(
         Shape(plan.width, king_buckets(plan.buckets), plan.relations, plan.layers)
     )
-    checkpoint = output.with_suffix(checkpoints.SUFFIX)
-    history, checksums = _resume(checkpoint, parameters, plan, warn)
+    history, checksums = _resume(files.checkpoint.path, parameters, plan, warn)
     model = Model(parameters, jobs, OWN_DECAY, plan.result_share)
     training, held_out = dataset.hold_out(shards, checksums)
     even_chance = max(even_chance_for(shard.origin.limit) for shard in shards)
@@ -74,7 +71,7 @@ def fit(
 
     steps = history[-1].steps if history else 0
     if history:  # A kill may have come between the checkpoint and the network.
-        save_network(output, parameters.quantise(even_chance))
+        files.network.write(stored_form(parameters.quantise(even_chance)))
     for number in range(len(history), plan.epochs):
         random = np.random.default_rng([plan.seed, number])
         done, loss, positions = float(number), 0.0, 0
@@ -93,8 +90,8 @@ def fit(
             "history": [asdict(epoch) for epoch in history],
             "held_out": [shard.checksum for shard in held_out],
         }
-        save_checkpoint(checkpoint, parameters, "fit", note)
-        save_network(output, parameters.quantise(even_chance))
+        save_checkpoint(files.checkpoint, parameters, "fit", note)
+        files.network.write(stored_form(parameters.quantise(even_chance)))
         on_epoch(history)
     return history
 

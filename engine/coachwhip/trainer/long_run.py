@@ -8,7 +8,7 @@ depends on its settings alone: not on its jobs, nor on how often it was killed.
 import itertools
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -17,18 +17,24 @@ import numpy as np
 from coachwhip.datagen import shard_sets
 from coachwhip.datagen.network_teacher import even_chance_for
 from coachwhip.datagen.shard_maker import Labeller, Recipe
-from coachwhip.datagen.shards import Shard, open_shard
+from coachwhip.datagen.shards import Shard, open_shard, read_samples
 from coachwhip.errors import FileError, SettingError
-from coachwhip.evaluation.network_file import read_weights, save_network
+from coachwhip.evaluation.network_file import read_weights, stored_form
 from coachwhip.evaluation.shape import Shape
-from coachwhip.files.outputs import lock
+from coachwhip.files.locks import lock
 from coachwhip.trainer import dataset
-from coachwhip.trainer.checkpoints import flags_of, in_full, load_checkpoint, save_checkpoint
+from coachwhip.trainer.checkpoints import (
+    TrainingFiles,
+    flags_of,
+    in_full,
+    load_checkpoint,
+    save_checkpoint,
+)
 from coachwhip.trainer.parameters import Parameters
 from coachwhip.trainer.step import Model
 from coachwhip.trainer.window import Window
 
-NETWORK, CHECKPOINT, LOCK = "network.cwn", "network.checkpoint", "lock"
+NETWORK, LOCK = "network.cwn", "lock"
 # The run makes and deletes the shards in the first folder, and only reads those in the second.
 OWN_SHARDS, GIVEN_SHARDS = "made", "given"
 HELD_OUT, MAX_HELD_OUT = "held-out.cwd", 1 << 18
@@ -81,12 +87,15 @@ class Standing:
 
 class LongRun:
     def __init__(
-        self, folder: Path, course: Course, recipe: Recipe, jobs: int, warn: shard_sets.Warn
+        self, files: TrainingFiles, course: Course, recipe: Recipe, jobs: int, warn: shard_sets.Warn
     ) -> None:
-        self._folder, self._course, self._recipe = folder, course, recipe
+        self._files, self._folder = files, files.network.path.parent
+        self._course, self._recipe = course, recipe
         self._jobs, self._warn = jobs, warn
         self._parameters, self._window = Parameters(course.shape), Window()
         self.standing = Standing()
+        self._used: set[str] = set()
+        """The shards that it has learnt from and that are still on disk. It deletes no others."""
 
     def run(
         self, on_samples: Callable[[int], None], on_save: Callable[[list[Report]], None]
@@ -109,9 +118,10 @@ class LongRun:
                 self._save_network()
 
     def _resume(self) -> None:
-        if (self._folder / CHECKPOINT).exists():
-            note = load_checkpoint(self._folder / CHECKPOINT, self._parameters, "run")["standing"]
+        if (checkpoint := self._files.checkpoint.path).exists():
+            note = load_checkpoint(checkpoint, self._parameters, "run")["standing"]
             self.standing = Standing(**note | {"history": [Report(**r) for r in note["history"]]})
+            self._used.update(self.standing.window)
             for name in self.standing.window:
                 self._window.add(name, self._quiet_samples(name))
         elif start := self._course.start:
@@ -146,6 +156,7 @@ class LongRun:
             is_new = len(store) < min(room, course.stored_shards)
             name = next(new_shards) if is_new else store.pop(random.integers(len(store)))
             self._window.add(name, samples := self._quiet_samples(name))
+            self._used.add(name)
             standing.rounds += 1
             if is_new:
                 store += [name] * (course.uses - 1)
@@ -197,15 +208,17 @@ class LongRun:
 
     def _save_network(self) -> None:
         weights = self._parameters.quantise(even_chance_for(self._recipe.limit))
-        save_network(self._folder / NETWORK, weights)
+        self._files.network.write(stored_form(weights))
 
     def _save(self, report: Report) -> None:
         self.standing.history.append(report)
         self.standing.window = list(self._window.names)
         note = {"standing": asdict(self.standing)}
-        save_checkpoint(self._folder / CHECKPOINT, self._parameters, "run", note)
+        save_checkpoint(self._files.checkpoint, self._parameters, "run", note)
         self._save_network()
-        needed = {self._folder / name for name in self.standing.store + self.standing.window}
-        for shard in shard_sets.find_shards([self._folder / OWN_SHARDS], self._warn):
-            if shard.origin.number < self.standing.next_shard and shard.path not in needed:
-                shard.path.unlink()
+        for name in self._used - {*self.standing.store, *self.standing.window}:
+            self._used.remove(name)
+            if name.startswith(f"{OWN_SHARDS}/"):
+                with suppress(FileError):  # It is no longer as it was made.
+                    read_samples(self._folder / name)
+                    (self._folder / name).unlink()
