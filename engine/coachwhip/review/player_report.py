@@ -63,7 +63,7 @@ class PlayerReport:
     def add(self, summary: Summary, number: int) -> None:
         for side in summary.sides_of(self.name):
             moves = summary.moves_of(side)
-            family = summary.opening.family if summary.opening else "No named opening"
+            family = opening_name(summary)
             for tally in (self._overall, self._colours[side], self._openings[family, side]):
                 tally.add(summary, side, moves)
             phases = {index: phase_of(summary.moves[index].choice.board) for index in moves}
@@ -125,6 +125,11 @@ class PlayerReport:
         habit.count += 1
         habit.examples = _costliest([*habit.examples, moment], EXAMPLES_OF_A_HABIT)
         self._costliest = _costliest([*self._costliest, moment], COSTLIEST_MOMENTS)
+
+
+def opening_name(summary: Summary) -> str:
+    """The one that a report counts the game under."""
+    return summary.opening.family if summary.opening else "No named opening"
 
 
 def _costliest(moments: list[Record], count: int) -> list[Record]:

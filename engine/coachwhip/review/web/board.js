@@ -1,81 +1,177 @@
-// A position is 64 letters from a1 to h8, with "." for an empty square. The page knows no rules:
-// every move that it shows or accepts was written into it.
+// Draws a position, and slides the pieces from the one before. move_input.js makes it playable.
 
-const SQUARE = 45;
-const FILES = "abcdefgh";
-const MEN = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
+import { fill, html, svg } from "./elements.js";
+import { EMPTY, fileOf, letterFor, ownerOf, pieceName, rankOf, squareName } from "./moves.js";
+import { otherSide } from "./words.js";
 
-const squareNamed = (name) => FILES.indexOf(name[0]) + 8 * (name[1] - 1);
-const isWhiteMan = (letter) => letter !== "." && letter < "a";
+export const SQUARE = 45; // In the units of the pieces' drawings.
+const ALL_SQUARES = [...Array(64).keys()];
+const BADGE_RADIUS = 9;
 
-function menOf(fen) {
-  const ranks = fen.split(" ")[0].replace(/\d/g, (count) => ".".repeat(count)).split("/");
-  return ranks.reverse().join("");
-}
+export const drawingOf = (letter) => `#${ownerOf(letter)}-${pieceName(letter)}`;
 
-// From "e7e8q e8=Q". In castling `to` is the rook's square, and `landing` the king's.
-function readMove(text) {
-  const [uci, san] = text.split(" ");
-  if (uci === "0000") return { uci, san, isNull: true };
-  const [from, to] = [squareNamed(uci), squareNamed(uci.slice(2))];
-  const isCastling = san.startsWith("O-O");
-  const landing = isCastling ? (from & 56) + (to > from ? 6 : 2) : to;
-  return { uci, san, from, to, landing, isCastling, promotion: uci[4] };
-}
+export class Board {
+  side = "white"; // The one at the bottom.
+  pieces = EMPTY.repeat(64);
+  #figures = new Map(); // The element of the piece on each square.
+  #layers = {};
+  #shown = {};
 
-function menAfter(before, { isNull, from, to, landing, isCastling, promotion }) {
-  if (isNull) return before;
-  const men = [...before];
-  men[from] = men[to] = ".";
-  if (isCastling) men[landing + (to > from ? -1 : 1)] = before[to];
-  const isEnPassant = /p/i.test(before[from]) && from % 8 !== to % 8 && before[to] === ".";
-  if (isEnPassant) men[(from & 56) + (to % 8)] = ".";
-  const promoted = isWhiteMan(before[from]) ? promotion?.toUpperCase() : promotion;
-  men[landing] = promoted ?? before[from];
-  return men.join("");
-}
+  constructor() {
+    const names = ["squares", "lastMove", "selection", "figures", "arrows", "badge", "hand"];
+    for (const name of names) this.#layers[name] = svg("g");
+    const viewBox = `0 0 ${8 * SQUARE} ${8 * SQUARE}`;
+    this.picture = svg("svg", { viewBox, role: "img" }, Object.values(this.#layers));
+    this.element = html("div", { id: "board" }, this.picture);
+    this.#drawSquares();
+  }
 
-function cornerOf(square) {
-  const seen = view.side === "black" ? 63 - square : square;
-  return { x: (seen % 8) * SQUARE, y: (7 - (seen >> 3)) * SQUARE };
-}
+  // `move` led here. `badge` is a `kind` and a `symbol`, for the square that it reached.
+  show({ pieces, move, badge, arrows = [] }) {
+    this.#shown = { pieces, move, badge };
+    this.#movePieces(pieces);
+    const hasMoved = move && !move.isNull;
+    const trail = hasMoved ? [move.from, move.landing] : [];
+    fill(this.#layers.lastMove, trail.map((square) => this.#tint(square, "moved")), this.#check(move));
+    fill(this.#layers.badge, hasMoved && badge && this.#badge(move.landing, badge));
+    this.showArrows(arrows);
+    this.picture.setAttribute("aria-label", move ? `Board after ${move.san}` : "Board");
+  }
 
-function squareUnder(event) {
-  const box = byId("board").getBoundingClientRect();
-  const file = Math.floor((8 * (event.clientX - box.left)) / box.width);
-  const rank = 7 - Math.floor((8 * (event.clientY - box.top)) / box.height);
-  return view.side === "black" ? 63 - (8 * rank + file) : 8 * rank + file;
-}
+  // Each is a `move` and a `kind`, which is its class.
+  showArrows(arrows) {
+    this.#shown.arrows = arrows;
+    const drawable = arrows.filter(({ move }) => move && !move.isNull);
+    fill(this.#layers.arrows, drawable.map((arrow) => this.#arrow(arrow)).reverse());
+  }
 
-function arrow(move, kind) {
-  const target = move.landing === move.from ? move.to : move.landing;
-  const [from, to] = [cornerOf(move.from), cornerOf(target)];
-  const length = Math.hypot(to.x - from.x, to.y - from.y);
-  const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
-  return svg("path", {
-    class: `arrow ${kind}`,
-    "data-move": move.uci,
-    d: `M10,-4H${length - 18}V-12L${length},0L${length - 18},12V4H10Z`,
-    transform: `translate(${from.x + SQUARE / 2},${from.y + SQUARE / 2}) rotate(${angle})`,
-  });
-}
+  showSelection({ chosen = [], targets = [], kind = "chosen" }) {
+    const tints = chosen.map((square) => this.#tint(square, kind));
+    fill(this.#layers.selection, tints, targets.map((square) => this.#target(square)));
+  }
 
-// `better` and `threat` are moves that can be played in this position.
-function drawBoard({ men, move, better, threat, chosen = [] }) {
-  const shapes = [...men].flatMap((letter, square) => {
-    const [file, rank, { x, y }] = [square % 8, square >> 3, cornerOf(square)];
-    const box = { x, y, width: SQUARE, height: SQUARE };
-    const man = `#${isWhiteMan(letter) ? "white" : "black"}-${MEN[letter.toLowerCase()]}`;
-    const name = FILES[file] + (rank + 1);
-    return [
-      svg("rect", { ...box, class: (file + rank) % 2 ? "light" : "dark", "data-square": name }),
-      [move?.from, move?.landing].includes(square) && svg("rect", { ...box, class: "moved" }),
-      chosen.includes(square) && svg("rect", { ...box, class: "chosen" }),
-      letter !== "." && svg("use", { href: man, x, y, "data-on": name }),
-      x === 0 && svg("text", { x: 1, y, dy: ".9em" }, rank + 1),
-      y === 7 * SQUARE && svg("text", { x: x + 44, y: y + 42, "text-anchor": "end" }, FILES[file]),
-    ];
-  });
-  fill("board", [...shapes, better && arrow(better, "better"), threat && arrow(threat, "threat")]);
-  byId("board").setAttribute("aria-label", move ? `Board after ${move.san}` : "Board");
+  turnTo(side) {
+    if (side === this.side) return;
+    this.side = side;
+    this.#drawSquares();
+    this.#movePieces(EMPTY.repeat(64));
+    this.showSelection({});
+    if (this.#shown.pieces) this.show(this.#shown);
+  }
+
+  cornerOf(square) {
+    const seen = this.side === "black" ? 63 - square : square;
+    return { x: fileOf(seen) * SQUARE, y: (7 - rankOf(seen)) * SQUARE };
+  }
+
+  // Null if the pointer is off the board.
+  squareUnder(event) {
+    const { x, y } = this.#pointOf(event);
+    const [file, rank] = [Math.floor(x / SQUARE), 7 - Math.floor(y / SQUARE)];
+    if ([file, rank].some((line) => line < 0 || line > 7)) return null;
+    return this.side === "black" ? 63 - (8 * rank + file) : 8 * rank + file;
+  }
+
+  // The piece on that square follows the pointer, until `release`.
+  carry(square, event) {
+    const { x, y } = this.#pointOf(event);
+    const corner = { x: x - SQUARE / 2, y: y - SQUARE / 2 };
+    this.#figures.get(square)?.classList.add("lifted");
+    fill(this.#layers.hand, svg("use", { href: drawingOf(this.pieces[square]), ...corner }));
+  }
+
+  release() {
+    for (const figure of this.#figures.values()) figure.classList.remove("lifted");
+    fill(this.#layers.hand);
+  }
+
+  #pointOf(event) {
+    const box = this.picture.getBoundingClientRect();
+    const scale = (8 * SQUARE) / box.width;
+    return { x: (event.clientX - box.left) * scale, y: (event.clientY - box.top) * scale };
+  }
+
+  #centreOf(square) {
+    const { x, y } = this.cornerOf(square);
+    return { cx: x + SQUARE / 2, cy: y + SQUARE / 2 };
+  }
+
+  #drawSquares() {
+    const shapes = ALL_SQUARES.map((square) => {
+      const { x, y } = this.cornerOf(square);
+      const name = squareName(square);
+      const shade = (fileOf(square) + rankOf(square)) % 2 ? "light" : "dark";
+      const label = (text, place) => svg("text", { class: `on-${shade}`, ...place }, text);
+      const fileCorner = { x: x + SQUARE - 1.5, y: y + SQUARE - 2, "text-anchor": "end" };
+      return [
+        svg("rect", { x, y, width: SQUARE, height: SQUARE, class: shade, "data-square": name }),
+        x === 0 && label(name[1], { x: 1.5, y, dy: "1.05em" }),
+        y === 7 * SQUARE && label(name[0], fileCorner),
+      ];
+    });
+    fill(this.#layers.squares, shapes);
+  }
+
+  // A piece that has left one square and appeared on another keeps its element, and so it slides.
+  #movePieces(pieces) {
+    const changed = ALL_SQUARES.filter((square) => pieces[square] !== this.pieces[square]);
+    const spare = [];
+    for (const square of changed.filter((each) => this.#figures.has(each))) {
+      spare.push({ letter: this.pieces[square], figure: this.#figures.get(square) });
+      this.#figures.delete(square);
+    }
+    for (const square of changed.filter((each) => pieces[each] !== EMPTY)) {
+      // One that was dragged is already there.
+      const slides = ({ letter, figure }) => letter === pieces[square] && !figure.matches(".lifted");
+      const index = spare.findIndex(slides);
+      const figure = index < 0 ? this.#newFigure(pieces[square]) : spare.splice(index, 1)[0].figure;
+      const { x, y } = this.cornerOf(square);
+      figure.style.transform = `translate(${x}px, ${y}px)`;
+      figure.dataset.on = squareName(square);
+      this.#figures.set(square, figure);
+    }
+    for (const { figure } of spare) figure.remove();
+    this.pieces = pieces;
+  }
+
+  #newFigure(letter) {
+    return this.#layers.figures.appendChild(svg("use", { class: "figure", href: drawingOf(letter) }));
+  }
+
+  #tint(square, kind) {
+    return svg("rect", { ...this.cornerOf(square), width: SQUARE, height: SQUARE, class: kind });
+  }
+
+  #target(square) {
+    const isCapture = this.pieces[square] !== EMPTY;
+    const look = isCapture ? { class: "target ring", r: 20 } : { class: "target", r: 6.5 };
+    return svg("circle", { ...this.#centreOf(square), ...look });
+  }
+
+  #check(move) {
+    if (!move?.isCheck) return null;
+    const king = letterFor(otherSide(ownerOf(this.pieces[move.landing])), "k");
+    return svg("circle", { ...this.#centreOf(this.pieces.indexOf(king)), r: 20, class: "check" });
+  }
+
+  #badge(square, { kind, symbol }) {
+    const corner = this.cornerOf(square);
+    const x = Math.min(corner.x + SQUARE - 4, 8 * SQUARE - BADGE_RADIUS - 1);
+    const y = Math.max(corner.y + 4, BADGE_RADIUS + 1);
+    const disc = svg("circle", { cx: x, cy: y, r: BADGE_RADIUS });
+    return svg("g", { class: `badge ${kind}` }, disc, svg("text", { x, y, dy: ".36em" }, symbol));
+  }
+
+  #arrow({ move, kind }) {
+    const from = this.#centreOf(move.from);
+    const to = this.#centreOf(move.landing === move.from ? move.to : move.landing);
+    const tip = Math.hypot(to.cx - from.cx, to.cy - from.cy) - 4;
+    const degrees = (Math.atan2(to.cy - from.cy, to.cx - from.cx) * 180) / Math.PI;
+    return svg("path", {
+      class: `arrow ${kind}`,
+      "data-move": move.uci,
+      d: `M12,-3.8H${tip - 16}V-11L${tip},0L${tip - 16},11V3.8H12Z`,
+      transform: `translate(${from.cx},${from.cy}) rotate(${degrees})`,
+    });
+  }
 }

@@ -1,56 +1,120 @@
-// The pages that have no board: a player's report, and a game that could not be read.
+// One player's report. `games` are the headings of the games in it, each with the player's `sides`.
+// `addressOf(game's number, ply, side)` is where a link to a position goes.
 
-function tallyTable(title, rows, hasResults = true) {
-  const cells = ([name, tally]) => [
-    name,
-    hasResults ? `+${tally.wins} =${tally.draws} −${tally.losses}` : tally.moves,
-    percent(tally.accuracy),
-    tally.inaccuracies,
-    tally.mistakes,
-    tally.blunders,
-  ];
-  return [
-    html("h2", {}, title),
-    html(
-      "table",
-      {},
-      row("th", ["", hasResults ? "Results" : "Moves", "Accuracy", ...slipHeadings()]),
-      ...rows.filter(([, tally]) => tally.games).map((each) => row("td", cells(each))),
-    ),
-  ];
-}
+import { faint, html, meter, section, tableRow } from "./elements.js";
+import { sortableTable } from "./sortable_table.js";
+import { sideMark } from "./summary.js";
+import { slipLegend } from "./verdicts.js";
+import { SLIP_SYMBOLS, capitalised, counted, nameOf, otherSide, percent, resultText } from "./words.js";
 
-function momentLink({ game, move, link }) {
-  return html("a", { href: link }, `game ${game}, ${move}`);
-}
+const scoreOf = ({ wins, draws, losses }) => (100 * (wins + draws / 2)) / (wins + draws + losses || 1);
+const resultsOf = ({ wins, draws, losses }) => `+${wins} =${draws} −${losses}`;
+const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
-function reportOf(report) {
+export function reportOf(report, games, addressOf) {
   const named = (tallies) => Object.entries(tallies).map(([name, tally]) => [capitalised(name), tally]);
-  const habit = ({ name, count, examples }) => {
-    const links = examples.flatMap((moment, index) => [index ? "; " : "", momentLink(moment)]);
-    return html("li", {}, html("strong", {}, capitalised(name)), `, ${counted(count, "time")}: `, ...links);
-  };
-  const moment = (each) => {
-    const cost = ` against ${each.opponent}, ${Math.round(each.chances_lost)} points of chances lost`;
-    return html("li", {}, momentLink(each), html("span", { class: "faint" }, cost), html("div", {}, each.reason));
-  };
-  const openings = report.openings.map((each) => [`${each.name}, as ${capitalised(each.side)}`, each]);
+  const lessons = report.costliest.map((moment) => momentItem(moment, addressOf));
+  const phases = [...named(report.phases), ["Short of time", report.time_trouble]];
   return [
     html("h1", {}, `${report.name}: ${counted(report.overall.games, "game")}`),
-    ...tallyTable("By colour", [...named(report.colours), ["Both", report.overall]]),
-    ...tallyTable("By phase", [...named(report.phases), ["Short of time", report.time_trouble]], false),
-    html("h2", {}, "Kinds of mistake"),
-    html("ul", { id: "habits" }, ...report.habits.map(habit)),
-    html("h2", {}, "Costliest moments"),
-    html("ol", { id: "costliest" }, ...report.costliest.map(moment)),
-    ...tallyTable("By opening", openings),
+    headlines(report.overall),
+    html(
+      "div",
+      { class: "pair" },
+      section("By colour", {}, tallyTable(named(report.colours), "Results", resultsOf), slipLegend()),
+      section("By phase", {}, tallyTable(phases, "Moves", (tally) => tally.moves), slipLegend()),
+    ),
+    section("Kinds of mistake", {}, kindsOfMistake(games, addressOf)),
+    section("Openings", {}, openings(report.openings, games, addressOf)),
+    lessons.length > 0 && section("Most worth learning", {}, html("ol", { id: "costliest" }, lessons)),
   ];
 }
 
-function faultOf({ number, fault, text }) {
+function headlines(overall) {
+  const figure = (value, name) => html("div", { class: "card" }, html("strong", {}, value), faint(name));
+  return html(
+    "div",
+    { class: "figures" },
+    figure(resultsOf(overall), "wins, draws, losses"),
+    figure(percent(overall.accuracy), "accuracy"),
+    figure((overall.blunders / (overall.games || 1)).toFixed(1), "blunders a game"),
+  );
+}
+
+function tallyTable(rows, title, valueOf) {
+  const marks = Object.entries(SLIP_SYMBOLS).map(([slip, symbol]) => html("b", { class: slip }, symbol));
+  const row = ([name, tally]) => {
+    const slips = [tally.inaccuracies, tally.mistakes, tally.blunders];
+    return tableRow("td", [name, valueOf(tally), percent(tally.accuracy), ...slips]);
+  };
+  const played = rows.filter(([, tally]) => tally.games);
+  return html("table", {}, tableRow("th", ["", title, "Accuracy", ...marks]), played.map(row));
+}
+
+function momentItem({ game, ply, side, move, opponent, chances_lost: loss, reason }, addressOf) {
+  const link = html("a", { href: addressOf(game, ply, side) }, `${move} against ${opponent}`);
+  const cost = faint(` game ${game}, ${Math.round(loss)} points of chances lost`);
+  return html("li", {}, link, cost, html("div", {}, reason));
+}
+
+function kindsOfMistake(games, addressOf) {
+  const moments = games.flatMap((game) => {
+    const own = game.mistakes.filter(({ side }) => game.sides.includes(side));
+    return own.map((each) => ({ ...each, game: game.number, opponent: nameOf(game.tags, otherSide(each.side)) }));
+  });
+  if (!moments.length) return html("p", {}, "There were no mistakes or blunders.");
+  moments.sort((a, b) => b.chances_lost - a.chances_lost);
+  const kinds = [...Map.groupBy(moments, (moment) => moment.habit)].map(([name, own]) => ({
+    name: capitalised(name),
+    moments: own,
+    loss: sum(own.map((moment) => moment.chances_lost)),
+  }));
+  const worst = Math.max(...kinds.map((kind) => kind.loss));
+  const lossCell = ({ loss }) => [meter({ lost: loss / worst }), html("span", { class: "figure" }, Math.round(loss))];
+  return sortableTable({
+    id: "habits",
+    rows: kinds,
+    columns: [
+      { title: "Kind", value: (kind) => kind.name },
+      { title: "Times", value: (kind) => kind.moments.length },
+      { title: "Chances lost", value: (kind) => kind.loss, cell: lossCell },
+    ],
+    sortedBy: 2,
+    detailsOf: (kind) => html("ol", {}, kind.moments.map((moment) => momentItem(moment, addressOf))),
+  });
+}
+
+function openings(tallies, games, addressOf) {
+  const gameItem = (game, side) => {
+    const text = `Game ${game.number}, against ${nameOf(game.tags, otherSide(side))}`;
+    const facts = faint(` ${resultText(game.result)} · accuracy ${percent(game.accuracy[side])}`);
+    return html("li", {}, html("a", { href: addressOf(game.number, 0, side) }, text), facts);
+  };
+  const gamesOf = ({ name, side }) => {
+    const own = games.filter((game) => game.opening === name && game.sides.includes(side));
+    return html("ul", {}, own.map((game) => gameItem(game, side)));
+  };
+  const resultsCell = (tally) => {
+    const [won, drawn, lost] = [tally.wins, tally.draws, tally.losses].map((count) => count / tally.games);
+    return [meter({ won, drawn, lost }), html("span", { class: "figure wide" }, resultsOf(tally))];
+  };
+  // Counted in games, so that one lost game does not outrank an opening that keeps losing.
+  const balance = (tally) => tally.wins - tally.losses;
+  const [worst] = tallies.toSorted((a, b) => balance(a) - balance(b));
+  const warning = worst && balance(worst) < 0 && [
+    html("strong", { class: "blunder" }, "Worst: "),
+    `${worst.name}, as ${capitalised(worst.side)}, with ${percent(scoreOf(worst))} from ${counted(worst.games, "game")}.`,
+  ];
+  const accuracy = (tally) => percent(tally.accuracy);
+  const columns = [
+    { title: "Opening", value: (tally) => tally.name, cell: ({ name, side }) => [sideMark(side), name, faint(` as ${capitalised(side)}`)] },
+    { title: "Games", value: (tally) => tally.games, isMinor: true },
+    { title: "Results", value: balance, cell: resultsCell, isLeastWorst: true },
+    { title: "Accuracy", value: (tally) => tally.accuracy, cell: accuracy, isLeastWorst: true },
+    { title: "Blunders", value: (tally) => tally.blunders, isMinor: true },
+  ];
   return [
-    html("h1", {}, `Game ${number} could not be read`),
-    html("p", { class: "blunder" }, `${capitalised(fault)}.`),
-    html("pre", {}, text),
+    warning && html("p", { id: "worst" }, warning),
+    sortableTable({ id: "openings", rows: tallies, columns, sortedBy: 2, detailsOf: gamesOf }),
   ];
 }

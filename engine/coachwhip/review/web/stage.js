@@ -1,0 +1,40 @@
+// The layout of every screen that has a board, and the buttons that step through a game.
+
+import { button, html, icon } from "./elements.js";
+
+const STEPS = [
+  ["first", "Start (Home)"],
+  ["previous", "Previous move (Left)"],
+  ["next", "Next move (Right)"],
+  ["last", "End (End)"],
+  ["flip", "Turn the board (F)"],
+];
+const STEP_KEYS = { home: "first", arrowleft: "previous", arrowright: "next", end: "last", f: "flip" };
+
+// `table` holds the board, and `lead` what is said of the position. `steps` has a function for each
+// of STEPS. A narrow screen shows either those and the `moveList`, or the `extra`.
+export function stageOf({ table, lead, moveList, footer, extra, extraName, steps }) {
+  const switchPanel = () => {
+    switcher.setAttribute("aria-pressed", stage.classList.toggle("shows-extra"));
+    moveList.reveal();
+  };
+  const iconButton = (name, label, action) =>
+    button(action, { id: name, title: label, "aria-label": label }, icon(name));
+  const switcher = iconButton("panel", extraName, switchPanel);
+  switcher.setAttribute("aria-pressed", false);
+  const stepButtons = STEPS.map(([name, label]) => iconButton(name, label, steps[name]));
+  const stage = html(
+    "main",
+    { class: "stage" },
+    html("section", { class: "table" }, table),
+    html("section", { class: "lead card" }, lead),
+    html("section", { class: "scoresheet card" }, moveList.element, footer),
+    html("nav", { class: "steps", "aria-label": "Steps" }, stepButtons, switcher),
+    html("section", { class: "extra", "aria-label": extraName }, extra),
+  );
+  return stage;
+}
+
+export function keysFor(steps) {
+  return Object.fromEntries(Object.entries(STEP_KEYS).map(([key, name]) => [key, steps[name]]));
+}
