@@ -10,7 +10,6 @@ from coachwhip.cli.search_arguments import files_in_options, limits_from, settin
 from coachwhip.cores import usable_cores
 from coachwhip.driver.limits import Limits
 from coachwhip.errors import SettingError
-from coachwhip.files.sources import is_pipe
 from coachwhip.settings import RANGES
 from coachwhip.sheets.row_scores import ScoredRow
 from coachwhip.sheets.run import TableRequest, run_table
@@ -50,8 +49,6 @@ class RowListener(TerminalListener[ScoredRow]):
 
 
 def score_table(source: Path, options: argparse.Namespace) -> None:
-    if is_pipe(source) and not options.output:
-        raise SettingError("name the file to write with --output")
     threads = options.jobs or min(usable_cores(), RANGES["threads"][1])
     request = TableRequest(
         source,

@@ -4,6 +4,7 @@ A journal is JSON, a value to a line: a heading, with the format's version and t
 and then the records. A line that a kill cut short is passed over.
 """
 
+import glob
 import json
 import os
 import sys
@@ -29,7 +30,11 @@ class Journal:
         self, path: Path, heading: object, upgrade: Callable[[Any], object] = lambda found: found
     ) -> None:
         wanted = json.dumps(heading, sort_keys=True)
-        self.path = path.with_name(f"{path.name}.{zlib.crc32(wanted.encode()):08x}")
+        beside = path.parent.glob(glob.escape(path.name) + "." + "[0-9a-f]" * 8)
+        self.path = next(
+            (each for each in beside if upgrade(_heading_of(each)) == json.loads(wanted)),
+            path.with_name(f"{path.name}.{zlib.crc32(wanted.encode()):08x}"),
+        )
         self.other_work: Path | None = None
         """The journal of an unfinished run with another heading, if there is one."""
         self._files = ExitStack()
@@ -114,6 +119,11 @@ class Journal:
             with suppress(ValueError):
                 yield place, json.loads(line)
             place += len(line)
+
+
+def _heading_of(path: Path) -> Any:
+    with suppress(OSError, ValueError), path.open("rb") as stream:
+        return json.loads(stream.readline())
 
 
 def _line_of(value: object) -> bytes:

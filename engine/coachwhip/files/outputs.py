@@ -19,10 +19,8 @@ from typing import BinaryIO
 from coachwhip.errors import FileError, SettingError
 from coachwhip.files.drafts import replacing
 from coachwhip.files.locks import sole_writer_of
-from coachwhip.files.names import unpacked_name
 from coachwhip.files.receipts import Input, Receipt, checksum_of
-
-HEAD_BYTES = 4096
+from coachwhip.files.sources import unpacked_name
 
 
 class Output:
@@ -95,11 +93,6 @@ def check_writable(path: Path) -> None:
 
 def is_same_file(one: Path, other: Path) -> bool:
     return one.exists() and other.exists() and one.samefile(other)
-
-
-def head_of(path: Path) -> bytes:
-    with path.open("rb") as stream:
-        return stream.read(HEAD_BYTES)
 
 
 def claim_name(folder: Path, stem: str, ending: str) -> Path:

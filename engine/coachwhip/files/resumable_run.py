@@ -7,10 +7,9 @@ edited between two runs: only what is new is worked on, and no finished work is 
 from abc import ABC, abstractmethod
 from array import array
 from collections import deque
-from collections.abc import Generator, Hashable, Iterator
+from collections.abc import Generator, Hashable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Any, Generic, TypeVar
 
 from coachwhip.files.journal import Journal
@@ -67,125 +66,103 @@ class Job(ABC, Generic[Task]):
     def share_of(self, task: Task) -> float: ...
 
     @abstractmethod
-    def publish(self, finished: "Finished[Task]") -> None:
-        """Writes the outputs."""
+    def publish(self, finished: Iterable[Task]) -> None:
+        """Writes the outputs. Each pass over `finished` reads them from the disk."""
 
 
-@dataclass(frozen=True)
-class Finished(Generic[Task]):
-    """Each pass reads them from the journal, so that they are never all in memory."""
-
-    job: Job[Task]
-    journal: Journal
-    places: "array[int]"
-
-    def __iter__(self) -> Iterator[Task]:
-        return (self.job.task_of(self.journal.record_at(place)) for place in self.places)
-
-
-def run_job(
-    job: Job[Task], journal: Journal, output: Output | None, listener: Listener[Task]
-) -> bool:
-    """False if it was stopped, by Ctrl-C or by the job. What was finished is then published."""
-    if journal.other_work:
-        kept = f"its work is kept in {journal.other_work}"
-        listener.warn(f"an unfinished run had other inputs or settings; {kept}")
-    run = _Run(job, journal, listener)
-    try:
-        run.work()
-    except (KeyboardInterrupt, StoppedError):
-        # Half a run never replaces the output of a whole one.
-        if run.has_results and (not output or output.checksum in run.partial_outputs):
-            job.publish(run.finished)
-            journal.append({"partial_output": output and output.checksum})
-        return False
-    except Exception:
-        if run.is_journal_empty:
-            journal.delete()
-        raise
-    job.publish(run.finished)
-    if unused := run.unused_places():  # The input may yet be put back as it was.
-        journal.keep_only(unused)
-    else:
-        journal.delete()
-    return True
-
-
-class _Run(Generic[Task]):
+class Run(Generic[Task]):
     def __init__(self, job: Job[Task], journal: Journal, listener: Listener[Task]) -> None:
         self._job, self._journal, self._listener = job, journal, listener
-        self.finished = Finished(job, journal, array("q"))
-        self.has_results = False
-        self.partial_outputs: set[str | None] = {None}
-        """Their checksums."""
+        # A place is where a record starts in the journal.
+        self._finished = array("q")
         self._earlier: dict[Hashable, int] = {}
-        """The places in the journal of earlier runs' results, by key."""
         self._used: set[int] = set()
         self._waiting: deque[int | None] = deque()
         """None for each task under way, and the place of each that is ready but comes later."""
+        self._has_new_results = False
+        self._partial_outputs: set[str | None] = {None}
+        """Their checksums."""
         for place, record in journal.entries():
             match record:
                 case {"partial_output": checksum}:
-                    self.partial_outputs.add(checksum)
+                    self._partial_outputs.add(checksum)
                 case {"output_bytes": _}:  # Release 1.0.0 knew a partial output by size and time.
                     pass
                 case _ if (key := job.key_of(job.task_of(record))) is not None:
                     self._earlier[key] = place
 
-    def work(self) -> None:
+    def __iter__(self) -> Iterator[Task]:
+        return map(self._task_at, self._finished)
+
+    def complete(self, output: Output | None) -> bool:
+        """False if it was stopped, by Ctrl-C or by the job. What was finished is then published."""
         job, journal = self._job, self._journal
-        with closing(job.work(self._new_tasks())) as results:
+        if journal.other_work:
+            kept = f"its work is kept in {journal.other_work}"
+            self._listener.warn(f"an unfinished run had other inputs or settings; {kept}")
+        try:
+            self._work()
+        except (KeyboardInterrupt, StoppedError):
+            # Half a run never replaces the output of a whole one.
+            may_replace = not output or output.checksum in self._partial_outputs
+            if may_replace and (self._has_new_results or self._used):
+                job.publish(self)
+                journal.append({"partial_output": output and output.checksum})
+            return False
+        except Exception:
+            if not (self._has_new_results or self._earlier):
+                journal.delete()
+            raise
+        job.publish(self)
+        if unused := set(self._earlier.values()) - self._used:
+            journal.keep_only(sorted(unused))  # The input may yet be put back as it was.
+        else:
+            journal.delete()
+        return True
+
+    def _work(self) -> None:
+        with closing(self._job.work(self._new_tasks())) as results:
             for task in results:
                 self._waiting.popleft()
-                self._finish(task, journal.append(job.record_of(task)), is_new=True)
+                self._has_new_results = True
+                self._finish(task, self._journal.append(self._job.record_of(task)), is_new=True)
                 while self._waiting and (place := self._waiting[0]) is not None:
                     self._waiting.popleft()
-                    self._finish(job.task_of(journal.record_at(place)), place, is_new=False)
-
-    @property
-    def is_journal_empty(self) -> bool:
-        return not (self.has_results or self._earlier)
-
-    def unused_places(self) -> list[int]:
-        return sorted(set(self._earlier.values()) - self._used)
+                    self._finish(self._task_at(place), place)
 
     def _new_tasks(self) -> Iterator[Task]:
         """The others are finished on the way."""
-        tasks: Iterator[tuple[int, Task]] = enumerate(self._job.tasks(), 1)
-        last_known = None
-        for count, task in tasks:
+        tasks, last_known = self._job.tasks(), ""
+        for count, task in enumerate(tasks, 1):
             if not self._is_ready(task):
-                tasks = chain([(count, task)], tasks)
+                tasks = chain([task], filterfalse(self._is_ready, tasks))
                 break
-            if self._used:
-                last_known = self._job.name_of(task, count) or last_known
-        if last_known:
+            last_known = self._job.name_of(task, count) or last_known
+        if self._used:
             self._listener.warn(f"resuming after {last_known}")
-        for _, task in tasks:
-            if not self._is_ready(task):
-                self._waiting.append(None)
-                yield task
+        for task in tasks:
+            self._waiting.append(None)
+            yield task
 
     def _is_ready(self, task: Task) -> bool:
         """Finishes it if it needs no work, or if an earlier run did that."""
-        job, journal, key = self._job, self._journal, self._job.key_of(task)
-        if key is None:
-            place = journal.append(job.record_of(task))
-        elif key in self._earlier:
-            self._used.add(place := self._earlier[key])
-            earlier = job.task_of(journal.record_at(place))
-            task = job.with_result_of(task, earlier)
-            if job.record_of(task) != job.record_of(earlier):
-                place = journal.append(job.record_of(task))
-        else:
-            return False
+        job, key, place = self._job, self._job.key_of(task), None
+        if key is not None:
+            if (place := self._earlier.get(key)) is None:
+                return False
+            self._used.add(place)
+            task = job.with_result_of(task, earlier := self._task_at(place))
+        if place is None or job.record_of(task) != job.record_of(earlier):
+            place = self._journal.append(job.record_of(task))
         if self._waiting:
             self._waiting.append(place)
         else:
-            self._finish(task, place, is_new=False)
+            self._finish(task, place)
         return True
 
-    def _finish(self, task: Task, place: int, is_new: bool) -> None:
-        self.finished.places.append(place)
-        self.has_results |= is_new or bool(self._used)
+    def _finish(self, task: Task, place: int, is_new: bool = False) -> None:
+        self._finished.append(place)
         self._listener.finished(task, self._job.share_of(task), is_new)
+
+    def _task_at(self, place: int) -> Task:
+        return self._job.task_of(self._journal.record_at(place))

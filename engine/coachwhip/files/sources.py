@@ -1,4 +1,4 @@
-"""The inputs of a run that reads them more than once, though some may be pipes."""
+"""A run's inputs. They may be compressed, or be pipes that it must read more than once."""
 
 import io
 import shutil
@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from coachwhip.files.outputs import head_of
 from coachwhip.files.receipts import Input, checksum_of
 
 STANDARD_INPUT = Path("-")
+COMPRESSED_SUFFIXES = (".bz2", ".gz", ".xz", ".zip", ".zst")
+HEAD_BYTES = 4096
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,13 @@ class Source:
         return str(self.file.resolve()).removeprefix(str(output.resolve().parent))
 
 
-def is_pipe(path: Path) -> bool:
-    return path == STANDARD_INPUT or path.is_fifo()
+def unpacked_name(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSED_SUFFIXES else path
+
+
+def head_of(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(HEAD_BYTES)
 
 
 def source_of(given: Path | bytes, scratch: Path) -> Source:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from coachwhip.errors import FileError, SettingError
-from coachwhip.files.names import unpacked_name
-from coachwhip.files.outputs import head_of, is_same_file
+from coachwhip.files.outputs import is_same_file
 from coachwhip.files.receipts import receipts_path
+from coachwhip.files.sources import head_of, unpacked_name
 from coachwhip.review.puzzles import SOURCE_TAG
 
 OUTPUT_ENDING = ".annotated.pgn"

@@ -7,7 +7,7 @@ Nothing here prints. The same request goes on from where a stopped or killed run
 
 import os
 from collections import Counter
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -24,7 +24,7 @@ from coachwhip.driver.reports import Result
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError
 from coachwhip.files.outputs import Output
-from coachwhip.files.resumable_run import Finished, Job, Listener, StoppedError, run_job
+from coachwhip.files.resumable_run import Job, Listener, Run, StoppedError
 from coachwhip.files.sources import source_of
 from coachwhip.pgn.passages import is_game, passages_in
 from coachwhip.pool import Analyst
@@ -87,7 +87,7 @@ def run_review(
             output, names, request.limits, request.settings
         ) as journal:
             listener.started(job.census.games)
-            job.outcome.is_complete = run_job(job, journal, job.output, listener)
+            job.outcome.is_complete = Run(job, journal, listener).complete(job.output)
         if job.outcome.is_complete and not job.outcome.is_written:
             raise FileError(f"there is no game that can be annotated in {job.inputs[0].name}")
     return job.outcome
@@ -183,7 +183,7 @@ class _ReviewJob(Job[Review]):
     def share_of(self, task: Review) -> float:
         return len(task.text) / self.census.length
 
-    def publish(self, finished: Finished[Review]) -> None:
+    def publish(self, finished: Iterable[Review]) -> None:
         outcome = self.outcome
         if not any(review.game for review in finished):
             return

@@ -1,6 +1,6 @@
 """Searches each row's position, and keeps the rows in a journal until the output is written.
 
-A record is a row's cells, and the cells that are added to it.
+A record is a row's cells, the cells that are added to it, and the position that was searched.
 """
 
 import re
@@ -20,7 +20,7 @@ from coachwhip.files.texts import Warn
 from coachwhip.sheets.split_fens import NO_SIDE
 from coachwhip.sheets.table_reader import Row, Sheet
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # A rank or a spreadsheet's error, such as #2 or #N/A, starts no remark.
 _VALUE_WITH_HASH = re.compile(r"#[\dA-Z][^\sa-z]*")
@@ -39,6 +39,7 @@ class Added(NamedTuple):
 
 class ScoredRow(NamedTuple):
     row: Row
+    position: str
     added: Added = Added()
 
 
@@ -51,24 +52,29 @@ def open_journal(
         "limits": [limits.depth, limits.nodes, limits.movetime],
         "settings": {name: value for name, value in settings.items() if name != "threads"},
     }
-    return journal_beside(output, [name], heading)
+    return journal_beside(output, [name], heading, _upgraded)
+
+
+def _upgraded(heading: Any) -> object:
+    is_old = isinstance(heading, dict) and heading.get("version") == 1
+    return heading | {"version": FORMAT_VERSION} if is_old else heading
 
 
 def score_rows(
-    sheet: Sheet, rows: Iterator[Row], engine: Engine, limits: Limits, warn: Warn
+    sheet: Sheet, rows: Iterator[ScoredRow], engine: Engine, limits: Limits, warn: Warn
 ) -> Generator[ScoredRow, None, None]:
     errors: list[PositionError] = []
     asked, answered = tee(rows)
-    results = engine.search_many(map(sheet.position_in, asked), limits, on_error=errors.append)
+    results = engine.search_many((row.position for row in asked), limits, on_error=errors.append)
     with closing(results):
-        for result, row in zip(results, answered, strict=True):
+        for result, (row, position, _) in zip(results, answered, strict=True):
             if result:
-                added = _added_for(sheet.position_in(row), result, warn)
+                added = _added_for(position, result, warn)
             else:
                 refusal = errors.pop().args[0]
                 cause = NO_SIDE if sheet.lacks_side(row) else refusal
                 added = Added() if _is_remark(row) else Added(error=cause)
-            yield ScoredRow(row, added)
+            yield ScoredRow(row, position, added)
 
 
 def _is_remark(row: Row) -> bool:

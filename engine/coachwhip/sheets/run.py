@@ -1,6 +1,6 @@
 """Scores a table of positions from start to finish. Nothing here prints."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,11 +9,12 @@ from typing import Any
 
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
-from coachwhip.files.names import unpacked_name
+from coachwhip.errors import SettingError
 from coachwhip.files.outputs import Output
-from coachwhip.files.resumable_run import Finished, Job, Listener, run_job
-from coachwhip.files.sources import source_of
+from coachwhip.files.resumable_run import Job, Listener, Run
+from coachwhip.files.sources import source_of, unpacked_name
 from coachwhip.sheets.row_scores import Added, ScoredRow, open_journal, score_rows
+from coachwhip.sheets.split_fens import is_placement
 from coachwhip.sheets.table_reader import Row, Sheet, open_sheet
 from coachwhip.sheets.table_writer import Tally, write_sheet
 
@@ -43,6 +44,8 @@ def run_table(request: TableRequest, listener: Listener[ScoredRow]) -> TableOutc
     """After Ctrl-C the outcome is not complete, and the same request goes on from there."""
     with TemporaryDirectory(prefix="coachwhip-") as scratch:
         source = source_of(request.source, Path(scratch))
+        if source.is_copy and not request.output:
+            raise SettingError("name the file to write with --output")
         with open_sheet(source.file, request.column, request.encoding) as sheet:
             total = sum(1 for _ in sheet.rows)  # A damaged file shows here, before any search.
         path = request.output or _usual_output(source.file, sheet)
@@ -55,7 +58,7 @@ def run_table(request: TableRequest, listener: Listener[ScoredRow]) -> TableOutc
         ):
             job = _TableJob(sheet, total, output, engine, limits, listener)
             listener.started(total)
-            is_complete = run_job(job, journal, output, listener)
+            is_complete = Run(job, journal, listener).complete(output)
     return TableOutcome(path, is_complete, job.tally)
 
 
@@ -75,25 +78,28 @@ class _TableJob(Job[ScoredRow]):
     tally: Tally | None = None
 
     def tasks(self) -> Iterator[ScoredRow]:
-        return map(ScoredRow, self.sheet.rows)
+        return (ScoredRow(row, self.sheet.position_in(row)) for row in self.sheet.rows)
 
     def key_of(self, task: ScoredRow) -> str:
         # A row with no position may be a remark or an error, so all of it counts.
-        return self.sheet.position_in(task.row).strip() or repr(task.row.cells)
+        return task.position.strip() or repr(task.row.cells)
 
     def work(self, tasks: Iterator[ScoredRow]) -> Generator[ScoredRow, None, None]:
-        rows = (task.row for task in tasks)
-        return score_rows(self.sheet, rows, self.engine, self.limits, cache(self.listener.warn))
+        return score_rows(self.sheet, tasks, self.engine, self.limits, cache(self.listener.warn))
 
     def with_result_of(self, task: ScoredRow, earlier: ScoredRow) -> ScoredRow:
-        return ScoredRow(task.row, earlier.added)
+        return task._replace(added=earlier.added)
 
     def record_of(self, task: ScoredRow) -> object:
-        return [task.row.cells, task.added]
+        return [task.row.cells, task.added, task.position]
 
     def task_of(self, record: Any) -> ScoredRow:
-        cells, added = record
-        return ScoredRow(Row(0, cells), Added(*added))
+        row, added = Row(0, record[0]), Added(*record[1])
+        if len(record) > 2:
+            return ScoredRow(row, record[2], added)
+        # Version 1 does not say what was searched. It took no side to move from another cell.
+        cell = "".join(row.cells[self.sheet.column :][:1])
+        return ScoredRow(row, cell if is_placement(cell) else self.sheet.position_in(row), added)
 
     def name_of(self, task: ScoredRow, count: int) -> str:
         return f"row {count}"
@@ -101,5 +107,5 @@ class _TableJob(Job[ScoredRow]):
     def share_of(self, task: ScoredRow) -> float:
         return 1 / self.total
 
-    def publish(self, finished: Finished[ScoredRow]) -> None:
+    def publish(self, finished: Iterable[ScoredRow]) -> None:
         self.tally = write_sheet(self.output, self.sheet, finished)

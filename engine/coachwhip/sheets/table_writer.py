@@ -38,7 +38,7 @@ def write_sheet(output: Output, sheet: Sheet, scored: Iterable[ScoredRow]) -> Ta
     def joined(cells: list[str], added: Iterable[object]) -> list[object]:
         return [*cells, *[""] * (tally.width - len(cells)), *added]
 
-    body = (joined(cells, added) if any(cells) else [] for (_, cells), added in scored)
+    body = (joined(cells, added) if any(cells) else [] for (_, cells), _, added in scored)
     # Excel reads UTF-8 only after a byte-order mark, which other programs do better without.
     encoding = "utf-8" if tally.is_ascii else "utf-8-sig"
     with output.writing() as stream:
@@ -54,7 +54,7 @@ def write_sheet(output: Output, sheet: Sheet, scored: Iterable[ScoredRow]) -> Ta
 def _tally_of(sheet: Sheet, scored: Iterable[ScoredRow]) -> Tally:
     top = "".join(chain(*sheet.titles, sheet.heading))
     tally = Tally(width=max(len(sheet.heading), sheet.column + 1), is_ascii=top.isascii())
-    for (_, cells), added in scored:
+    for (_, cells), _, added in scored:
         tally.scored += added.depth is not None
         tally.broken += bool(added.error)
         tally.width = max(tally.width, len(cells))
