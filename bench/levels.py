@@ -13,6 +13,7 @@ import statistics
 
 import chess
 
+from bench.matches.duels import play_out, searcher
 from bench.matches.results import elo_of
 from coachwhip import Engine, Limits
 
@@ -22,14 +23,9 @@ NO_HURRY = Limits(movetime=3600)
 
 def points_of(first: Engine, second: Engine, board: chess.Board) -> float:
     """`first` has the move."""
-    colour = board.turn
     first.new_game()
     second.new_game()
-    while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
-        move = (first if board.turn == colour else second).search(board, NO_HURRY).move
-        assert move
-        board.push(move)
-    return float(board.turn != colour) if board.is_checkmate() else 0.5
+    return play_out(board, searcher(first, NO_HURRY), searcher(second, NO_HURRY))
 
 
 def main() -> None:
@@ -47,7 +43,7 @@ def main() -> None:
             board = chess.Board()
             for _ in range(OPENING_PLIES):
                 board.push(chooser.choice(list(board.legal_moves)))
-            won = points_of(stronger, weaker, board.copy())
+            won = points_of(stronger, weaker, board)
             pairs.append((won + 1 - points_of(weaker, stronger, board)) / 2)
         score, error = statistics.mean(pairs), 1.96 * statistics.stdev(pairs) / len(pairs) ** 0.5
         span = f"{elo_of(score - error):+.0f} to {elo_of(score + error):+.0f}"

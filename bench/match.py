@@ -19,7 +19,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from bench.matches import games
-from bench.matches.clocks import TIME_CONTROL_HELP, TimeControl
+from bench.matches.clocks import TIME_CONTROL_HELP, MatchControl
 from bench.matches.engines import (
     ENGINE_HELP,
     ROOT,
@@ -82,7 +82,7 @@ def parse_arguments() -> argparse.Namespace:
             parser.error("arguments after -- need cutechess-cli or fastchess")
         try:
             for limit in filter(None, (options.tc, options.opponent_tc)):
-                TimeControl.parse(limit)
+                MatchControl.parse(limit)
         except ValueError as error:
             parser.error(str(error))
     if options.ponder and options.runner != "cutechess-cli":
@@ -197,7 +197,7 @@ def main() -> int:
     tally, status = MatchScore(engine.name, opponent.name), 0
     if options.runner == BUILT_IN:
         players = [
-            games.Contestant(who, TimeControl.parse(limit), own) for who, limit, own in sides
+            games.Contestant(who, MatchControl.parse(limit), own) for who, limit, own in sides
         ]
         play_by_itself(players, options, tally)
     else:

@@ -22,6 +22,7 @@ import chess.pgn
 
 from bench.human.choice_fit import Example, count_openings, example_of, fit
 from bench.human.choices import Choice, choices_in, games_in
+from bench.matches.duels import play_out, searcher
 from bench.matches.engines import ENGINE_HELP, find_engine, start_engine
 from coachwhip import Engine, Limits
 from coachwhip.client import Client
@@ -107,11 +108,8 @@ def mates_with(level: Engine, defender: Engine, kind: chess.PieceType, seed: int
     ]
     while not board.is_valid():
         board.set_piece_map(dict(zip(chooser.sample(chess.SQUARES, 3), pieces, strict=True)))
-    while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
-        move = (level if board.turn else defender).search(board, Limits(depth=20)).move
-        assert move
-        board.push(move)
-    return board.is_checkmate()
+    limits = Limits(depth=20)
+    return play_out(board, searcher(level, limits), searcher(defender, limits)) == 1
 
 
 def try_mates(options: argparse.Namespace) -> None:

@@ -24,6 +24,7 @@ import chess
 import chess.gaviota
 import chess.syzygy
 
+from bench.matches.duels import play_out, searcher
 from bench.matches.engines import find_engine, start_engine
 from coachwhip.benchmark import BENCH_DEPTH, POSITIONS
 from coachwhip.board.conversion import SETUP_ENTRIES, position_from
@@ -203,23 +204,27 @@ def open_stockfish() -> Client:
     return start_engine(find_engine("stockfish"))
 
 
-def play_out(engine: Engine, peer: Client, board: chess.Board, ours: bool) -> Iterator[int | None]:
-    """Plays to the end, claiming every draw. Yields the mate that we announce at each move."""
-    while not (board.is_game_over() or board.is_repetition() or board.halfmove_clock >= 100):
-        if board.turn == ours:
-            result = engine.search(board, Limits(nodes=ENGINE_NODES))
-            move = result.move
-            yield result.score.mate
-        else:
-            move = peer.play(board, f"nodes {PEER_NODES}").move
-        assert move
-        board.push(move)
+def mates_announced(engine: Engine, peer: Client, board: chess.Board, ours: bool) -> list[int]:
+    """At each of our moves, or 0, in a game against the peer. None at all if we did not win."""
+    announced = []
+
+    def our_move(position: chess.Board) -> chess.Move | None:
+        result = engine.search(position, Limits(nodes=ENGINE_NODES))
+        announced.append(result.score.mate or 0)
+        return result.move
+
+    def peers_move(position: chess.Board) -> chess.Move | None:
+        return peer.play(position, f"nodes {PEER_NODES}").move
+
+    if board.turn == ours:
+        return announced if play_out(board, our_move, peers_move) == 1 else []
+    return announced if play_out(board, peers_move, our_move) == 0 else []
 
 
-def is_on_schedule(promised: int, announced: list[int | None]) -> bool:
+def is_on_schedule(promised: int, announced: list[int]) -> bool:
     """Each mate is nearer than the last. Weak defence may bring it nearer still."""
     steps = itertools.pairwise([promised + 1, *announced])
-    return all(earlier and later and 0 < later < earlier for earlier, later in steps)
+    return all(0 < later < earlier for earlier, later in steps)
 
 
 def check_mates(options: argparse.Namespace) -> int:
@@ -232,10 +237,9 @@ def check_mates(options: argparse.Namespace) -> int:
         ]
         games, late = random.Random(0).sample(cases, min(options.count, len(cases))), []
         for board, mate in games:
-            fen, winner = board.fen(), board.turn == (mate > 0)
-            announced = list(play_out(engine, peer, board, winner))
-            if not (board.is_checkmate() and is_on_schedule(abs(mate), announced)):
-                late.append(fen)
+            announced = mates_announced(engine, peer, board, board.turn == (mate > 0))
+            if not (announced and is_on_schedule(abs(mate), announced)):
+                late.append(board.fen())
     return report("mates", len(cases), wrong) + report("games", len(games), late)
 
 
@@ -259,10 +263,8 @@ def check_endings(options: argparse.Namespace) -> int:
         if "syzygypath" in peer.options:  # So that it defends perfectly.
             peer.configure({"SyzygyPath": str(DATA / "syzygy")})
         for board in itertools.islice(won_endings(DATA / "syzygy"), options.count):
-            fen, ours = board.fen(), board.turn
-            list(play_out(engine, peer, board, ours))
-            if not board.is_checkmate() or board.turn == ours:
-                unwon.append(fen)
+            if not mates_announced(engine, peer, board, board.turn):
+                unwon.append(board.fen())
     return report("games", options.count, unwon)
 
 
@@ -281,15 +283,12 @@ def check_unaided(options: argparse.Namespace) -> int:
     names = [str(ending) for ending in all_endings() if ending.piece_count == 4]
     games, unwon = 0, []
     with Engine() as engine, Engine(tablebase_path=options.folder) as defender:
+        players = searcher(engine, Limits(nodes=options.nodes)), searcher(defender, Limits(nodes=1))
         for name, winner in itertools.product(names, chess.COLORS):
             for board in wins_among(name, winner, defender, options.count)[: options.wins]:
-                games, fen = games + 1, board.fen()
-                while not (board.is_game_over() or board.is_repetition() or board.is_fifty_moves()):
-                    player = engine if board.turn == winner else defender
-                    nodes = options.nodes if board.turn == winner else 1
-                    board.push(player.search(board, Limits(nodes=nodes)).move or chess.Move.null())
-                if not board.is_checkmate() or board.turn == winner:
-                    unwon.append(f"{name}: {fen}")
+                games += 1
+                if play_out(board, *players) < 1:
+                    unwon.append(f"{name}: {board.fen()}")
     return report("games", games, unwon)
 
 

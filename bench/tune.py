@@ -23,7 +23,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from bench.matches.clocks import TIME_CONTROL_HELP, TimeControl
+from bench.matches.clocks import TIME_CONTROL_HELP, MatchControl
 from bench.matches.engines import (
     ENGINE_HELP,
     ROOT,
@@ -70,7 +70,7 @@ def parse_run(parser: argparse.ArgumentParser, tc: str, journal: str) -> argpars
     add("--journal", type=Path, default=ROOT / "matches" / journal, help="holds the results")
     options = parser.parse_args()
     try:
-        options.control = TimeControl.parse(options.tc)
+        options.control = MatchControl.parse(options.tc)
     except ValueError as error:
         parser.error(str(error))
     if options.openings and not options.openings.is_file():

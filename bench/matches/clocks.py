@@ -1,45 +1,43 @@
 """A side's limit in a game, written as cutechess-cli writes it, and the clock that keeps to it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
+
+from coachwhip.play.time_control import NUMBER, TimeControl
 
 TIME_CONTROL_HELP = "[MOVES/]SECONDS[+INCREMENT], st=SECONDS a move, nodes=N or depth=N"
 MOVE_TIME_GRACE_SECONDS = 0.1  # `go movetime` asks for all of the time, so the answer comes after.
 
-_NUMBER = r"[0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+"
-_CLOCK = re.compile(
-    rf"(?:(?P<moves>[1-9][0-9]*)/)?(?:(?P<minutes>[0-9]+):)?(?P<seconds>{_NUMBER})"
-    rf"(?:\+(?P<increment>{_NUMBER}))?"
-)
-
 
 @dataclass(frozen=True)
-class TimeControl:
-    seconds: float = 0
-    increment: float = 0
+class MatchControl(TimeControl):
+    """A match may also have periods, or a limit for each move in place of a clock."""
+
+    start: float = 0
     moves: int = 0
-    """In each period, after which `seconds` are added."""
+    """In each period, after which the starting time is added again."""
     seconds_a_move: float = 0
     work: str = ""
     """A limit that is not one of time, as `go` takes it."""
 
-    @staticmethod
-    def parse(text: str) -> "TimeControl":
+    @classmethod
+    def parse(cls, text: str) -> Self:
         if re.fullmatch("(nodes|depth)=[1-9][0-9]*", text):
-            return TimeControl(work=text.replace("=", " "))
-        if (found := re.fullmatch(f"st=({_NUMBER})", text)) and float(found[1]):
-            return TimeControl(seconds_a_move=float(found[1]))
-        if found := _CLOCK.fullmatch(text):
-            moves, minutes, seconds, increment = map(float, found.groups("0"))
-            if seconds := (60 * minutes + seconds) or increment:
-                return TimeControl(seconds, increment, int(moves))
+            return cls(work=text.replace("=", " "))
+        if (found := re.fullmatch(f"st=({NUMBER})", text)) and float(found[1]):
+            return cls(seconds_a_move=float(found[1]))
+        in_seconds = re.sub("([0-9]+):([0-9]+)", lambda at: str(60 * int(at[1]) + int(at[2])), text)
+        found = re.fullmatch("(?:([1-9][0-9]*)/)?(.*)", in_seconds)
+        if found and (control := cls.read(found[2])):
+            return replace(control, moves=int(found[1] or 0))
         raise ValueError(f"{text!r} is not {TIME_CONTROL_HELP}")
 
 
 class Clock:
-    def __init__(self, control: TimeControl) -> None:
+    def __init__(self, control: MatchControl) -> None:
         self.control = control
-        self.seconds_left = control.seconds
+        self.seconds_left = control.start
         self.moves_left = control.moves
 
     @property
@@ -55,7 +53,7 @@ class Clock:
             self.moves_left -= 1
             if not self.moves_left:
                 self.moves_left = self.control.moves
-                self.seconds_left += self.control.seconds
+                self.seconds_left += self.control.start
 
 
 def go_command(mover: Clock, white: Clock, black: Clock) -> str:
@@ -65,7 +63,7 @@ def go_command(mover: Clock, white: Clock, black: Clock) -> str:
         return f"go movetime {_milliseconds(mover.control.seconds_a_move)}"
     words = ["go"]
     for letter, clock in (("w", white), ("b", black)):
-        if clock.control.seconds:
+        if clock.control.start:
             words.append(f"{letter}time {_milliseconds(clock.seconds_left)}")
         if clock.control.increment:
             words.append(f"{letter}inc {_milliseconds(clock.control.increment)}")

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field
 import chess
 import chess.pgn
 
-from bench.matches.clocks import Clock, TimeControl, go_command
+from bench.matches.clocks import Clock, MatchControl, go_command
 from bench.matches.engines import PATIENCE_SECONDS, EngineCommand, start_engine
 from coachwhip.client import Client, PeerError
+from coachwhip.pgn.results import DRAW
+from coachwhip.play.game_endings import Ending, flag_fall, loss_for, on_the_board, side_name
 
 STALL_SECONDS = 5  # Past its time, after which an engine's move is no longer awaited.
 MATE_SCORE = 100_000
 DRAW_FROM_MOVE, DRAW_MOVES, DRAW_SCORE = 40, 8, 10
 RESIGN_MOVES, RESIGN_SCORE = 4, 700
-DRAW = "1/2-1/2"
 
 _SCORE = re.compile(rb"\bscore\s+(cp|mate)\s+([+-]?[0-9]{1,9})")
 _DEPTH = re.compile(rb"\bdepth\s+([0-9]{1,9})")
@@ -30,7 +31,7 @@ class ForfeitError(Exception):
 @dataclass(frozen=True)
 class Contestant:
     engine: EngineCommand
-    control: TimeControl
+    control: MatchControl
     options: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -160,18 +161,15 @@ def play_game(
             moves += f" {turn.move}"
     except ForfeitError as fault:
         seats[colour].vacate(by_force=True)
-        reason = f"{_name_of(colour)}{fault}"
-        if "on time" in reason and board.has_insufficient_material(not colour):
-            return PlayedGame(
-                *names, opening, turns, DRAW, f"Draw by timeout of {_name_of(colour)}", True
-            )
-        return PlayedGame(*names, opening, turns, _win_for(not colour), reason, True)
-    return PlayedGame(*names, opening, turns, *ending)
+        ending = Ending(loss_for(colour), f"{side_name(colour)}{fault}")
+        if "on time" in ending.reason and flag_fall(board).result == DRAW:
+            ending = Ending(DRAW, f"Draw by timeout of {side_name(colour)}")
+        return PlayedGame(*names, opening, turns, ending.result, ending.reason, is_forfeit=True)
+    return PlayedGame(*names, opening, turns, ending.result, ending.reason)
 
 
-def ending_of(board: chess.Board, turns: list[Turn], adjudicate: bool) -> tuple[str, str] | None:
-    """The result and its reason, once the game is over."""
-    return _ending_by_rule(board) or (_verdict(board, turns) if adjudicate else None)
+def ending_of(board: chess.Board, turns: list[Turn], adjudicate: bool) -> Ending | None:
+    return on_the_board(board) or (_verdict(board, turns) if adjudicate else None)
 
 
 def _move_in(line: bytes, board: chess.Board) -> chess.Move:
@@ -194,21 +192,7 @@ def _last_score_and_depth(lines: list[bytes]) -> tuple[int | None, int]:
     return None, 0
 
 
-def _ending_by_rule(board: chess.Board) -> tuple[str, str] | None:
-    if not any(board.generate_legal_moves()):
-        if board.is_check():
-            return _win_for(not board.turn), f"{_name_of(not board.turn)} mates"
-        return DRAW, "Draw by stalemate"
-    if board.is_insufficient_material():
-        return DRAW, "Draw by insufficient mating material"
-    if board.halfmove_clock >= 100:
-        return DRAW, "Draw by fifty moves rule"
-    if board.halfmove_clock >= 8 and board.is_repetition():
-        return DRAW, "Draw by 3-fold repetition"
-    return None
-
-
-def _verdict(board: chess.Board, turns: list[Turn]) -> tuple[str, str] | None:
+def _verdict(board: chess.Board, turns: list[Turn]) -> Ending | None:
     """Ends a game whose result both engines have agreed on for some moves."""
     # From the side of whoever moved last, and the latest first.
     scores = []
@@ -220,16 +204,8 @@ def _verdict(board: chess.Board, turns: list[Turn]) -> tuple[str, str] | None:
         min(recent) >= RESIGN_SCORE or max(recent) <= -RESIGN_SCORE
     ):
         winner = board.turn != (recent[0] > 0)
-        return _win_for(winner), f"{_name_of(winner)} wins by adjudication"
+        return Ending(loss_for(not winner), f"{side_name(winner)} wins by adjudication")
     is_late = len(turns) >= 2 * DRAW_FROM_MOVE and len(scores) >= 2 * DRAW_MOVES
     if is_late and max(map(abs, scores[: 2 * DRAW_MOVES])) <= DRAW_SCORE:
-        return DRAW, "Draw by adjudication"
+        return Ending(DRAW, "Draw by adjudication")
     return None
-
-
-def _win_for(colour: chess.Color) -> str:
-    return "1-0" if colour == chess.WHITE else "0-1"
-
-
-def _name_of(colour: chess.Color) -> str:
-    return chess.COLOR_NAMES[colour].title()

@@ -9,7 +9,7 @@ from functools import cache
 
 import chess
 
-from bench.matches.clocks import Clock, TimeControl, go_command
+from bench.matches.clocks import Clock, MatchControl, go_command
 from bench.matches.games import Turn, ending_of
 from bench.matches.results import POINTS_FOR_WHITE
 from coachwhip.board.situation import Situation
@@ -76,7 +76,7 @@ class Sparrer:
         return Turn(move, score, best.depth, seconds)
 
 
-def spar(opening: chess.Board, control: TimeControl, first: Values, second: Values) -> float:
+def spar(opening: chess.Board, control: MatchControl, first: Values, second: Values) -> float:
     """The first side's points from a game with each colour. Both must name the same tunables."""
     return _play(opening, control, first, second) + 1 - _play(opening, control, second, first)
 
@@ -86,7 +86,7 @@ def _sparrer(_colour: chess.Color) -> Sparrer:
     return Sparrer()
 
 
-def _play(opening: chess.Board, control: TimeControl, white: Values, black: Values) -> float:
+def _play(opening: chess.Board, control: MatchControl, white: Values, black: Values) -> float:
     """Nobody loses on time: a side in debt hardly searches until its increments have paid."""
     _sparrer(chess.WHITE).start_game(white)
     _sparrer(chess.BLACK).start_game(black)
@@ -99,4 +99,4 @@ def _play(opening: chess.Board, control: TimeControl, white: Values, black: Valu
         turns.append(_sparrer(board.turn).think(board, go.limits))
         clock.charge(turns[-1].seconds)
         board.push(turns[-1].move)
-    return POINTS_FOR_WHITE[ending[0]]
+    return POINTS_FOR_WHITE[ending.result]

@@ -8,7 +8,7 @@ import chess
 import chess.pgn
 import pytest
 
-from bench.matches.clocks import Clock, TimeControl, go_command
+from bench.matches.clocks import Clock, MatchControl, go_command
 from bench.matches.engines import EngineCommand
 from bench.matches.games import Contestant, Seat, play_game
 from bench.matches.openings import Openings
@@ -20,7 +20,7 @@ PUPPET = [sys.executable, str(Path(__file__).with_name("puppet.py"))]
 
 def puppet(name, limit="nodes=1", **options):
     settings = {"Vice": "none", "Score": "0", **options}
-    return Contestant(EngineCommand(name, PUPPET), TimeControl.parse(limit), settings)
+    return Contestant(EngineCommand(name, PUPPET), MatchControl.parse(limit), settings)
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +37,7 @@ def play():
     ("fen", "result", "reason"),
     [
         ("7k/8/5KQ1/8/8/8/8/8 b - - 0 1", "1/2-1/2", "stalemate"),
-        ("7k/6Q1/5K2/8/8/8/8/8 b - - 100 80", "1-0", "White mates"),
+        ("7k/6Q1/5K2/8/8/8/8/8 b - - 100 80", "1-0", "Black is checkmated"),
         ("7k/8/8/8/8/8/r7/K7 w - - 0 1", "1/2-1/2", "insufficient"),
         ("7k/8/8/8/8/8/8/R6K w - - 98 80", "1/2-1/2", "fifty"),
         ("7k/8/8/8/8/p7/P7/K7 w - - 0 1", "1/2-1/2", "repetition"),
@@ -84,7 +84,7 @@ def test_adjudication_needs_both_to_agree(play, white, black, result):
 
 
 def test_a_period_of_the_clock_starts_afresh():
-    white, black = Clock(TimeControl.parse("2/1:00+0.5")), Clock(TimeControl.parse("nodes=9"))
+    white, black = Clock(MatchControl.parse("2/1:00+0.5")), Clock(MatchControl.parse("nodes=9"))
     white.charge(10)
     assert go_command(white, white, black) == "go wtime 50500 winc 500 movestogo 1"
     white.charge(1)
@@ -95,7 +95,7 @@ def test_a_period_of_the_clock_starts_afresh():
 @pytest.mark.parametrize("text", ["", "0", "nodes=0", "fast", "1+", "-1", "0/1", "st=0"])
 def test_a_bad_time_control_is_refused(text):
     with pytest.raises(ValueError, match="SECONDS"):
-        TimeControl.parse(text)
+        MatchControl.parse(text)
 
 
 def test_each_opening_is_played_with_both_colours(tmp_path):

@@ -15,12 +15,12 @@ from shipping.places import ROOT
 
 SPAR_WITHOUT_QUIESCENCE = """
 import chess
-from bench.matches.clocks import TimeControl
+from bench.matches.clocks import MatchControl
 from bench.matches.self_play import spar
 
 sound, blind = ({"QUIESCENCE_EXCHANGE_MARGIN": margin} for margin in (0, -2000))
 for sides in (sound, blind), (blind, sound), (sound, sound):
-    print(spar(chess.Board(), TimeControl.parse("nodes=500"), *sides))
+    print(spar(chess.Board(), MatchControl.parse("nodes=500"), *sides))
 """
 
 

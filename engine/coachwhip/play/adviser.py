@@ -9,7 +9,8 @@ import chess
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Score
 from coachwhip.engine import Engine
-from coachwhip.play.game_endings import DRAW, on_the_board
+from coachwhip.pgn.results import DRAW
+from coachwhip.play.game_endings import on_the_board
 from coachwhip.pool import Analyst
 from coachwhip.review.coach import Coach
 from coachwhip.review.findings import Finding, finding_from

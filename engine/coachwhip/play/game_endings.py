@@ -1,10 +1,11 @@
 """The ways in which a game ends."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import chess
 
-DRAW = "1/2-1/2"
+from coachwhip.pgn.results import DRAW
 
 
 @dataclass(frozen=True)
@@ -21,18 +22,18 @@ AGREEMENT = Ending(DRAW, "Draw by agreement")
 def on_the_board(board: chess.Board) -> Ending | None:
     """A draw that could be claimed is taken as claimed."""
     if board.is_checkmate():
-        return Ending(_loss_for(board.turn), f"{side_name(board.turn)} is checkmated")
-    draws = {
+        return Ending(loss_for(board.turn), f"{side_name(board.turn)} is checkmated")
+    draws: dict[str, Callable[[], bool]] = {
         "stalemate": board.is_stalemate,
         "insufficient material": board.is_insufficient_material,
         "the fifty-move rule": board.is_fifty_moves,
-        "threefold repetition": board.is_repetition,
+        "threefold repetition": lambda: board.halfmove_clock >= 8 and board.is_repetition(),
     }
     return next((Ending(DRAW, f"Draw by {why}") for why, holds in draws.items() if holds()), None)
 
 
 def resignation(side: chess.Color) -> Ending:
-    return Ending(_loss_for(side), f"{side_name(side)} resigns")
+    return Ending(loss_for(side), f"{side_name(side)} resigns")
 
 
 def flag_fall(board: chess.Board) -> Ending:
@@ -40,12 +41,12 @@ def flag_fall(board: chess.Board) -> Ending:
     side, other = side_name(board.turn), side_name(not board.turn)
     if board.has_insufficient_material(not board.turn):
         return Ending(DRAW, f"{side} is out of time, but {other} cannot mate", "time forfeit")
-    return Ending(_loss_for(board.turn), f"{side} loses on time", "time forfeit")
+    return Ending(loss_for(board.turn), f"{side} loses on time", "time forfeit")
 
 
 def side_name(side: chess.Color) -> str:
     return chess.COLOR_NAMES[side].capitalize()
 
 
-def _loss_for(side: chess.Color) -> str:
+def loss_for(side: chess.Color) -> str:
     return "0-1" if side == chess.WHITE else "1-0"

@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
-_TAG = re.compile(r"([0-9]{1,5}(?:\.[0-9]{1,3})?)(?:\+([0-9]{1,3}(?:\.[0-9]{1,3})?))?")
+NUMBER = r"[0-9]{1,5}(?:\.[0-9]{0,9})?|\.[0-9]{1,9}"
+_CONTROL = re.compile(rf"({NUMBER})(?:\+({NUMBER}))?")
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,11 @@ class TimeControl:
     @classmethod
     def read(cls, text: str, unit: float = 1) -> Self | None:
         """From `300+3` or `300`, where the first number counts so many seconds."""
-        found = _TAG.fullmatch("".join(text.split()))
-        if not found or not float(found[1]):
+        if not (found := _CONTROL.fullmatch("".join(text.split()))):
             return None
-        return cls(round(float(found[1]) * unit, 1), float(found[2] or 0))
+        increment = float(found[2] or 0)
+        start = round(float(found[1]) * unit, 3) or increment
+        return cls(start, increment) if start else None
 
     @property
     def tag(self) -> str:
