@@ -35,10 +35,13 @@ def moves_of(text):
 @pytest.mark.parametrize(
     ("written", "result"),
     [
-        *((each, "*") for each in ["0-0", "0:0", "0 - 0", "-:-", "0F-0F", "1/2-0", "0-½"]),
-        *((each, "1/2-1/2") for each in ["0.5-0.5", "0,5 : 0,5", ".5-.5", "=-="]),
-        *((each, "1-0") for each in ["1.0-0.0", "+:-", "1F-0F"]),
-        *((each, "0-1") for each in ["0,0-1,0", "-:+"]),
+        *(
+            (each, "*")
+            for each in ["0-0", "0:0", "0 - 0", "-:-", "0F-0F", "0\u20130", "-/-", "1/2-0", "0-½"]
+        ),
+        *((each, "1/2-1/2") for each in ["0.5-0.5", "0,5 : 0,5", ".5-.5", "=-=", "1-1"]),
+        *((each, "1-0") for each in ["1.0-0.0", "+:-", "1F-0F", "+/-", "3-0"]),
+        *((each, "0-1") for each in ["0,0-1,0", "-:+", "-/+", "0-2"]),
     ],
 )
 def test_a_result_is_never_a_move(moves, written, result):
@@ -51,6 +54,7 @@ def test_a_result_is_never_a_move(moves, written, result):
     ("text", "last"),
     [
         (f"{ITALIAN} 0-0", "Bc5"),
+        (f'[Result "*"] {ITALIAN} 0-0', "Bc5"),
         ("1. e4 e5 2. Nf3 0-0", "Nf3"),
         (f"{ITALIAN} 4. 0-0", "O-O"),
         (f"{ITALIAN} 4. d3 0-0", "O-O"),
@@ -65,6 +69,10 @@ def test_zeros_are_castling_only_where_a_move_is_meant(text, last):
     assert last == "O-O" or "{ 0-0 }" in read_game(text).text()
 
 
+def test_a_note_in_the_result_tag_does_not_make_a_forfeit_into_castling():
+    assert moves_of(f'[Result "0-0 ff"] {ITALIAN} 4. d3 0-0')[-1] == "d3"
+
+
 @pytest.mark.parametrize(
     "words",
     [
@@ -72,6 +80,9 @@ def test_zeros_are_castling_only_where_a_move_is_meant(text, last):
         "4. resigns",
         "Weiß überschreitet die Zeit (2 s)",
         "Illegal move: e1e8",
+        "3-fold repetition",
+        "Lc0 resigns",
+        "on time",
     ],
 )
 @pytest.mark.parametrize("result", ["0-1", ""])
@@ -90,11 +101,12 @@ def test_words_after_the_last_move_become_a_comment(words, result):
 def test_kings_put_in_the_centre_of_a_live_board_are_no_moves(ending, plies, rest):
     game = read_game(f"{ITALIAN} {ending} 1-0")
     assert (len(moves_of(game.text())), game.plies[-1].notes) == (plies, [[f"{{ {rest} }}"]])
-    assert "the rest is a comment" in game.remarks[0]
+    assert game.remarks == [f"'{rest}' is no legal move, so it is kept as a comment at the end"]
 
 
 @pytest.mark.parametrize(
-    "ending", ["4. Ke4 d6", "4. Kg3", "4. Nxe", "4. BxN", "better 4. d3", "then d3 d6"]
+    "ending",
+    ["4. Ke4 d6", "4. Kg3", "4. Nxe", "4. BxN", "better 4. d3", "then d3 d6", "4. Kg3 resigns"],
 )
 def test_a_game_that_goes_on_after_a_bad_word_or_ends_in_a_bad_move_is_broken(ending):
     with pytest.raises(PositionError, match="cannot be played"):
@@ -135,6 +147,8 @@ def test_a_game_is_written_back_in_english(written, standard):
     [
         ("1. Sf3 Sf6 2. Sf4", "'2. Sf4' cannot be played, if .* in German"),
         ("1. Nf3 Sf6", "'1... Sf6' cannot be played: no one language"),
+        ("1. Jf3", "'1. Jf3' cannot be played: no one language"),
+        ("1. \u041af3", "cannot be played: no one language"),
         ('[Variant "Odds Chess"] 1. e4', "needs a FEN"),
         ("e4 e5\n\nd4 d5\n\nc4 c5", "3 lines may be one game or 3"),
         ("e4 e5 Nf3 Nc6\nd4 d5 c4 e6", "2 lines may be one game or 2"),
@@ -146,7 +160,7 @@ def test_a_doubt_is_named(text, cause):
         read_game(passage)
 
 
-@pytest.mark.parametrize("variant", ["Odds Chess", "Handicap", "Thematic", "Standard Chess"])
+@pytest.mark.parametrize("variant", ["Odds Chess", "Handicap", "Thematic", "Live Chess", "Daily"])
 def test_chess_from_another_start_is_chess(variant):
     fen = chess.STARTING_FEN.replace("RNBQK", "RNB1K")
     assert moves_of(f'[FEN "{fen}"] 1. Kd1 *') == ["Kd1"]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import chess
 
 from coachwhip.board.conversion import check_playable
-from coachwhip.board.notation import read_move
+from coachwhip.board.notation import PLAIN_LETTERS, read_move
 from coachwhip.errors import PositionError
 from coachwhip.files.quotations import quoted
 from coachwhip.pgn.clocks import clock_readings, starting_seconds
@@ -138,7 +138,8 @@ def _read_to_last_move(text: str, tokens: list[Token], language: Language) -> Ga
         comment = rest[0]._replace(kind="comment", text=_as_comment(text, rest))
         start = tokens.index(rest[0])
         game = _read(text, iter([*tokens[:start], comment, *tokens[start + len(rest) :]]), language)
-        game.remarks.append(f"{error}, so the game ends before it, and the rest is a comment")
+        words = quoted(text[rest[0].start : rest[-1].end])
+        game.remarks.append(f"{words} is no legal move, so it is kept as a comment at the end")
         return game
 
 
@@ -152,8 +153,10 @@ def _read(text: str, tokens: Iterator[Token], language: Language) -> Game:
             _add_tag(game, token)
         elif token.kind == "result":
             last_result = result_named(token.text)
-            if last_result == UNFINISHED and token.text not in ("*", game.tags.get("Result")):
-                notes.append([_note_for(token)])  # Such as 0-0, which would otherwise be lost.
+            tagged = game.tags.get("Result", "").translate(PLAIN_LETTERS)
+            if last_result == UNFINISHED and token.text != "*" and token.text not in tagged:
+                notes.append([_note_for(token)])
+                game.remarks.append(f"its last word, {quoted(token.text)}, is taken for a forfeit")
         elif token.kind == "word":
             board = board or _set_up(game)
             if last_result:

@@ -48,5 +48,6 @@ def languages_to_try(words: list[str]) -> list[Language]:
 
 
 def has_foreign_letter(move: str) -> bool:
-    letters = {letter for language in FOREIGN for letter in language.letters}
-    return bool(letters.difference(ENGLISH.letters).intersection(_PIECE_LETTER.findall(move)))
+    """Of any language, whether or not it is one of these."""
+    capitals = filter(str.isupper, move.replace("X", "x"))
+    return bool(re.search("[a-h][1-8]", move) and set(capitals).difference(ENGLISH.letters, "P"))

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from coachwhip.board.notation import PLAIN_LETTERS
 from coachwhip.pgn.languages import Language
 from coachwhip.pgn.results import result_named
 from coachwhip.pgn.tokens import Token
@@ -26,8 +27,9 @@ def with_result_marked(tokens: list[Token]) -> list[Token]:
     if not body or body[-1].kind != "word" or (body[1:] and body[-2].kind == "number"):
         return tokens
     last = body[-1]
-    tagged = [token.text.strip() for token in tokens if token.name.lower() == "result"]
-    is_double_forfeit = last.text == DOUBLE_FORFEIT and not tagged and _lacks_its_number(body)
+    tags = (token.text for token in tokens if token.name.lower() == "result")
+    tagged = " ".join(tags).translate(PLAIN_LETTERS).split()
+    is_double_forfeit = last.text == DOUBLE_FORFEIT and _lacks_its_number(body)
     if is_double_forfeit or (last.text in tagged and result_named(last.text)):
         return [token._replace(kind="result") if token is last else token for token in tokens]
     return tokens
@@ -59,7 +61,9 @@ def last_words(tokens: list[Token], first: Token, language: Language) -> list[To
 
 def _is_prose(tokens: list[Token]) -> bool:
     """It may name one move, as in `Illegal move e1e8`, but the game must not go on after it."""
-    moves = [token for token in tokens if token.kind == "word" and _SQUARE.search(token.text)]
+    words = [token for token in tokens if token.kind == "word"]
+    moves = [word for word in words if _SQUARE.search(word.text)]
+    has_prose = words[0] not in moves and any(_PROSE.fullmatch(word.text) for word in words)
     goes_on = any(one.kind == "number" and other in moves[:1] for one, other in pairwise(tokens))
     has_tag = any(token.kind in ("tag", "open_comment") for token in tokens)
-    return bool(_PROSE.fullmatch(tokens[0].text)) and len(moves) <= 1 and not (goes_on or has_tag)
+    return has_prose and len(moves) <= 1 and not (goes_on or has_tag)

@@ -12,7 +12,7 @@ from coachwhip.files.texts import Warn
 # Names are matched without the word "chess". Some servers give the speed of play as the variant.
 _STANDARD = re.compile(
     r"\??|standard|normal|classic(al)?|orthodox|rapid|blitz|bullet|lightning|untimed|armageddon"
-    r"|(from|custom)position|custom|setup|them(e|atic)"
+    r"|live|daily|correspondence|(from|custom)position|custom|setup|them(e|atic)"
 )
 _ODDS = re.compile(r"\w*odds|handicap|nocastl(e|ing)|shuffle")
 _CHESS960 = re.compile(r"960|9lx|(double)?fisc?herr?andom|d?frc|freestyle|wild/fr")

@@ -2,7 +2,7 @@
 
 import re
 
-NO_SIDE = "the FEN has no side to move: add w or b to it, or give that in a column headed 'turn'"
+NO_SIDE = "the FEN has no side to move: put w or b in it, or in a column headed 'turn'"
 
 _PLACEMENT = re.compile(r"""[\s"']*(\w{1,9}(?:/\w{1,9}){7})/?[\s"';]*""", re.ASCII)
 _LATER_FIELDS = re.compile(r"[wb] (-|[KQA-Hkqa-h]{1,4})( (-|[a-h][36])( \d+( \d+)?)?)?(?!\S)")
