@@ -29,6 +29,9 @@ UNUSED = ["_hashlib", "_ssl", "IPython", "multiprocessing", "pydoc", "setuptools
 UNUSED += ["sqlite3"]  # For a kind of lock in filelock that is never taken.
 UNUSED += ["numpy"]  # Only for `Engine.evaluate_many`, which no command calls.
 UNUSED += ["PIL", "cffi", "pygments", "markdown_it", "xml.dom", "xmlrpc", "zstandard._cffi"]
+UNUSED += ["_decimal", "_elementtree", "pyexpat"]  # Each holds a library with terms of its own.
+# Readline's terms would ask for its source. `play` uses the system's, and can do without.
+LEFT_TO_SYSTEM = ("libreadline", "libtinfo")
 
 
 def shipped_files(network: Path | None) -> dict[Path, Path]:
@@ -95,13 +98,14 @@ def freeze(options: argparse.Namespace) -> None:
     modules = {name for name, _, _ in found.pure}
     files = shipped_files(options.network) | compiled_files(modules, options)
     data = [*found.datas, *((str(place), str(path), "DATA") for place, path in files.items())]
-    write_documents(modules, [Path(path) for _, path, _ in found.binaries])
+    bundled = [binary for binary in found.binaries if not binary[0].startswith(LEFT_TO_SYSTEM)]
+    write_documents(modules, bundled)
 
     # UPX would slow the start, and antivirus programs distrust it.
     settings = {"name": "coachwhip", "upx": False}
     details = windows_details() if sys.platform == "win32" else {}
     code = [PYZ(found.pure), scripts]
-    binaries = [without_symbols(*binary) for binary in found.binaries]
+    binaries = [without_symbols(*binary) for binary in bundled]
     if options.one_file:
         EXE(*code, binaries, data, **settings, **details)
     else:

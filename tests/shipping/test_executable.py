@@ -5,11 +5,14 @@ import gzip
 import json
 import lzma
 import os
+import re
 import select
 import shutil
 import subprocess
 import sys
+import zipfile
 from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 
 import chess
@@ -186,6 +189,39 @@ def test_what_only_a_terminal_shows_is_there(tmp_path, arguments):
             process.wait(EXIT_SECONDS)
         process.kill()
     assert process.returncode == 0 and b"\x1b[" in shown, shown.decode()
+
+
+@pytest.fixture
+def licences():
+    folder = Path(engine_command()[0]).with_name("licences")
+    if not folder.with_name("_internal").is_dir():
+        pytest.skip("the one file is built where it is used, and has no documents")
+    return folder
+
+
+def test_all_that_is_bundled_is_listed_with_its_terms(licences):
+    from PyInstaller.archive.readers import pkg_archive_contents
+
+    index = (licences / "README.txt").read_text(encoding="utf-8")
+    listed = dict(re.findall(r"^(\S+).*\n((?:    .*\n)+)", index, re.MULTILINE))
+    modules = {name.partition(".")[0] for name in pkg_archive_contents(engine_command()[0])}
+    owners = metadata.packages_distributions()
+    packages = {owner for name in modules - {"coachwhip"} for owner in owners.get(name, [])}
+    libraries = {path.name for path in licences.parent.glob("_internal/lib*.so*")}
+    assert packages >= {"chardet", "chess", "filelock", "isal", "rich", "xopen", "zlib-ng"}
+    for name in packages | libraries | {"pyinstaller"}:
+        files = listed["Python" if name.startswith("libpython") else name].split()
+        assert all((licences / file).stat().st_size for file in files), name
+    # These C libraries are inside packages whose own terms are Python's.
+    for package, author in [("isal", "Intel Corporation"), ("zlib-ng", "Jean-loup Gailly")]:
+        assert any(author in (licences / file).read_text() for file in listed[package].split())
+
+
+def test_what_is_under_the_gpl_comes_with_its_source(licences):
+    assert not list(licences.parent.rglob("libreadline*"))
+    with zipfile.ZipFile(licences / f"chess-{chess.__version__}-source.zip") as source:
+        for path in Path(chess.__file__).parent.glob("*.py"):
+            assert source.read(f"chess/{path.name}") == path.read_bytes()
 
 
 def test_train_says_how_to_get_it():
