@@ -21,11 +21,11 @@ from pathlib import Path
 import chess
 import chess.engine
 
-from bench.matches.engines import ENGINE_HELP, ROOT, find_engine
+from bench.matches.engines import ENGINE_HELP, find_engine
 from bench.processes.usage import usage_of
+from bench.reference import DATA
 from coachwhip import Engine, Limits
 
-DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or ROOT.parent / "shared" / "data")
 # The limit, and how many positions a round gives to us and to the peer.
 RACES = {
     "depth 1": (chess.engine.Limit(depth=1), 20_000, 600),

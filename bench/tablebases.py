@@ -12,7 +12,6 @@ examples:
 
 import argparse
 import itertools
-import os
 import random
 import sys
 import time
@@ -26,6 +25,7 @@ import chess.syzygy
 
 from bench.matches.duels import play_out, searcher
 from bench.matches.engines import find_engine, start_engine
+from bench.reference import DATA
 from coachwhip.benchmark import BENCH_DEPTH, POSITIONS
 from coachwhip.board.conversion import SETUP_ENTRIES, position_from
 from coachwhip.cli.arguments import whole_number
@@ -44,8 +44,6 @@ from coachwhip.tablebase.syzygy.table_files import SyzygyFiles
 from coachwhip.tablebase.syzygy.wdl_probe import result_of
 from coachwhip.tablebase.values import CHECKMATED, DRAW
 
-ROOT = Path(__file__).resolve().parents[1]
-DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or ROOT.parent / "shared" / "data")
 PROBES = Program("tablebase-checks", *SETUP_ENTRIES, *ENTRIES)
 ENGINE_NODES, PEER_NODES = 500, 2000
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from bench.reference import DATA
 from coachwhip.resources import find_program
 
-DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or Path(__file__).parents[2] / "shared" / "data")
 TEACHER = Path(
     os.environ.get("COACHWHIP_TEST_TEACHER") or Path(__file__).parents[1] / "build" / "teacher"
 )

@@ -1,7 +1,6 @@
 """The openings that games start from."""
 
 import io
-import os
 import random
 import re
 import subprocess
@@ -12,9 +11,8 @@ import chess
 import chess.pgn
 
 from bench.matches.engines import ROOT, checkout_command
+from bench.reference import DATA
 from coachwhip.files.drafts import replacing
-
-REFERENCE_DATA = Path(os.environ.get("COACHWHIP_TEST_DATA") or ROOT.parent / "shared" / "data")
 
 
 class Openings:
@@ -57,7 +55,7 @@ class Openings:
 
 
 def default_openings(pairs: int, chess960: bool) -> Path:
-    balanced = REFERENCE_DATA / "openings" / "balanced_5000.epd"
+    balanced = DATA / "openings" / "balanced_5000.epd"
     if chess960:
         fens = [chess.Board.from_chess960_pos(number).shredder_fen() for number in range(960)]
     elif balanced.is_file():

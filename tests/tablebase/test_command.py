@@ -55,6 +55,11 @@ def test_stats_gives_a_position_with_the_longest_mate(run):
     white, black = json.loads(run("stats", "KRK", "--json")[1])["endings"]
     assert (white["wins"], white["longest_mate"], black["wins"]) == (175_168, 16, 0)
     assert json.loads(run("probe", white["longest_mate_fen"], "--json")[1])["mate"] == 16
+    _, row, _ = run("stats", "KRK")[1].splitlines()
+    assert row.split(maxsplit=6) == [
+        *("KRK", "White", "175,168", "0", "0", "16"),
+        white["longest_mate_fen"],
+    ]
 
 
 def test_verify_names_each_bad_file(run, generated, generated_folder, tmp_path):

@@ -20,6 +20,7 @@ from coachwhip.book.pgn_feed import COLOUR_BITS, GameCounts, PgnFiles, Selection
 from coachwhip.book.tags import MAX_RATING
 from coachwhip.cli.arguments import add_encoding, add_force, add_subcommand, whole_number
 from coachwhip.cli.progress import progress_bar, warn
+from coachwhip.cli.tables import print_table, table_console
 from coachwhip.cores import usable_cores
 from coachwhip.errors import FileError, SettingError
 from coachwhip.files.outputs import Output, is_same_file
@@ -202,8 +203,11 @@ def show(options: argparse.Namespace) -> None:
     rows = explore(files, board, options.min_rating, options.encoding)
     if options.json:
         print(json.dumps({"fen": board.fen(), "moves": [asdict(row) for row in rows]}))
+    elif rows:
+        print(board.fen())
+        print_moves(rows)
     else:
-        print(board.fen(), table_of(rows) if rows else "No moves are known here.", sep="\n")
+        print(board.fen(), "No moves are known here.", sep="\n")
 
 
 def sort_arguments(arguments: list[str]) -> tuple[list[Path], str | None, list[str]]:
@@ -247,12 +251,12 @@ def is_book(path: Path) -> bool:
     return True
 
 
-def table_of(rows: Sequence[BookRow]) -> str:
-    columns: list[list[str]] = []
-    for field, (heading, form) in COLUMNS.items():
-        if hasattr(rows[0], field):
-            values = [getattr(row, field) for row in rows]
-            cells = [heading, *("-" if value is None else form.format(value) for value in values)]
-            align = str.rjust if columns else str.ljust
-            columns.append([align(cell, max(map(len, cells))) for cell in cells])
-    return "\n".join("  ".join(line) for line in zip(*columns, strict=True))
+def print_moves(rows: Sequence[BookRow]) -> None:
+    columns = {field: column for field, column in COLUMNS.items() if hasattr(rows[0], field)}
+
+    def cells(row: BookRow) -> list[str]:
+        values = [(getattr(row, field), form) for field, (_, form) in columns.items()]
+        return ["-" if value is None else form.format(value) for value, form in values]
+
+    headings = [heading for heading, _ in columns.values()]
+    print_table(table_console(), headings, map(cells, rows), texts=[0])

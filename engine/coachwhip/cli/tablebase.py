@@ -10,6 +10,7 @@ from coachwhip.board.pieces import BLACK, WHITE
 from coachwhip.cli.arguments import add_force, add_subcommand, whole_number
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.tablebase_probe import load_tables, missing_table, probe, refuse
+from coachwhip.cli.tables import print_table, table_console
 from coachwhip.cores import on_every_core, usable_cores
 from coachwhip.errors import FileError
 from coachwhip.resources import shipped_folder
@@ -26,6 +27,7 @@ from coachwhip.tablebase.statistics import contradiction_in, results_of
 from coachwhip.tablebase.storage import SUFFIX, ending_in, path_of, read_table
 
 SIDES = {"white": WHITE, "black": BLACK}
+STATS_HEADINGS = ["Ending", "To move", "Wins", "Draws", "Losses", "Longest mate", "From"]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -104,18 +106,19 @@ def stats(options: argparse.Namespace) -> None:
         if ending not in tables and not ending.is_dead:
             raise missing_table(ending)
     cases = [(ending, side) for ending in endings for side in SIDES]
-    rows = []
-    if not options.json:
-        print("Ending  To move        Wins       Draws      Losses  Longest mate")
+    records, rows = [], []
     counted = on_every_core(lambda case: results_of(case[0], SIDES[case[1]], tables), cases)
-    for (ending, side), results in zip(cases, counted, strict=True):
-        rows.append({"ending": str(ending), "to_move": side, **asdict(results)})
-        if not options.json:
-            counts = f"{results.wins:12,}{results.draws:12,}{results.losses:12,}"
-            longest = f"{results.longest_mate or '-':>2}  {results.longest_mate_fen or ''}"
-            print(f"{ending!s:8}{side.title():7}{counts}  {longest}".rstrip(), flush=True)
+    with progress_bar("Counting", len(cases)) as advance:
+        for (ending, side), results in zip(cases, counted, strict=True):
+            records.append({"ending": str(ending), "to_move": side, **asdict(results)})
+            counts = [f"{count:,}" for count in (results.wins, results.draws, results.losses)]
+            longest = [str(results.longest_mate or "-"), results.longest_mate_fen or ""]
+            rows.append([str(ending), side.title(), *counts, *longest])
+            advance(1)
     if options.json:
-        print(json.dumps({"endings": rows}))
+        print(json.dumps({"endings": records}))
+    else:  # A FEN that was folded within its column could not be copied.
+        print_table(table_console(may_wrap=False), STATS_HEADINGS, rows, texts=[0, 1, 6])
 
 
 def fault_in(path: Path, others: dict[Ending, bytes] | None) -> str | None:

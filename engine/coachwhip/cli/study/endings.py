@@ -16,8 +16,9 @@ from coachwhip.cli.arguments import add_subcommand, option_pair, whole_number
 from coachwhip.cli.boards import draw_board
 from coachwhip.cli.outside import outside_engine
 from coachwhip.cli.search_arguments import seconds
-from coachwhip.cli.study.output import counted, load_kernels, print_table, study_console
+from coachwhip.cli.study.output import counted, load_kernels
 from coachwhip.cli.study.paths import report_path
+from coachwhip.cli.tables import print_table, table_console
 from coachwhip.client import ANSWER_SECONDS
 from coachwhip.errors import CoachwhipError, SettingError
 from coachwhip.files.quotations import quoted
@@ -104,7 +105,7 @@ def run(options: argparse.Namespace) -> None:
     if options.option and options.engine is None:
         raise SettingError("--option is for the engine that --engine names")
     load_kernels()
-    console, tablebase = study_console(), PerfectDefence()
+    console, tablebase = table_console(), PerfectDefence()
     console.quiet = options.json
     game = Playout(position_from(board, STUDY))
     shortest = tablebase.moves_to_mate(game.position)

@@ -10,14 +10,8 @@ from coachwhip.charts import Chart, draw_charts
 from coachwhip.cli.arguments import add_subcommand, whole_number
 from coachwhip.cli.progress import progress_bar
 from coachwhip.cli.study.endings import add_repeats
-from coachwhip.cli.study.output import (
-    add_picture,
-    counted,
-    load_kernels,
-    picture_asked,
-    print_table,
-    study_console,
-)
+from coachwhip.cli.study.output import add_picture, counted, load_kernels, picture_asked
+from coachwhip.cli.tables import print_table, table_console
 from coachwhip.study.endings.grades import DEPTHS, SAMPLE, SEED, Exam, Grade
 from coachwhip.study.endings.lessons import LESSONS
 from coachwhip.study.endings.players import MAX_DEPTH
@@ -86,7 +80,7 @@ def print_json(options: argparse.Namespace, positions: int, grades: Grades) -> N
 
 
 def print_text(options: argparse.Namespace, positions: int, grades: Grades) -> None:
-    console = study_console()
+    console = table_console()
     block = "\u2588" if console.is_terminal and console.encoding.startswith("utf") else "#"
     care = ", avoiding repeats" if options.repeats == "avoid" else ""
     console.print(

@@ -9,7 +9,8 @@ from rich.table import Table
 
 from coachwhip.cli.arguments import add_subcommand
 from coachwhip.cli.boards import draw_board
-from coachwhip.cli.study.output import counted, print_table, print_trimmed, study_console
+from coachwhip.cli.study.output import counted
+from coachwhip.cli.tables import print_table, print_trimmed, table_console
 from coachwhip.files.quotations import quoted
 from coachwhip.study.knight import least_leaps, route_by_a_star, route_by_breadth_first
 
@@ -39,7 +40,7 @@ def run(options: argparse.Namespace) -> None:
         print(json.dumps({"path": names(informed.path), "expanded": expanded}))
         return
 
-    console = study_console()
+    console = table_console()
     console.print(f"{' '.join(names(informed.path))}: {counted(len(informed.path) - 1, 'move')}\n")
     rows = []
     for g, at in enumerate(informed.path):

@@ -11,13 +11,8 @@ from coachwhip.board.continuation import board_reached
 from coachwhip.cli.arguments import add_subcommand, whole_number
 from coachwhip.cli.boards import draw_board
 from coachwhip.cli.progress import progress_bar
-from coachwhip.cli.study.output import (
-    add_picture,
-    load_kernels,
-    picture_asked,
-    print_table,
-    study_console,
-)
+from coachwhip.cli.study.output import add_picture, load_kernels, picture_asked
+from coachwhip.cli.tables import print_table, table_console
 from coachwhip.study.trees.comparison import (
     MAX_DEPTH,
     Comparison,
@@ -96,7 +91,7 @@ def print_text(
         figures = [value_text(search), f"{search.nodes:,}", f"{search.branching_factor:.1f}"]
         return [name, *figures, board.variation_san(search.line)]
 
-    console, depth = study_console(), searches[0].depth
+    console, depth = table_console(), searches[0].depth
     side = "White" if board.turn else "Black"
     console.print(draw_board(console, board, bottom=board.turn))
     console.print(f"\nDepth d = {depth}, with b = {b:.1f} moves in the average position.")
