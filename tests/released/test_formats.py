@@ -5,13 +5,16 @@
 """
 
 import json
+import pickle
 import shutil
+import sys
 from pathlib import Path
 
 import chess
 import pytest
 
-from coachwhip import Engine, Limits
+import coachwhip
+from coachwhip import CoachwhipError, Engine, Limits, PositionError, Score
 from coachwhip.cli.commands import run_command
 from coachwhip.tablebase.statistics import results_of
 from coachwhip.tablebase.storage import ending_in, read_table
@@ -74,3 +77,27 @@ def test_a_table_opens_whole(run):
     ending = ending_in(Path("KQK.cwtb"))
     results = results_of(ending, 0, {ending: read_table(Path("KQK.cwtb"))})
     assert (results.longest_mate, results.draws, results.losses) == (10, 0, 0)
+
+
+def unpickled(name):
+    return pickle.loads(Path(__file__).with_name(name).read_bytes())
+
+
+def test_a_pickled_engine_results_and_errors_are_loaded():
+    engine, limits, result, progress, mate_given, error = unpickled("results.pickle")
+    with engine:
+        assert (engine.settings.hash_mb, engine.settings.multipv) == (2, 2)
+    assert (limits, result.move.uci(), progress.lines) == (Limits(depth=3), "d8d1", result.lines)
+    assert (result.score, result.score.white()) == (Score(mate=1), Score(mate=-1))
+    assert (str(mate_given), type(error), error.index) == ("#+0", PositionError, 7)
+
+
+def test_the_earliest_pickles_are_loaded_as_the_changelog_says(monkeypatch):
+    for name in ("coachwhip.search.reports", "coachwhip.search.limits"):
+        monkeypatch.setitem(sys.modules, name, coachwhip)
+    saved_again = pickle.dumps(unpickled("reports.pickle"))
+    monkeypatch.undo()
+    limits, result, progress, error = pickle.loads(saved_again)
+    assert (limits, result.move.uci(), result.score) == (Limits(depth=3), "d1d8", Score(mate=1))
+    assert (progress.lines, progress.nodes_per_second) == (result.lines, 40)
+    assert (type(error), str(error)) == (CoachwhipError, "bad")
