@@ -9,7 +9,6 @@ import sys
 from contextlib import redirect_stdout
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 import chess
 from rich.console import Console
@@ -26,35 +25,27 @@ from coachwhip.cli.search_arguments import (
     printable,
     settings_from,
 )
-from coachwhip.driver.skill import level_for
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError, SettingError
 from coachwhip.files.outputs import claim_name
-from coachwhip.files.quotations import quoted
 from coachwhip.play.record import Record
-from coachwhip.play.scoresheet import Scoresheet
+from coachwhip.play.scoresheet import DEFAULT_FILE, Scoresheet
 from coachwhip.play.sitting import DEFAULT_SECONDS, Sitting
-from coachwhip.play.terms import Terms
+from coachwhip.play.terms import DEFAULT_NAME, MAX_NAME_LENGTH, Terms
 from coachwhip.play.time_control import TimeControl
 from coachwhip.review.paths import OUTPUT_ENDING
 from coachwhip.review.run import ReviewRequest
-from coachwhip.settings import RANGES, Settings, implied_by
+from coachwhip.settings import RANGES
 
-DEFAULT_FILE = Path("coachwhip-games.pgn")
-MAX_NAME_LENGTH = 100
-MOST_MINUTES, MOST_INCREMENT = 180, 180
 NEW_GAME_FLAGS = ["colour", "fen", "chess960", "name", "clock"]
 
 
 def time_control(text: str) -> TimeControl:
     """An argparse type."""
-    clock = TimeControl.read(text, unit=60)
-    if not clock or clock.start > 60 * MOST_MINUTES or clock.increment > MOST_INCREMENT:
-        raise argparse.ArgumentTypeError(
-            f"{quoted(text)} is not up to {MOST_MINUTES} minutes"
-            f" and up to {MOST_INCREMENT} seconds a move, as in 5+3"
-        )
-    return clock
+    try:
+        return TimeControl.typed(text)
+    except SettingError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -141,7 +132,7 @@ def play_on(scoresheet: Scoresheet, options: argparse.Namespace) -> None:
     record, terms = new_game(options) if is_new else resumed_game(options, scoresheet, console)
     terms = as_asked(terms, options)
     may_resign = options.resigns == "yes" if options.resigns else sys.stdin.isatty()
-    with Engine(on_notice=warn, **opponent_settings(terms, options)) as engine:
+    with Engine(on_notice=warn, **terms.engine_settings(settings_from(options))) as engine:
         sitting = Sitting(engine, record, terms, may_resign)
         scoresheet.check(sitting.pgn())
         dialogue, page = Dialogue(sitting, scoresheet, console, options.review), None
@@ -165,7 +156,7 @@ def new_game(options: argparse.Namespace) -> tuple[Record, Terms]:
     if options.chess960 and fen == "startpos":
         board.set_chess960_pos(random.randrange(960))
     colours = {"white": chess.WHITE, "black": chess.BLACK, "random": random.choice(chess.COLORS)}
-    name = "Player" if options.name is None else printable(options.name, MAX_NAME_LENGTH)
+    name = DEFAULT_NAME if options.name is None else printable(options.name, MAX_NAME_LENGTH)
     terms = Terms(colours.get(options.colour, board.turn), name, clock=options.clock)
     return Record.starting_from(board), terms
 
@@ -191,17 +182,6 @@ def as_asked(terms: Terms, options: argparse.Namespace) -> Terms:
         limits=limits_from(options, terms.limits),
         has_tutor=terms.has_tutor or options.tutor,
     )
-
-
-def opponent_settings(terms: Terms, options: argparse.Namespace) -> dict[str, Any]:
-    """The book gives variety. A weaker level has openings of its own."""
-    strength = {"elo": terms.elo, "skill_level": terms.skill}
-    agreed = {name: value for name, value in strength.items() if value is not None}
-    settings = implied_by(agreed | settings_from(options))
-    settings.setdefault("own_book", not level_for(Settings().changed(settings)))
-    if terms.clock:  # With no margin at all, it could lose on time.
-        settings["move_overhead_ms"] = settings["move_overhead_ms"] or Settings.move_overhead_ms
-    return settings
 
 
 def converse(dialogue: Dialogue, sitting: Sitting) -> None:

@@ -21,6 +21,7 @@ from coachwhip.play.record import without_accents
 from coachwhip.play.unfinished_games import Adjourned, find_adjourned, games_in
 from coachwhip.review.reviewer import read_passage
 
+DEFAULT_FILE = Path("coachwhip-games.pgn")
 MAX_FILE_BYTES = 16 << 20  # It is written again after every move.
 MOST_TITLES = 20  # Passages that may come before the first game.
 

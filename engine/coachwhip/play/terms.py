@@ -3,17 +3,19 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import chess
 
 from coachwhip.driver.limits import Limits
+from coachwhip.driver.skill import level_for
 from coachwhip.errors import FileError
 from coachwhip.files.quotations import quoted
 from coachwhip.play.time_control import TimeControl
-from coachwhip.settings import Settings
+from coachwhip.settings import Settings, implied_by
 
 TERMS_TAG, VERSION = "CoachwhipTerms", "1"
+DEFAULT_NAME, MAX_NAME_LENGTH = "Player", 100
 SIDE_TAGS = {chess.WHITE: "White", chess.BLACK: "Black"}
 
 _ENGINE_NAME = re.compile(r"Coachwhip(?: \((?:Elo ([0-9]{1,4})|level ([0-9]{1,2}))\))?")
@@ -50,6 +52,17 @@ class Terms:
         if not (clock := TimeControl.read(control)) and control not in NO_CLOCK:
             raise FileError(f"its TimeControl, {quoted(control)}, is not in seconds, as in 300+3")
         return cls(colour, name, elo, skill, limits, clock, "tutor" in terms)
+
+    def engine_settings(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """The user's `options` outrank the terms. A weaker level has openings of its own, and at
+        full strength the book gives variety."""
+        strength = {"elo": self.elo, "skill_level": self.skill}
+        agreed = {name: value for name, value in strength.items() if value is not None}
+        settings = implied_by({**agreed, **options})
+        settings.setdefault("own_book", not level_for(Settings().changed(settings)))
+        if self.clock and not settings.get("move_overhead_ms"):  # Or it could lose on time.
+            settings["move_overhead_ms"] = Settings.move_overhead_ms
+        return settings
 
     def tags(self, settings: Settings) -> dict[str, str]:
         """The engine is named for the strength that it has, which a UCI option may have set."""

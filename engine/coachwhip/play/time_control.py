@@ -5,6 +5,11 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
+from coachwhip.errors import SettingError
+from coachwhip.files.quotations import quoted
+
+MOST_MINUTES, MOST_INCREMENT = 180, 180
+
 NUMBER = r"[0-9]{1,5}(?:\.[0-9]{0,9})?|\.[0-9]{1,9}"
 _CONTROL = re.compile(rf"({NUMBER})(?:\+({NUMBER}))?")
 
@@ -24,6 +29,17 @@ class TimeControl:
         increment = float(found[2] or 0)
         start = round(float(found[1]) * unit, 3) or increment
         return cls(start, increment) if start else None
+
+    @classmethod
+    def typed(cls, text: str) -> Self:
+        """From minutes and seconds, as people give them."""
+        clock = cls.read(text, unit=60)
+        if not clock or clock.start > 60 * MOST_MINUTES or clock.increment > MOST_INCREMENT:
+            raise SettingError(
+                f"{quoted(text)} is not up to {MOST_MINUTES} minutes"
+                f" and up to {MOST_INCREMENT} seconds a move, as in 5+3"
+            )
+        return clock
 
     @property
     def tag(self) -> str:
