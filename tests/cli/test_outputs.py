@@ -12,7 +12,7 @@ from coachwhip.cli.commands import run_command
 from coachwhip.resources import shipped_folder
 from tests.book.support import entries_in, expected_entries, pgn_of, rated_games
 from tests.reference import gnu_chess_book
-from tests.support import BROKEN, OPERA, SCHOLAR
+from tests.support import BROKEN, OPERA, SCHOLAR, coachwhip
 
 WRITERS = {
     "analyse games.pgn --depth 1 -o out.pgn": "out.pgn",
@@ -148,12 +148,13 @@ def test_a_book_may_be_added_to_and_is_then_no_plain_merges_output(run):
         ("1. d4", "{ A quiet game } 1. d4"),
         ("[Black", '[ECO "C23"]\n[Black'),
         ("{kept}", "{kept, and mine}"),
+        *(('"A"', '"Anna"'), ('"1-0"', '"0-1"'), ("Coachwhip ", "The computer ")),
         ("2. Ke3", "2. Ke2"),
         *(("[White", f"{game}\n\n[White") for game in ("1. b3 e5 0-1", "1. b3 e4 0-1", "My best")),
         ("[White", '[Variant "Atomic"]\n\n1. e4 *\n\n[White'),
     ],
 )
-def test_a_review_to_which_anything_was_added_is_no_longer_ours(run, old, new):
+def test_a_review_that_was_edited_is_no_longer_ours(run, old, new):
     run("analyse games.pgn --depth 1")
     review = Path("games.annotated.pgn")
     review.write_text(review.read_text().replace(old, new, 1))
@@ -200,6 +201,44 @@ def test_a_mistyped_command_does_not_cost_the_unfinished_run(run, interrupted, s
     assert "its work is kept" in run(f"analyse {slip} -o all.pgn --force")[2]
     assert "resuming after game 3" in run("analyse ./games.pgn --depth 2 -o all.pgn --force")[2]
     assert not list(Path().glob(".*.progress*"))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1251"])
+def test_another_encoding_does_not_cost_the_unfinished_run(run, interrupted, encoding):
+    Path("games.pgn").write_text(f"{OPERA}\n{SCHOLAR}\n1. d4 *\n", encoding="utf-8")
+    interrupted(2, "analyse games.pgn --depth 1")
+    assert "resuming after game 2" in run(f"analyse games.pgn --depth 1 --encoding {encoding}")[2]
+    assert "Müller".encode().decode(encoding) in Path("games.annotated.pgn").read_text("utf-8")
+
+
+def test_an_edited_partial_output_survives_and_so_does_the_work(run, interrupted):
+    interrupted(2, "analyse games.pgn --depth 1")
+    review = Path("games.annotated.pgn")
+    review.write_text(review.read_text().replace('"A"', '"Anna"'))
+    before = files()
+    assert (run("analyse games.pgn --depth 1")[0], files()) == (1, before)
+    review.rename("mine.pgn")
+    assert "resuming after game 2" in run("analyse games.pgn --depth 1")[2]
+
+
+def test_force_is_not_for_what_is_saved_during_the_run(run, monkeypatch):
+    Path("out.pgn").write_text("Old")
+    with monkeypatch.context() as patch:
+        patch.setattr(TerminalListener, "finished", lambda *_: Path("out.pgn").write_text("New"))
+        status, _, errors = run("analyse games.pgn --depth 1 -o out.pgn --force")
+    assert (status, Path("out.pgn").read_text()) == (1, "New")
+    assert "out-new.pgn" in errors
+    assert "Qxf7#" in Path("out-new.pgn").read_text()
+
+
+@pytest.mark.parametrize(
+    ("flags", "first", "second"),
+    [("", SCHOLAR, "1. d4 *"), ("--column fen", "fen\nstartpos\n", "fen,n\nstartpos,1\n")],
+)
+def test_what_came_through_a_pipe_is_replaced_only_by_the_same(tmp_path, flags, first, second):
+    command = f"analyse - -o out --depth 1 {flags}".split()
+    runs = [coachwhip(*command, typed=typed, cwd=tmp_path) for typed in (first, second, first)]
+    assert [done.returncode for done in runs] == [0, 1, 0]
 
 
 def test_a_run_that_writes_into_the_folder_it_reads_resumes(run, interrupted):

@@ -203,6 +203,9 @@ def run_long(options: argparse.Namespace) -> None:
             f"{speed:,.0f} samples/s, {left} left",
             flush=True,
         )
+        plot(history)
+
+    def plot(history: list[Report]) -> None:
         rows = [(each.samples / 1e6, each.training_loss, each.held_out_loss) for each in history]
         plot_losses(files.plot, "millions of samples", rows)
 
@@ -223,6 +226,7 @@ def run_long(options: argparse.Namespace) -> None:
     run = LongRun(files, course, recipe, options.jobs, warn)
     with progress_bar("Training", options.samples) as advance:
         run.run(advance, report)
+    plot(run.standing.history)  # Even if nothing was left to learn, so that --force is needed once.
     print(f"{network} has had {run.standing.samples:,} samples")
 
 
@@ -234,6 +238,9 @@ def fit_network(options: argparse.Namespace) -> None:
             f"held out {last.validation_loss:.6f}",
             flush=True,
         )
+        plot(history)
+
+    def plot(history: list[Epoch]) -> None:
         rows = [(epoch.number, epoch.training_loss, epoch.validation_loss) for epoch in history]
         plot_losses(files.plot, "epoch", rows)
 
@@ -243,6 +250,7 @@ def fit_network(options: argparse.Namespace) -> None:
     plan = Plan(**{field.name: getattr(options, field.name) for field in fields(Plan)})
     with progress_bar("Fitting", plan.epochs) as advance:
         history = fit(options.data, files, plan, options.jobs, advance, report, warn)
+    plot(history)
     print(f"{options.output} has had {len(history)} epochs")
 
 

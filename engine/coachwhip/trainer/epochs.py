@@ -69,9 +69,18 @@ def fit(
         raise FileError("the shards that are held out hold no position to validate on")
     on_progress(len(history))
 
-    steps = history[-1].steps if history else 0
-    if history:  # A kill may have come between the checkpoint and the network.
+    def save() -> None:
+        note = {
+            "plan": asdict(plan),
+            "history": [asdict(epoch) for epoch in history],
+            "held_out": [shard.checksum for shard in held_out],
+        }
+        save_checkpoint(files.checkpoint, parameters, "fit", note)
         files.network.write(stored_form(parameters.quantise(even_chance)))
+
+    steps = history[-1].steps if history else 0
+    if len(history) >= plan.epochs:  # A kill may have come between the checkpoint and the network.
+        save()
     for number in range(len(history), plan.epochs):
         random = np.random.default_rng([plan.seed, number])
         done, loss, positions = float(number), 0.0, 0
@@ -85,13 +94,7 @@ def fit(
             raise FileError("the shards hold no position to train on")
         losses = loss / positions, model.mean_loss(validation)
         history.append(Epoch(number + 1, steps, positions, *losses))
-        note = {
-            "plan": asdict(plan),
-            "history": [asdict(epoch) for epoch in history],
-            "held_out": [shard.checksum for shard in held_out],
-        }
-        save_checkpoint(files.checkpoint, parameters, "fit", note)
-        files.network.write(stored_form(parameters.quantise(even_chance)))
+        save()
         on_epoch(history)
     return history
 

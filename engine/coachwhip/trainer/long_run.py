@@ -115,7 +115,7 @@ class LongRun:
                 ):
                     self._train(new_shards, self._held_out(labeller), on_samples, on_save)
             else:  # A kill may have come between the checkpoint and the network.
-                self._save_network()
+                self._save()
 
     def _resume(self) -> None:
         if (checkpoint := self._files.checkpoint.path).exists():
@@ -174,7 +174,9 @@ class LongRun:
                 seconds = time.monotonic() - saved_at
                 saved_at, loss, learnt = time.monotonic(), 0.0, 0
                 seconds += standing.history[-1].seconds if standing.history else 0
-                self._save(Report(standing.samples, standing.positions, seconds, *losses))
+                report = Report(standing.samples, standing.positions, seconds, *losses)
+                standing.history.append(report)
+                self._save()
                 on_save(standing.history)
 
     def _held_out(self, labeller: Labeller) -> dataset.Batch:
@@ -206,16 +208,12 @@ class LongRun:
         shards = shard_sets.find_shards([self._folder / GIVEN_SHARDS], self._warn)
         return [shard for shard in shards if shard.checksum not in used]
 
-    def _save_network(self) -> None:
-        weights = self._parameters.quantise(even_chance_for(self._recipe.limit))
-        self._files.network.write(stored_form(weights))
-
-    def _save(self, report: Report) -> None:
-        self.standing.history.append(report)
+    def _save(self) -> None:
         self.standing.window = list(self._window.names)
         note = {"standing": asdict(self.standing)}
         save_checkpoint(self._files.checkpoint, self._parameters, "run", note)
-        self._save_network()
+        weights = self._parameters.quantise(even_chance_for(self._recipe.limit))
+        self._files.network.write(stored_form(weights))
         for name in self._used - {*self.standing.store, *self.standing.window}:
             self._used.remove(name)
             if name.startswith(f"{OWN_SHARDS}/"):

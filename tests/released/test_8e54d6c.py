@@ -1,4 +1,4 @@
-"""The files beside this one were written by release 1.0.0, and must never be made again.
+"""The files beside this one were written by that commit, and must never be made again.
 
 `games.progress` is the journal of `analyse --depth 4 --option Hash=2`, stopped after two games, and
 `games.html` is the start of a page.
