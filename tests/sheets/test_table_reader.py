@@ -7,6 +7,7 @@ import pytest
 
 from coachwhip.cli.commands import run_command
 from coachwhip.errors import FileError
+from coachwhip.sheets import row_scores
 from coachwhip.sheets.table_reader import open_sheet
 
 PLACEMENT = "r3k2r/8/8/8/3pP3/8/8/R3K2R"
@@ -88,3 +89,20 @@ def test_a_row_past_the_limits_is_refused_in_little_memory(read, row, cause):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 30e6
+
+
+def test_a_wide_table_is_scored_whole_without_being_held_in_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr(row_scores, "PART_BYTES", 1 << 20)
+    notes = ",".join(["x" * 20_000] * 5)
+    rows = [f"{number},{'bad' if number % 7 == 3 else FEN},{notes}\n" for number in range(300)]
+    (tmp_path / "in.csv").write_text("".join(rows))
+    (tmp_path / "first.csv").write_text(rows[0])
+    run_command(["analyse", str(tmp_path / "first.csv"), "--depth", "1"])  # For its imports.
+    tracemalloc.start()
+    run_command(["analyse", str(tmp_path / "in.csv"), "--depth", "1", "--jobs", "2"])
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    table = pd.read_csv(tmp_path / "in.annotated.csv")
+    assert list(table.column_1) == list(range(300))
+    assert list(table.best_move.isna()) == [number % 7 == 3 for number in range(300)]
+    assert peak < sum(map(len, rows)) / 2

@@ -4,9 +4,10 @@ A record is a row's cells, the cells that are added to it, and the position that
 """
 
 import re
+import sys
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
-from itertools import tee
+from itertools import chain, tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from coachwhip.sheets.split_fens import NO_SIDE
 from coachwhip.sheets.table_reader import Row, Sheet
 
 FORMAT_VERSION = 2
+PART_BYTES = 100 << 20
 
 # A rank or a spreadsheet's error, such as #2 or #N/A, starts no remark.
 _VALUE_WITH_HASH = re.compile(r"#[\dA-Z][^\sa-z]*")
@@ -61,6 +63,22 @@ def _upgraded(heading: Any) -> object:
 
 
 def score_rows(
+    sheet: Sheet, rows: Iterator[ScoredRow], engine: Engine, limits: Limits, warn: Warn
+) -> Generator[ScoredRow, None, None]:
+    """The engine reads thousands of rows ahead, so a wide table is given to it a part at a time."""
+    for first in rows:
+        yield from _score_part(sheet, _one_part(chain([first], rows)), engine, limits, warn)
+
+
+def _one_part(rows: Iterator[ScoredRow]) -> Iterator[ScoredRow]:
+    size = 0
+    for row in rows:
+        yield row
+        if (size := size + sum(map(sys.getsizeof, row.row.cells))) > PART_BYTES:
+            return
+
+
+def _score_part(
     sheet: Sheet, rows: Iterator[ScoredRow], engine: Engine, limits: Limits, warn: Warn
 ) -> Generator[ScoredRow, None, None]:
     errors: list[PositionError] = []

@@ -20,7 +20,7 @@ from coachwhip.files.texts import Warn, open_text
 from coachwhip.sheets.cells import MAX_COLUMNS, MAX_ROW_LENGTH, checked_line, rows_of
 from coachwhip.sheets.split_fens import is_placement, joined_fen
 
-SAMPLE_LINES = 200
+SAMPLE_LINES, SAMPLE_LENGTH = 200, 2_000_000
 DELIMITERS = ",\t;|"
 LIST_SUFFIXES = {".epd", ".fen"}
 TABLE_SUFFIXES = {".csv", ".tsv"}
@@ -95,8 +95,7 @@ def open_sheet(
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         raise FileError(f"{path} is a workbook: save its sheet as CSV")
     with open_text(path, encoding=encoding, warn=warn) as stream:
-        numbered = enumerate(islice(stream, SAMPLE_LINES), 1)
-        lines = [checked_line(line, number, path) for number, line in numbered]
+        lines = list(_sample_of(stream, path))
         delimiter = _delimiter_of(lines, path)
         sample = _leading_rows(lines, delimiter)
         if not (columns := _position_columns(sample)):
@@ -106,6 +105,14 @@ def open_sheet(
         chosen = _chosen_column(columns, heading, column, path)
         rows = starmap(Row, rows_of(chain(lines, stream), delimiter, path))
         yield Sheet(delimiter or ",", above[:-1], heading, chosen, islice(rows, len(above), None))
+
+
+def _sample_of(lines: Iterator[str], path: Path) -> Iterator[str]:
+    length = 0
+    for number, line in enumerate(islice(lines, SAMPLE_LINES), 1):
+        yield checked_line(line, number, path)
+        if (length := length + len(line)) > SAMPLE_LENGTH:
+            return
 
 
 def _suffixes_of(path: Path) -> set[str]:
