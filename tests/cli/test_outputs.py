@@ -1,6 +1,7 @@
 """No command that writes can cost a user a file."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -119,6 +120,32 @@ def test_the_output_of_another_command_or_of_other_inputs_needs_force(run, first
     status, _, errors = run(f"{second} -o out")
     assert (status, files()) == (1, before)
     assert "by another command, or from other inputs" in errors
+
+
+@pytest.mark.parametrize("flag", ["--html", "--puzzles"])
+def test_a_review_is_not_replaced_by_its_own_page_or_puzzles(run, flag):
+    run("analyse games.pgn --depth 1 -o out")
+    before = files()
+    assert (run(f"analyse games.pgn --depth 1 {flag} out")[0], files()) == (1, before)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has other links")
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("book make gaems.pgn -o learnt.bin", "cannot read gaems.pgn"),
+        ("book make loop -o out.bin", "cannot read loop"),
+        ("book make games.pgn -o loop", "not an ordinary file"),
+        ("analyse games.pgn -o loop", "not an ordinary file"),
+        ("analyse . -o loop --html --puzzles out.pgn", "not an ordinary file"),
+        ("analyse games.pgn -o out.pgn.gz", "not compressed"),
+        ("play -o out.pgn.gz", "not compressed"),
+    ],
+)
+def test_a_slip_in_a_name_gets_its_cause(run, command, cause):
+    Path("loop").symlink_to("loop")
+    before = files()
+    assert (cause in run(command)[2], files()) == (True, before)
 
 
 def test_a_book_is_made_again_from_more_games_or_with_other_flags(run):

@@ -45,7 +45,7 @@ def add_subcommand(
 def add_force(parser: argparse.ArgumentParser) -> None:
     """For `outputs.Output`."""
     parser.add_argument(
-        "--force", action="store_true", help="replace a file that this command did not make"
+        "--force", action="store_true", help="replace an output that is not as this command left it"
     )
 
 

@@ -39,8 +39,9 @@ class Output:
         also_read: Iterable[Path] = (),
     ) -> None:
         check_writable(path)
-        if unpacked_name(path) != path:
-            raise SettingError(f"{path} would not be compressed: drop the {path.suffix}")
+        for each in inputs:  # Or a slip in its name would be answered with advice to force.
+            if isinstance(each, Path) and not each.exists():
+                raise FileError(f"cannot read {each}: No such file or directory")
         if any(
             isinstance(each, Path) and is_same_file(path, each) for each in [*inputs, *also_read]
         ):
@@ -79,9 +80,12 @@ class Output:
 
 
 def check_writable(path: Path) -> None:
-    if str(path) == "-" or (path.exists() and not path.is_file()):
+    real = Path(os.path.realpath(path))
+    if str(path) == "-" or real.is_symlink() or (path.exists() and not path.is_file()):
         raise FileError(f"cannot write {path}: it is not an ordinary file")
-    folder = Path(os.path.realpath(path)).parent
+    if unpacked_name(path) != path:
+        raise SettingError(f"cannot write {path}: what Coachwhip writes is not compressed")
+    folder = real.parent
     if not folder.is_dir():
         raise FileError(f"cannot write {path}: there is no folder {folder}")
     if not os.access(folder, os.W_OK):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from coachwhip.errors import FileError, SettingError
-from coachwhip.files.outputs import is_same_file
+from coachwhip.files.outputs import check_writable, is_same_file
 from coachwhip.files.receipts import receipts_path
 from coachwhip.files.sources import head_of, unpacked_name
 from coachwhip.review.puzzles import SOURCE_TAG
@@ -21,6 +21,8 @@ def usual_output(sources: Sequence[Path]) -> Path:
 
 
 def check_names(output: Path | None, page: Path | None, puzzles: Path | None) -> None:
+    for path in filter(None, (output, page, puzzles)):
+        check_writable(path)
     if page and (_is_pgn(page) or (output and page.resolve() == output.resolve())):
         raise SettingError(f"the page cannot be called {page}: give --html another name")
     if puzzles and puzzles.resolve() in [path.resolve() for path in (output, page) if path]:

@@ -141,15 +141,16 @@ class _ReviewJob(Job[Review]):
         """All that can be wrong with the request shows here."""
         self._request, self._listener, self._stop, self._scratch = request, listener, stop, scratch
         self.outcome = ReviewOutcome()
+        check_names(request.output, request.page, request.puzzles)
         self.sources = [source_of(given, scratch) for given in request.sources]
         self.inputs = [
             path for each in self.sources for path in files_in(each.file, request.output)
         ]
-        check_names(request.output, request.page, request.puzzles)
         origin, read = [each.identity for each in self.sources], [*self.inputs, *request.also_read]
+        paths = {"-o": request.output, "--html": request.page, "--puzzles": request.puzzles}
         self.output, self._page, self._puzzles = (
-            Output(path, "analyse", origin, request.force, read) if path else None
-            for path in (request.output, request.page, request.puzzles)
+            Output(path, f"analyse {flag}", origin, request.force, read) if path else None
+            for flag, path in paths.items()
         )
         self.census = _take_census(self.inputs, request)
         if not self.census.games:
