@@ -174,6 +174,27 @@ def test_resuming_changes_no_byte_of_any_other_game(
     assert game.headers["Black"] == games_in(chosen.decode())[0].headers["Black"]
 
 
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(turns=st.lists(st.tuples(st.booleans(), st.none() | st.floats(0, 1)), max_size=8))
+def test_whatever_is_typed_into_the_file_during_two_games_is_kept(engine, path, turns):
+    path.write_text(SCHOLAR)
+    terms = Terms(chess.WHITE, "Player")
+    records = [Record.starting_from(chess.Board()) for _ in range(2)]
+    games = [(Scoresheet(path), Sitting(engine, each, terms, may_resign=False)) for each in records]
+    typed = 0
+    for is_second, place in turns:
+        scoresheet, sitting = games[is_second]
+        if place is not None:
+            text = path.read_text("utf-8")
+            at, typed = int(place * len(text)), typed + 1
+            path.write_text(f"{text[:at]}@{text[at:]}", "utf-8")
+        sitting.play(next(iter(sitting.board.legal_moves)))
+        scoresheet.save(sitting.pgn())
+        text = path.read_text("utf-8")
+        assert (text.count("@"), text.count(sitting.pgn())) == (typed, 1)
+        assert text.replace("@", "").startswith(SCHOLAR)
+
+
 RUSSIAN = """[White "Иванов, Сергей"]
 [Black "Coachwhip"]
 
