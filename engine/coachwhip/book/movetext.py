@@ -51,6 +51,7 @@ class MainLine(Record):
     keys: Annotated[Array[Key], MAX_DEPTH]
     moves: Annotated[Array[U16], MAX_DEPTH]  # As Polyglot writes them.
     result: Int  # White's, as the moves end.
+    has_variations: Bool
 
 
 @kernel
@@ -110,7 +111,7 @@ def read_word(scanner: Scanner, word: Span[U8], main_line: MainLine) -> Bool:
 def read_moves(scanner: Scanner, main_line: MainLine) -> Bool:
     """False unless they end with a result, and the next game or the file's end follows."""
     main_line.plies, main_line.words, main_line.result = 0, 0, NO_RESULT
-    open_variations = 0
+    open_variations, main_line.has_variations = 0, False
     while main_line.result == NO_RESULT:
         read_run(scanner, IS_IDLE)
         letter = peek(scanner, 0)
@@ -121,6 +122,7 @@ def read_moves(scanner: Scanner, main_line: MainLine) -> Bool:
             read_run(scanner, IS_DIGIT)
         elif take(scanner, OPEN_PARENTHESIS):
             open_variations += 1
+            main_line.has_variations = True
         elif open_variations and take(scanner, CLOSE_PARENTHESIS):
             open_variations -= 1
         elif not open_variations and take(scanner, ASTERISK):

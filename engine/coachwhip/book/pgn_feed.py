@@ -43,6 +43,8 @@ class GameCounts:
     used: int = 0
     broken: int = 0
     other_variants: int = 0
+    with_variations: int = 0
+    """Of those used. Only their main lines are."""
 
     @property
     def below_rating(self) -> int:
@@ -80,11 +82,12 @@ class PgnFiles:
         """Of `Play` records. Each is good until the next is asked for."""
         reader = self._reader
         for path in self.paths:
-            reader.games_met = reader.games_used = 0
+            reader.games_met = reader.games_used = reader.games_with_variations = 0
             with open_chunks(path, self._advance, self._encoding, self._warn) as chunks:
                 yield from self._read(path, Unread(chunks, path))
             self.counts.read += reader.games_met
             self.counts.used += reader.games_used
+            self.counts.with_variations += reader.games_with_variations
             if not reader.games_met and len(self.paths) > 1:
                 self._warn(f"{path} has no games")
         if not self.counts.read:
@@ -150,6 +153,8 @@ def _written_plainly(game: Game) -> str:
     tags["FEN"] = game.start.fen(shredder=game.start.chess960, en_passant="fen")
     tags["Variant"] = "Chess960" if game.start.chess960 else "Standard"
     moves = [ply.san for ply in takewhile(lambda ply: ply.move, game.plies)]
+    if any(note[0] == "(" for ply in game.plies for note in ply.notes):
+        moves.append("()")  # So that it is counted as a game with variations.
     return "\n".join(
         [*(f'[{name} "{value}"]' for name, value in tags.items()), *moves, game.result]
     )

@@ -44,6 +44,7 @@ class Reader(Record):
     main_line: MainLine
     games_met: Int
     games_used: Int
+    games_with_variations: Int
     plays: Span[Play]
     play_count: Int
 
@@ -115,5 +116,7 @@ def read_games(reader: Reader) -> Int:
         reader.games_met += 1
         if reader.main_line.is_followed:
             reader.games_used += 1
+            if reader.main_line.has_variations:
+                reader.games_with_variations += 1
             record_plays(reader)
     return NEEDS_ROOM

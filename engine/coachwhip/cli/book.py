@@ -192,6 +192,10 @@ def finish_book(
         }
         reasons = "".join(f", {count} {reason}" for reason, count in left_out.items() if count)
         print(f"{games.used} of {games.read} games used{reasons}")
+        if games.with_variations:
+            print(
+                f"The variations in {games.with_variations} of them were not used: only main lines"
+            )
     print(f"{moves} moves in {positions} positions written to {options.output}")
 
 
