@@ -1,17 +1,22 @@
-"""The review of games beside Lichess's: its verdicts, its names for tactics, and the time taken.
+"""The review of games: its verdicts and names for tactics beside Lichess's, its reasons as
+Stockfish finds them, and the time taken. `fit` scales the network's scores to Lichess's.
 
 Exits with status 1 if a check misses its bar. Words after `--` go to `coachwhip analyse`.
 
 examples:
   python -m bench.review verdicts ../shared/data/human/judged.pgn
   python -m bench.review motifs ../shared/data/tactics/lichess-puzzles.csv --every 10
-  python -m bench.review speed ../shared/data/human/judged.pgn -- --jobs 2
+  python -m bench.review reasons ../shared/data/human/rated-1800.pgn --every 100 --show 100
+  python -m bench.review fit ../shared/data/human/judged.pgn --every 2
+  python -m bench.review speed ../shared/data/human/judged.pgn --peer commit:6f3b9de
 """
 
 import argparse
 import csv
 import json
 import math
+import os
+import random
 import statistics
 import subprocess
 import sys
@@ -23,18 +28,19 @@ from pathlib import Path
 from typing import Any
 
 import chess
-import chess.engine
 import chess.pgn
 
+from bench.human.claims import claim_in, open_judge
 from bench.matches.engines import ENGINE_HELP, ROOT, find_engine
 from coachwhip.cli.arguments import whole_number
 from coachwhip.resources import find_program
-from coachwhip.review.accuracy import SCORE_SCALE, human_chances
-from coachwhip.review.searches import DEFAULT_LIMITS
+from coachwhip.review.accuracy import FITTED, SCORE_SCALE, human_chances
 
 LEAST_AGREEMENT, MOST_ACCURACY_GAP = 0.85, 4
 LEAST_PRECISION, LEAST_RECALL = 0.9, 0.7
-TIMED_PLIES, MOST_SECONDS = 80, 10
+MOST_BARE_BLUNDERS, MOST_BARE_MISTAKES, LEAST_BORNE_OUT = 0.12, 0.2, 0.97
+JUDGE_NODES, ANSWERS = 1_000_000, ROOT / "build" / "stockfish-answers"
+TIMED_PLIES, MOST_TIME_RATIO = 80, 2
 THEMES = ("fork", "pin", "skewer", "discoveredAttack", "hangingPiece", "mate")
 VERDICTS = {
     chess.pgn.NAG_BLUNDER: "blunder",
@@ -44,23 +50,26 @@ VERDICTS = {
 SERIOUS = ("blunder", "mistake")
 
 
+def analyse(games: Sequence[chess.pgn.Game], command: list[str], output: Path, **more: str) -> Any:
+    """The JSON. `more` is for the environment."""
+    command = [*command, "--json", "-o", str(output)]
+    text = "\n\n".join(map(str, games))
+    return json.loads(subprocess.check_output(command, input=text.encode(), env=os.environ | more))
+
+
+def command_for(engine: str, options: argparse.Namespace) -> list[str]:
+    return [*find_engine(engine).command, "analyse", "-", *options.flags]
+
+
 def reviewed(
     boards: Sequence[chess.Board], options: argparse.Namespace
 ) -> tuple[list[Any], list[chess.pgn.Game]]:
     """The JSON and the annotated games, from the bare moves that led to each board."""
-    games = "\n\n".join(str(chess.pgn.Game.from_board(board)) for board in boards)
+    games = list(map(chess.pgn.Game.from_board, boards))
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "games.pgn")
-        command = [
-            *find_engine(options.engine).command,
-            "analyse",
-            "-",
-            "--json",
-            "-o",
-            str(output),
-        ]
-        printed = subprocess.check_output([*command, *options.flags], input=games.encode())
-        return json.loads(printed)["games"], read_games(output)
+        printed = analyse(games, command_for(options.engine, options), output)
+        return printed["games"], read_games(output)
 
 
 def read_games(path: Path) -> list[chess.pgn.Game]:
@@ -120,7 +129,7 @@ def compare_verdicts(options: argparse.Namespace) -> bool:
     games = games_in(options)
     pairs: Counter[tuple[str | None, str | None]] = Counter()
     gaps = []
-    records, annotated = reviewed([game.end().board() for game in games], options)
+    records = reviewed([game.end().board() for game in games], options)[0]
     for game, record in zip(games, records, strict=True):
         ours = {slip["ply"]: slip["kind"] for slip in record["slips"]}
         for ply, node in enumerate(game.mainline(), 1):
@@ -144,7 +153,6 @@ def compare_verdicts(options: argparse.Namespace) -> bool:
     )
     gap = statistics.fmean(map(abs, gaps))
     print(f"Accuracy differs by {gap:.2f} on average; ours is {statistics.fmean(gaps):+.2f}")
-    print(f"SCORE_SCALE is {SCORE_SCALE}; these games fit {fitted_scale(games, annotated)}")
     return min(found, confirmed) >= LEAST_AGREEMENT and gap <= MOST_ACCURACY_GAP
 
 
@@ -170,36 +178,85 @@ def compare_motifs(options: argparse.Namespace) -> bool:
     return precision >= LEAST_PRECISION and recall >= LEAST_RECALL
 
 
-def time_review(options: argparse.Namespace) -> bool:
-    """The peer is the usual script: Stockfish scores each position once, and explains nothing."""
+def fit_scale(options: argparse.Namespace) -> bool:
+    games = games_in(options)
+    scale = fitted_scale(games, reviewed([game.end().board() for game in games], options)[1])
+    fitted = json.loads(FITTED.read_bytes()) | {"score_scale": scale}
+    FITTED.write_text(json.dumps(fitted) + "\n", encoding="utf-8")
+    print(f"The scale was {SCORE_SCALE}, and is now {scale}")
+    return True
+
+
+def check_reasons(options: argparse.Namespace) -> bool:
     stockfish = find_program("stockfish") or sys.exit("stockfish is not installed")
+    records = reviewed([game.end().board() for game in games_in(options)], options)[0]
+    slips = [slip for record in records for slip in record["slips"]]
+    print(f"{len(records)} games, {len(slips)} slips")
+    bare = []
+    for kinds in (SERIOUS[:1], SERIOUS):
+        causes = [slip["cause"] for slip in slips if slip["kind"] in kinds]
+        bare.append(share(f"No cause for a {' or '.join(kinds)}", causes.count(None), len(causes)))
+    for slip in random.Random(1).sample(slips, min(options.show, len(slips))):
+        print(*(slip[key] for key in ("fen", "reason", "better", "refutation")), sep="\n  ")
+
+    counts: Counter[tuple[str, bool]] = Counter()
+    with open_judge(stockfish, JUDGE_NODES, ANSWERS) as judge:
+        for slip in slips:
+            if claim := claim_in(slip):
+                counts[claim.kind, holds := judge.bears_out(claim)] += 1
+                if not holds:
+                    print(f"Not borne out: {slip['reason']} {slip['fen']}", flush=True)
+    for kind in sorted({kind for kind, _ in counts}):
+        share(f"Claims of {kind}", counts[kind, True], counts[kind, True] + counts[kind, False])
+    held = sum(count for (_, holds), count in counts.items() if holds)
+    is_true = share("Claims that Stockfish bears out", held, counts.total()) >= LEAST_BORNE_OUT
+    return is_true and bare[0] <= MOST_BARE_BLUNDERS and bare[1] <= MOST_BARE_MISTAKES
+
+
+def time_review(options: argparse.Namespace) -> bool:
+    """Forty moves of each game, by turns with the peer, and with no analysis kept."""
+    commands = [command_for(engine, options) for engine in (options.engine, options.peer)]
+
+    def seconds(command: list[str], board: chess.Board) -> tuple[float, float]:
+        """On the clock, and of the CPU. Windows does not count the second."""
+        with tempfile.TemporaryDirectory() as folder:
+            start, used = time.perf_counter(), sum(os.times()[2:4])
+            game = chess.pgn.Game.from_board(board)
+            analyse([game], command, Path(folder, "games.pgn"), COACHWHIP_ANALYSIS=folder)
+            return time.perf_counter() - start, sum(os.times()[2:4]) - used
+
+    for command in commands:  # It may have to compile.
+        seconds(command, chess.Board())
     long_games = [game for game in games_in(options) if game.end().ply() >= TIMED_PLIES]
-    times = []
+    ratios = []
     for game in long_games[: options.games]:
-        boards = [node.board() for node in [game, *game.mainline()][: TIMED_PLIES + 1]]
-        start = time.perf_counter()
-        reviewed(boards[-1:], options)
-        middle = time.perf_counter()
-        with chess.engine.SimpleEngine.popen_uci(stockfish) as peer:
-            for board in boards:
-                peer.analyse(board, chess.engine.Limit(nodes=DEFAULT_LIMITS.nodes))
-        ours, theirs = middle - start, time.perf_counter() - middle
-        print(f"coachwhip {ours:.1f} s, stockfish {theirs:.1f} s, ratio {ours / theirs:.2f}")
-        times.append(ours)
-    return bool(times) and statistics.median(times) <= MOST_SECONDS
+        board = list(game.mainline())[TIMED_PLIES - 1].board()
+        ours, theirs = (seconds(command, board) for command in commands)
+        ratios.append(ours[0] / theirs[0])
+        times = "{:.1f} s, with {:.1f} s of CPU".format
+        print(f"{times(*ours)}; the peer {times(*theirs)}; ratio {ratios[-1]:.2f}")
+    return bool(ratios) and statistics.median(ratios) <= MOST_TIME_RATIO
 
 
 def main() -> None:
-    checks = {"verdicts": compare_verdicts, "motifs": compare_motifs, "speed": time_review}
+    checks = {
+        "verdicts": compare_verdicts,
+        "motifs": compare_motifs,
+        "reasons": check_reasons,
+        "speed": time_review,
+        "fit": fit_scale,
+    }
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("check", choices=checks)
-    parser.add_argument("file", type=Path, help="games that Lichess has judged, or its puzzles")
+    parser.add_argument("file", type=Path, help="games, or Lichess's puzzles")
     parser.add_argument("--engine", default=str(ROOT), help=ENGINE_HELP)
     parser.add_argument("--every", type=whole_number(1), default=1, help="take every Nth")
     parser.add_argument("--start", type=whole_number(0), default=0, help="skip so many first")
     parser.add_argument("--games", type=whole_number(1), default=3, help="to time (default: 3)")
+    parser.add_argument("--peer", default="commit:6f3b9de", help="to time (default: %(default)s)")
+    parser.add_argument("--show", type=whole_number(0), default=0, help="print so many reasons")
     words = sys.argv[1:]
     end = words.index("--") if "--" in words else len(words)
     options = parser.parse_args(words[:end], argparse.Namespace(flags=words[end + 1 :]))

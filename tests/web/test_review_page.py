@@ -339,3 +339,18 @@ def test_only_the_game_that_is_opened_is_read(page, file, tmp_path):
     spoilt = others.replace('data-kind="body">', 'data-kind="body">!')
     (tmp_path / "page.html").write_text(f'{first}data-kind="body">{spoilt}', encoding="utf-8")
     assert page.open((tmp_path / "page.html").as_uri() + "#1/33").shows(position(OPERA, 33))
+
+
+@with_hands("chromium mouse")
+def test_a_slip_in_a_variation_has_its_reason_and_the_report_has_the_repertoire(page, tmp_path):
+    (tmp_path / "games.pgn").write_text('[White "A"]\n\n1. e4 e5 2. Nf3 Nc6 (2... Qg5) *')
+    (tmp_path / "lines.pgn").write_text("1. e4 c5 *")
+    flags = ["--html", "--variations", "--player", "A", "--repertoire", "lines.pgn"]
+    assert coachwhip("analyse", "games.pgn", "--nodes", 1500, *flags, cwd=tmp_path).returncode == 0
+    address = (tmp_path / "games.annotated.html").as_uri()
+    page.open(address)
+    assert page.texts("#departures li") == [
+        "Game 1, 1... e5: the opponent left it, where it has c5"
+    ]
+    page.open(f"{address}#1/3.d8g5")
+    assert page.texts("#reason")[0].startswith("Qg5 leaves the queen hanging")

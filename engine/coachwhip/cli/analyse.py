@@ -15,7 +15,8 @@ from coachwhip.settings import RANGES
 # Loose enough that a FEN with a slip in it is reported as one, and not as a missing file.
 LIKE_A_FEN = re.compile(r"""["']?(startpos|\w{1,12}(/\w{1,12}){4,}/?)(["'\s].*)?""", re.DOTALL)
 POSITION_FLAGS = ["moves", "lines", "infinite", "searchmoves", "mate", "chess960"]
-GAME_FLAGS = ["html", "player", "puzzles"]
+RATINGS = (100, 4000)
+GAME_FLAGS = ["html", "player", "puzzles", "repertoire", "variations", "elo"]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -81,6 +82,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     games.add_argument("--player", metavar="NAME", help="report on this player across the games")
     games.add_argument(
         "--puzzles", type=Path, metavar="PGN", help="also write the mistakes with one clear answer"
+    )
+    games.add_argument("--variations", action="store_true", help="review the variations too")
+    games.add_argument(
+        "--repertoire", type=Path, metavar="PGN", help="report where the player left these lines"
+    )
+    games.add_argument(
+        "--elo",
+        type=whole_number(*RATINGS),
+        metavar="N",
+        help="the rating by which a good move is findable (default: from the games' tags)",
     )
     analyse_table.configure(parser)
     parser.set_defaults(run=analyse)

@@ -54,6 +54,9 @@ def request_from(sources: Sequence[Path], options: argparse.Namespace) -> Review
         page,
         options.puzzles,
         player=options.player,
+        repertoire=options.repertoire,
+        variations=options.variations,
+        elo=options.elo,
         limits=limits_from(options, DEFAULT_LIMITS),
         settings=settings_from(options),
         jobs=options.jobs,
@@ -103,10 +106,15 @@ def show_review(request: ReviewRequest, copy: IO[bytes] | None = None) -> None:
         target = request.output or "standard output"
         if request.output or outcome.is_complete:
             print(f"Wrote {games} annotated game{'s' * (games != 1)}{left} to {target}")
+        if outcome.kept:
+            print(f"Used the kept analysis of {outcome.kept} of them")
+        if outcome.unreviewed_variations:
+            print("The variations were not reviewed: add --variations")
         if request.page:
             print(f"Wrote the page {request.page}")
         if request.puzzles:
-            print(f"Wrote {puzzles} puzzle{'s' * (puzzles != 1)} to {request.puzzles}")
+            files = ", ".join(map(str, outcome.puzzle_files))
+            print(f"Wrote {puzzles} puzzle{'s' * (puzzles != 1)} to {files}")
     if not outcome.is_complete:
         raise KeyboardInterrupt
 
@@ -124,7 +132,8 @@ def print_json(request: ReviewRequest) -> None:
         with JsonListener(records) as listener:
             outcome = run_review(request, listener)
         if outcome.is_written:
-            puzzles = {"file": str(request.puzzles), "count": outcome.puzzles}
+            files = list(map(str, outcome.puzzle_files))
+            puzzles = {"file": str(request.puzzles), "files": files, "count": outcome.puzzles}
             head: dict[str, object] = {
                 "output": request.output and str(request.output),
                 "html": request.page and str(request.page),
@@ -132,6 +141,7 @@ def print_json(request: ReviewRequest) -> None:
                 "complete": outcome.is_complete,
                 "annotated": outcome.annotated,
                 "broken": outcome.broken,
+                "kept": outcome.kept,
                 "player": report_of(request, outcome),
                 "games": [],
             }

@@ -8,13 +8,16 @@ from rich.text import Text
 
 from coachwhip.cli.boards import plain_console
 from coachwhip.cli.search_arguments import printable
+from coachwhip.review.annotations import numbered_line
+from coachwhip.review.judgements import Judgement
 from coachwhip.review.player_report import SLIP_PLURALS, Record
 from coachwhip.review.summary import SIDES, Summary
+from coachwhip.review.variations import count_variations
 from coachwhip.review.verdicts import Slip
 
 NAME_WIDTH = 17
 INDENT = " " * 6
-MOST_OPENINGS = MOST_HABITS = 10
+MOST_OPENINGS = 10
 SLIP_STYLES = {Slip.INACCURACY: "blue", Slip.MISTAKE: "yellow", Slip.BLUNDER: "bold red"}
 
 
@@ -30,10 +33,20 @@ def game_rows(number: int, summary: Summary, lists_slips: bool) -> Iterator[Text
     yield row.append(f"  {summary.game.result}")
     yield from (Text(INDENT + fact, "dim") for fact in _facts(summary))
     for each in summary.moves if lists_slips else ():
+        yield from _slip_row(each)
+    for step, each in summary.sidelines or ():
         if each.slip:
-            move = (f"{each.label + each.slip.symbol:<14}", SLIP_STYLES[each.slip])
-            better = each.choice.board.san(each.better[0])
-            yield Text.assemble(INDENT, move, f"{each.reason.sentence} Best was {better}.")
+            earlier = [ply.move for ply in step.path()[:-1]]
+            line = " ".join(numbered_line(summary.game.start, earlier)) or "the start"
+            yield Text(f"{INDENT}In a variation, after {line}:", "dim")
+            yield from _slip_row(each)
+
+
+def _slip_row(each: Judgement) -> Iterator[Text]:
+    if each.slip:
+        move = (f"{each.label + each.slip.symbol:<14}", SLIP_STYLES[each.slip])
+        better = each.choice.board.san(each.better[0])
+        yield Text.assemble(INDENT, move, f"{each.reason.sentence} Best was {better}.")
 
 
 def _facts(summary: Summary) -> Iterator[str]:
@@ -49,6 +62,9 @@ def _facts(summary: Summary) -> Iterator[str]:
         if hurried := summary.hurried_moves_of(side):
             name = chess.COLOR_NAMES[side].capitalize()
             facts.append(f"{name} short of time from {summary.moves[hurried[0]].label}")
+    if count := count_variations(summary.game):
+        state = "not reviewed" if summary.sidelines is None else "reviewed"
+        facts.append(f"{count} variation{'s' * (count != 1)} {state}")
     if facts:
         yield "; ".join(facts)
 
@@ -69,18 +85,46 @@ def _report_parts(report: Record) -> Iterator[Text | Table]:
         "Opening", [(f"{each['name']}, as {each['side'].capitalize()}", each) for each in openings]
     )
     phases = [(phase.capitalize(), tally) for phase, tally in report["phases"].items()]
-    yield _table("Phase", [*phases, ("Short of time", report["time_trouble"])])
+    parts = [*phases, ("Short of time", report["time_trouble"])]
+    yield _table("Phase", parts)
+    counted = [
+        f"{name.lower()} {tally['undecided_moves']} of {tally['moves']}"
+        for name, tally in parts
+        if tally["moves"]
+    ]
+    yield Text(f" Accuracy is of the moves in undecided positions: {', '.join(counted)}", "dim")
 
     if report["habits"]:
-        yield Text("\nKinds of mistake", "bold")
-        for habit in report["habits"][:MOST_HABITS]:
-            yield Text(
-                f"{habit['count']:>4}  {habit['name']}, as in {_place(habit['examples'][0])}"
-            )
-        yield Text("\nCostliest moments", "bold")
-    for moment in report["costliest"]:
+        yield Text("\nKinds of mistake, with those most worth learning first", "bold")
+        for habit in report["habits"]:
+            example = _place(habit["examples"][0])
+            yield Text(f"{habit['count']:>4}  {habit['name']}, as in {example}")
+        yield Text("\nLessons, by the chances lost and how often players find a good move", "bold")
+    for moment in report["lessons"]:
         yield Text(f"{moment['chances_lost']:>3.0f}%  {_place(moment)}: {moment['reason']}")
+        if moment["findable"] is not None:
+            players = f"of players rated {moment['rating']} find a good move"
+            played = f"{moment['played_share']:.0%} play this one"
+            yield Text(f"{INDENT}About {moment['findable']:.0%} {players}, and {played}.")
         yield Text(INDENT + (moment["link"] or moment["fen"]), "dim")
+    if report["repertoire"]:
+        yield from _repertoire_rows(report["repertoire"], printable(report["name"], NAME_WIDTH))
+
+
+def _repertoire_rows(repertoire: Record, player: str) -> Iterator[Text]:
+    yield Text("\nWhere the games left the repertoire", "bold")
+    if not repertoire["departures"]:
+        yield Text(f"{INDENT}None did.")
+    for each in repertoire["departures"]:
+        who = player if each["left_by"] == "player" else "the opponent"
+        event = f"{who} left it with {each['move']}, where it has {' or '.join(each['expected'])}"
+        event = event if each["left_by"] else f"its line ended before {each['move']}"
+        yield Text(f"{INDENT}game {each['game']}, as {each['side'].capitalize()}: {event}")
+    if repertoire["uncovered"]:
+        yield Text("\nCommonest replies that it does not cover", "bold")
+    for each in repertoire["uncovered"]:
+        line = f", after {each['after']}" if each["after"] else ""
+        yield Text(f"{len(each['games']):>4}  {each['move']}{line}")
 
 
 def _table(title: str, rows: Iterable[tuple[str, Record]]) -> Table:

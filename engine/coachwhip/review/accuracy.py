@@ -14,7 +14,7 @@ from coachwhip.driver.reports import Score
 
 CURVE_PER_CENTIPAWN = 0.00368208
 FITTED = Path(__file__).with_name("fitted.json")
-"""What depends on the network's scores. `python -m bench.review fit` writes it."""
+"""What depends on the network's scores. The `fit` of bench.review and bench.findable write it."""
 SCORE_SCALE: float = json.loads(FITTED.read_bytes())["score_scale"]
 """The curve is for Stockfish's centipawns: so many to one of ours."""
 DECISIVE_CENTIPAWNS = 1000
@@ -37,6 +37,11 @@ def human_chances(centipawns: float, scale: float = SCORE_SCALE) -> float:
     """The share of the point that people go on to score, in percent."""
     centipawns = max(-DECISIVE_CENTIPAWNS, min(scale * centipawns, DECISIVE_CENTIPAWNS))
     return 100 / (1 + math.exp(-CURVE_PER_CENTIPAWN * centipawns))
+
+
+def centipawns_for_chances(chances: float) -> float:
+    """On the curve's own scale, whatever the network's is."""
+    return math.log(chances / (100 - chances)) / CURVE_PER_CENTIPAWN
 
 
 def chances_of(score: Score, scale: float = SCORE_SCALE) -> float:

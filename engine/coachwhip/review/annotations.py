@@ -10,35 +10,24 @@ it can be taken out again:
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import chess
 
-from coachwhip.pgn.games import Game, Note, numbered
+from coachwhip.pgn.games import Game, Note, Ply, numbered
 from coachwhip.review.findings import Finding
+from coachwhip.review.judgements import Judgement
+from coachwhip.review.marks import authors_notes
+from coachwhip.review.opening_names import Opening
 from coachwhip.review.summary import Summary
+from coachwhip.review.variations import is_move, steps_of
 from coachwhip.version import __version__
 
 MOVE_GLYPHS = [[f"${number}"] for number in range(1, 7)]
 GOOD_MOVE_GLYPH = 1
 
-_OUR_GLYPH = re.compile(r"\[%coachwhip\s+(\$[0-9]+)\]")
-# Another program may have broken the line at any space.
-_OUR_WORDS = re.compile(
-    "|".join(
-        rf"{pattern}\s*".replace(" ", r"\s+")
-        for pattern in (
-            r"\[%eval [^\[\]]*\]",
-            _OUR_GLYPH.pattern,
-            r"(Inaccuracy|Mistake|Blunder): ([^.:]{1,400}\. )?Coachwhip prefers [^\s.]+\.",
-            r"Coachwhip finds no other good move\.",
-            r"Coachwhip finds a (tablebase|forced) win for (White|Black)\.",
-            r'Coachwhip knows the opening to here, as "[^"]{1,200}"\.',
-        )
-    )
-)
-_OUR_LINE = re.compile(r"\{\s*Coachwhip's\s+line:\s+[-+#.0-9]+((tablebase|forced)\s+win)?\s*\}")
 _OUR_TAG = re.compile(r'\[Annotator "Coachwhip [0-9]\S*"\]')
 
 
@@ -47,23 +36,12 @@ def annotated(summary: Summary) -> Game:
     header = [line for line in game.header if not _OUR_TAG.fullmatch(line)]
     if header != game.header or "Annotator" not in game.tags:
         header.append(f'[Annotator "Coachwhip {__version__}"]')
-    plies = [replace(ply, notes=_notes_for(summary, index)) for index, ply in enumerate(game.plies)]
+    side_moves = _side_moves(summary) if summary.sidelines is not None else None
+    plies = [
+        replace(ply, notes=_notes_for(summary, index, side_moves))
+        for index, ply in enumerate(game.plies)
+    ]
     return replace(game, header=header, plies=plies)
-
-
-def authors_notes(notes: Sequence[Note]) -> list[Note]:
-    """A line of ours becomes the author's once it has been extended or commented on."""
-    kept = []
-    for note in notes:
-        if note[0].startswith(("{", ";")) and _OUR_WORDS.search(note[0]):
-            rest = _OUR_WORDS.sub("", note[0])
-            kept += [[rest]] if rest.strip("{}; \n") else []
-        elif not _is_our_line(note):
-            kept.append(note)
-    for glyph in (glyph for note in notes for glyph in _OUR_GLYPH.findall(note[0])):
-        if [glyph] in kept:
-            kept.remove([glyph])
-    return kept
 
 
 def numbered_line(board: chess.Board, moves: Sequence[chess.Move]) -> Iterator[str]:
@@ -72,25 +50,23 @@ def numbered_line(board: chess.Board, moves: Sequence[chess.Move]) -> Iterator[s
         yield numbered(board.fullmove_number, board.turn, board.san_and_push(move), index == 0)
 
 
-def _is_our_line(note: Note) -> bool:
-    is_signed = note[0] == "(" and bool(_OUR_LINE.fullmatch(note[-2]))
-    return is_signed and all(token[0].isalnum() for token in note[1:-2])
+def _side_moves(summary: Summary) -> Iterator[tuple[Ply, Judgement]]:
+    """For each move of the variations, in the order that they are written."""
+    by_key = summary.by_position()
+    return ((step.ply, by_key[step.key]) for step in steps_of(summary.game) if not step.is_main)
 
 
-def _notes_for(summary: Summary, index: int) -> list[Note]:
+def _notes_for(
+    summary: Summary, index: int, side_moves: Iterator[tuple[Ply, Judgement]] | None
+) -> list[Note]:
     """Glyphs, then the comment, then variations."""
     each = summary.moves[index]
     notes, before = authors_notes(each.ply.notes), each.choice.before
-    words = [_words_in(note) for note in notes if _is_comment(note)]
     variations = [_with_comments_joined(note) for note in notes if note[0] == "("]
-    marks = [note for note in notes if note[0] != "(" and not _is_comment(note)]
-
-    words += _evaluation(each.choice.after)
-    glyph = each.slip.glyph if each.slip else GOOD_MOVE_GLYPH if each.is_only_move else None
-    if glyph and not any(note in MOVE_GLYPHS for note in marks):
-        marks.insert(0, [f"${glyph}"])
-        words.append(f"[%coachwhip ${glyph}]")
-    words += _remarks(summary, index)
+    if side_moves:
+        variations = [list(_reviewed(note, side_moves)) for note in variations]
+    opening = summary.opening if index + 1 == summary.theory_plies else None
+    marks = _verdict(each, [note for note in notes if note[0] != "("], opening)
 
     # The best move here is the better one after a slip, or the refutation of the slip before.
     line: Sequence[chess.Move] = ()
@@ -106,8 +82,35 @@ def _notes_for(summary: Summary, index: int) -> list[Note]:
         tokens = list(numbered_line(each.choice.board, line))
         if tokens and not any(_first_move(note) == tokens[0] for note in variations):
             variations.append(["(", *tokens, f"{{ Coachwhip's line: {finding.score_text} }}", ")"])
-    comment = " ".join(filter(None, words))
-    return [*marks, *([[f"{{ {comment} }}"]] if comment else []), *variations]
+    return [*marks, *variations]
+
+
+def _reviewed(variation: Note, side_moves: Iterator[tuple[Ply, Judgement]]) -> Iterator[str]:
+    """Its moves get glyphs and comments, but no lines, which would pass for the author's."""
+    tokens = deque(variation)
+    while tokens:
+        if not is_move(token := tokens.popleft()):
+            yield token
+            continue
+        notes = []
+        while tokens[0] not in ("(", ")") and not is_move(tokens[0]):
+            notes.append([tokens.popleft()])
+        ply, each = next(side_moves)
+        yield numbered(ply.number, ply.colour, ply.san)
+        yield from (note[0] for note in _verdict(each, authors_notes(notes)))
+
+
+def _verdict(each: Judgement, notes: list[Note], opening: Opening | None = None) -> list[Note]:
+    """The author's glyphs and comments, with ours."""
+    words = [_words_in(note) for note in notes if _is_comment(note)]
+    marks = [note for note in notes if not _is_comment(note)]
+    words += _evaluation(each.choice.after)
+    glyph = each.slip.glyph if each.slip else GOOD_MOVE_GLYPH if each.is_only_move else None
+    if glyph and not any(note in MOVE_GLYPHS for note in marks):
+        marks.insert(0, [f"${glyph}"])
+        words.append(f"[%coachwhip ${glyph}]")
+    comment = " ".join(filter(None, [*words, *_remarks(each, opening)]))
+    return [*marks, [f"{{ {comment} }}"]] if comment else marks
 
 
 def _evaluation(finding: Finding) -> list[str]:
@@ -118,8 +121,7 @@ def _evaluation(finding: Finding) -> list[str]:
     return [f"[%eval {number},{finding.depth}]" if finding.depth else f"[%eval {number}]"]
 
 
-def _remarks(summary: Summary, index: int) -> Iterator[str]:
-    each = summary.moves[index]
+def _remarks(each: Judgement, opening: Opening | None) -> Iterator[str]:
     board, after = each.choice.board, each.choice.after
     if each.slip:
         verdict = f"{each.slip.name.capitalize()}: {each.reason.sentence}"
@@ -129,7 +131,7 @@ def _remarks(summary: Summary, index: int) -> Iterator[str]:
     if after.is_proved_win:
         winner = "White" if after.score_text[0] == "+" else "Black"
         yield f"Coachwhip finds a {after.score_text[1:]} for {winner}."
-    if index + 1 == summary.theory_plies and (opening := summary.opening):
+    if opening:
         yield f'Coachwhip knows the opening to here, as "{opening.eco} {opening.name}".'
 
 
@@ -152,4 +154,4 @@ def _with_comments_joined(variation: Note) -> Note:
 
 
 def _first_move(variation: Note) -> str | None:
-    return next((token for token in variation if token[0].isalnum()), None)
+    return next(filter(is_move, variation), None)

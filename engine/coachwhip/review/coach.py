@@ -22,10 +22,8 @@ from coachwhip.review.judgements import ONLY_MOVE_LOSS
 from coachwhip.review.odds import Odds, odds_of
 from coachwhip.review.reasons import Reason, Threat
 from coachwhip.review.searches import DEFAULT_LIMITS, DRAW, Memory, Searcher
-from coachwhip.review.verdicts import Choice, Slip
+from coachwhip.review.verdicts import Choice
 
-# So many of the other moves get a long search, if the survey puts them so near to the best.
-CONTENDING_LOSS, MOST_CONTENDERS = Slip.MISTAKE.least_loss, 6
 OTHER_MOVE_PLIES = 2
 
 
@@ -57,21 +55,12 @@ class Coach:
 
     def surveyed(self, choice: Choice) -> Choice:
         """With a score for every move but the best in `before.others`."""
-        board, before = choice.board, choice.before
-        lines, opinions = self.searcher.survey(board)
-        rough = {each.line[0]: each for each in lines}
-        for known in (choice.move, before.line[0]):
-            rough.pop(known, None)
-        scored = dict(rough)
-        if rough:
-            near = sum(choice.instead(each).loss < CONTENDING_LOSS for each in rough.values())
-            count = max(1, min(near, MOST_CONTENDERS))
-            exact = self.searcher.lines(board, self.searcher.long, count, list(rough))
-            scored |= {each.line[0]: each for each in exact}
-        if choice.move != before.line[0]:
-            scored[choice.move] = choice.as_line()
-        others = _ranked(choice, list(scored.values()))
-        return replace(choice, before=replace(before, others=others, opinions=tuple(opinions)))
+        others = self.searcher.alternatives(choice)
+        if choice.move != choice.before.line[0]:
+            others.append(choice.as_line())
+        opinions = tuple(self.searcher.survey(choice.board).opinions)
+        before = replace(choice.before, others=_ranked(choice, others), opinions=opinions)
+        return replace(choice, before=before)
 
     def with_runner_up(self, choice: Choice) -> Choice:
         """For the best move: with the next best in `before.others`."""

@@ -8,18 +8,19 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import chain, groupby
 
 import chess
 
 from coachwhip.driver.limits import Limits
 from coachwhip.pgn.games import Game
-from coachwhip.pool import Analyst, in_order
+from coachwhip.pool import Analyst, Outcome, Task, in_order
 from coachwhip.review.coach import Coach
 from coachwhip.review.findings import Finding
-from coachwhip.review.judgements import Judgement, judge, positions_of
-from coachwhip.review.searches import DRAW, Memory, search
-from coachwhip.review.verdicts import DOUBTFUL_SWING, Choice
+from coachwhip.review.judgements import Judgement, judge, judge_step, positions_of
+from coachwhip.review.searches import DRAW, Memory, Searcher, search
+from coachwhip.review.variations import Step
+from coachwhip.review.verdicts import Choice
 
 # Positions that one engine scans at a time, as a new game. Several engines can then share one
 # game, and the result does not depend on how many there are.
@@ -49,7 +50,7 @@ class _Case:
         return is_claimed or board.is_insufficient_material()
 
 
-Step = Callable[[Analyst, _Case, int], Finding]
+Stage = Callable[[Analyst, _Case, int], Finding]
 
 
 class Examiner:
@@ -70,9 +71,53 @@ class Examiner:
         self._run(self._study, cases, _positions_to_study)
         return [case.all_findings() for case in cases]
 
+    def with_reasons(self, game: Game, findings: Sequence[Finding]) -> list[Finding]:
+        """For the findings of a journal from before reasons were stored."""
+        case = _Case(game, list(positions_of(game)), dict(enumerate(findings)))
+        self._run(self._study, [case], _positions_to_study)
+        return case.all_findings()
+
+    def examine_steps(self, steps: Sequence[Step]) -> list[list[Finding]]:
+        """For moves of variations: the findings before and after each. No position comes twice."""
+        memory: Memory = {}
+        boards = [(step.board, step.board_after()) for step in steps]
+        findings: dict[str, Finding] = {}
+
+        def search_each(wanted: Iterable[chess.Board], is_long: bool) -> None:
+            def work(analyst: Analyst, board: chess.Board) -> Finding:
+                searcher = Searcher(analyst, self._limits, memory)
+                if board.is_insufficient_material():
+                    return DRAW
+                return searcher.finding(board) if is_long else searcher.glance(board)
+
+            distinct = {board.epd(): board for board in wanted}
+            findings.update(zip(distinct, self._map(work, distinct.values()), strict=True))
+
+        def found(index: int) -> list[Finding]:
+            return [findings[board.epd()] for board in boards[index]]
+
+        def study(analyst: Analyst, index: int) -> list[Finding]:
+            each = judge_step(steps[index], found(index))
+            if not each.slip:
+                return found(index)
+            coach = Coach(analyst, self._limits, memory)
+            return [_explained(coach, each.choice), each.choice.after]
+
+        search_each(chain.from_iterable(boards), is_long=False)
+        choices = [judge_step(step, found(index)).choice for index, step in enumerate(steps)]
+        doubtful = [pair for pair, each in zip(boards, choices, strict=True) if each.is_doubtful]
+        search_each(chain.from_iterable(doubtful), is_long=True)
+        return self._map(study, range(len(steps)))
+
+    def _map(
+        self, work: Callable[[Analyst, Task], Outcome], tasks: Iterable[Task]
+    ) -> list[Outcome]:
+        with closing(in_order(self._analysts, tasks, work)) as results:
+            return list(results)
+
     def _run(
         self,
-        step: Step,
+        stage: Stage,
         cases: Sequence[_Case],
         select: Callable[[_Case], Iterable[int]],
         stretch: int = 1,
@@ -84,16 +129,14 @@ class Examiner:
             if stretch > 1:
                 analyst.engine.new_game()
             # Backwards, so that the table carries what happened later to the moves that led to it.
-            return {index: step(analyst, case, index) for index in reversed(indices)}
+            return {index: stage(analyst, case, index) for index in reversed(indices)}
 
         tasks = [
             (case, list(indices))
             for case in cases
             for _, indices in groupby(sorted(select(case)), lambda index: index // stretch)
         ]
-        with closing(in_order(self._analysts, tasks, work)) as results:
-            found = list(results)
-        for (case, _), findings in zip(tasks, found, strict=True):
+        for (case, _), findings in zip(tasks, self._map(work, tasks), strict=True):
             case.findings |= findings
         return bool(tasks)
 
@@ -119,21 +162,21 @@ class Examiner:
         choice = Choice(board, move, case.findings[index], case.findings[index + 1])
         if choice.is_best:
             return coach.with_runner_up(choice).before
-        # Graded alone, so that the reason owes nothing to the rest of the game, unless it is only
-        # the game's next move that shows the fault.
-        alone = coach.choice(board, move)
-        reason = coach.reason(alone if alone.slip else choice)
-        return replace(coach.surveyed(choice).before, reason=reason)
+        return _explained(coach, choice)
+
+
+def _explained(coach: Coach, choice: Choice) -> Finding:
+    """The finding before a slip, with its reason and the scores of the other moves."""
+    # Graded alone, so that the reason owes nothing to the rest of the game, unless it is only
+    # the game's next move that shows the fault.
+    alone = coach.choice(choice.board, choice.move)
+    reason = coach.reason(alone if alone.slip else choice)
+    return replace(coach.surveyed(choice).before, reason=reason)
 
 
 def _doubtful_positions(case: _Case) -> set[int]:
-    """A score that rose, or fell after the engine's own choice, is as suspect as a slip."""
-    positions = set()
-    for index, each in enumerate(case.judgements()):
-        was, now = each.choice.chances
-        if each.choice.slip or abs(was - now) >= DOUBTFUL_SWING:
-            positions |= {index, index + 1}
-    return positions - case.confirmed
+    moves = [index for index, each in enumerate(case.judgements()) if each.choice.is_doubtful]
+    return {*moves, *(index + 1 for index in moves)} - case.confirmed
 
 
 def _refuted_choices(case: _Case) -> list[int]:

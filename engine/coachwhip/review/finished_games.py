@@ -12,9 +12,10 @@ from typing import Any
 
 from coachwhip.driver.limits import Limits
 from coachwhip.files.journal import Journal, journal_beside
-from coachwhip.review.reviewer import Review, read_passage
+from coachwhip.review.reviewer import Review, read_passage, subject_of, subject_of_step
 from coachwhip.review.searches import DEFAULT_LIMITS
 from coachwhip.review.stored_findings import packed, unpacked
+from coachwhip.review.variations import side_steps_of
 
 FORMAT_VERSION = 3
 _VERSION_1_DEFAULT = ["None", "None", "0.25"]
@@ -49,8 +50,11 @@ def _heading(limits: Iterable[object], options: object) -> dict[str, object]:
 
 
 def record_of(review: Review) -> object:
-    findings = list(map(packed, review.findings))
-    return {"text": review.text, "number": review.number, "findings": findings}
+    findings, pairs = list(map(packed, review.findings)), review.side_findings
+    record = {"text": review.text, "number": review.number, "findings": findings, "elo": review.elo}
+    if pairs is not None:
+        record["variations"] = [list(map(packed, pair)) for pair in pairs]
+    return record
 
 
 def review_of(record: Any) -> Review:
@@ -58,12 +62,16 @@ def review_of(record: Any) -> Review:
     findings = list(map(unpacked, record["findings"]))
     if review.game and len(findings) != len(review.game.plies) + 1:
         return Review(review.text)  # An earlier release read other moves in it, or none.
-    return replace(review, findings=findings)
+    if "variations" in record:
+        pairs = [list(map(unpacked, pair)) for pair in record["variations"]]
+        review = replace(review, side_findings=pairs)
+    return replace(review, findings=findings, elo=record.get("elo"))
 
 
 def key_of(review: Review) -> bytes | None:
-    """A hash of all that its findings depend on. Names and comments do not count."""
+    """A hash of all that its findings depend on."""
     if not (game := review.game):
         return None
-    moves = " ".join(ply.move.uci() for ply in game.plies)
-    return hashlib.sha256(f"{game.start.fen()} {game.start.chess960} {moves}".encode()).digest()
+    steps = side_steps_of(game) if review.side_findings is not None else []
+    subjects = [subject_of(game), *map(subject_of_step, steps)]
+    return hashlib.sha256("\n".join(subjects).encode()).digest()

@@ -13,9 +13,9 @@ from coachwhip.review.material import is_obvious_capture
 from coachwhip.review.odds import DEFAULT_RATING, Odds, lesson_worth, odds_of, rating_in
 from coachwhip.review.opening_names import is_theory
 from coachwhip.review.reasons import Reason
+from coachwhip.review.variations import Step, with_recent_moves
 from coachwhip.review.verdicts import Choice, Slip
 
-REPETITION_PLIES = 100
 LONGEST_THEORY_PLIES = 40
 # An only move is one of at least so many, and keeps at least such chances.
 LEAST_LEGAL_MOVES, LEAST_SAVED_CHANCES = 3, 30
@@ -110,7 +110,7 @@ def positions_of(game: Game) -> Iterator[chess.Board]:
         board.push(ply.move)
         if not ply.move:
             board.clear_stack()
-        yield board.copy(stack=min(board.halfmove_clock + 2, REPETITION_PLIES))
+        yield with_recent_moves(board)
 
 
 def judge(
@@ -129,3 +129,9 @@ def judge(
         )
         for index, ply in enumerate(game.plies)
     ]
+
+
+def judge_step(step: Step, findings: Sequence[Finding], rating: int = DEFAULT_RATING) -> Judgement:
+    """A move of a variation, by the findings for the positions before and after it."""
+    choice = Choice(step.board, step.ply.move, *findings)
+    return Judgement(step.ply, choice, is_theory(choice.board_after), rating)

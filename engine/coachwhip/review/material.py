@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import chess
 
@@ -10,15 +10,15 @@ VALUES = {
     **{chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9},
     chess.KING: 100,
 }
-# A gain that takes longer than this is not what a player overlooked, and a pawn must come at once.
+# A gain that takes longer than this is not what a player overlooked, and a pawn must come sooner.
 HORIZON_PLIES, PAWN_HORIZON_PLIES = 10, 6
-# How long a gain must be kept. A pawn that is only lent, as in a gambit, comes back more slowly.
-LASTING_PLIES, PAWN_LASTING_PLIES = 4, 6
+# How long a gain must be kept. A pawn that is only lent, as in a gambit, comes back slowly.
+LASTING_PLIES = 6
 
 
 @dataclass(frozen=True)
 class Haul:
-    """What one side gets out of a line. Men that were traded for their equals are left out."""
+    """What one side gets out of a line. Pieces that were traded for their equals are left out."""
 
     value: int = 0
     """In pawns."""
@@ -27,8 +27,14 @@ class Haul:
     taken: tuple[chess.PieceType, ...] = ()
     given: tuple[chess.PieceType, ...] = ()
     promotes: bool = False
-    aftermath: int = 0
-    """How many of its plies come after the move that makes the gain, and only settle the price."""
+
+
+def after(board: chess.Board, *moves: chess.Move) -> chess.Board:
+    """With no history."""
+    board = board.copy(stack=False)
+    for move in moves:
+        board.push(move)
+    return board.copy(stack=False)
 
 
 def boards_along(board: chess.Board, line: Sequence[chess.Move]) -> list[chess.Board]:
@@ -62,8 +68,24 @@ def can_take_on(board: chess.Board, square: chess.Square) -> bool:
     return any(board.generate_legal_captures(to_mask=chess.BB_SQUARES[square]))
 
 
+def is_forcing(board: chess.Board, move: chess.Move) -> bool:
+    return board.is_capture(move) or bool(move.promotion) or board.gives_check(move)
+
+
+def is_threatened(board: chess.Board, attacker: chess.Square, target: chess.Square) -> bool:
+    """Whether the capture would win something: the target is worth more, or has no defender."""
+    if value_at(board, target) > value_at(board, attacker):
+        return True
+    return not board.is_attacked_by(bool(board.color_at(target)), target)
+
+
+def is_en_prise(board: chess.Board, square: chess.Square) -> bool:
+    attackers = board.attackers(not board.color_at(square), square)
+    return any(is_threatened(board, attacker, square) for attacker in attackers)
+
+
 def is_recapture(board: chess.Board, move: chess.Move) -> bool:
-    """Whether it takes a man that has just taken at least its own worth."""
+    """Whether it takes a piece that has just taken at least its own worth."""
     if not board.move_stack or board.peek().to_square != move.to_square:
         return False
     earlier = board.copy(stack=1)
@@ -72,7 +94,7 @@ def is_recapture(board: chess.Board, move: chess.Move) -> bool:
 
 
 def is_obvious_capture(board: chess.Board, move: chess.Move) -> bool:
-    """Of the man that has just moved, of a dearer one, or of one that has no defender."""
+    """Of the piece that has just moved, of a dearer one, or of one that has no defender."""
     square = move.to_square
     return bool(victim_of(board, move)) and (
         (bool(board.move_stack) and board.peek().to_square == square)
@@ -81,98 +103,81 @@ def is_obvious_capture(board: chess.Board, move: chess.Move) -> bool:
     )
 
 
-def haul_of(board: chess.Board, line: Sequence[chess.Move], side: chess.Color) -> Haul:
-    """An empty haul if `side` wins nothing soon, or has to give it back."""
-    boards = boards_along(board, line)
-    start = lead_of(board, side)
-    gains = [lead_of(each, side) - start for each in boards]
-    calm = [ply for ply in range(1, len(boards)) if _is_calm(boards, line, ply)]
-    end = 0
-    for ply in range(1, min(len(line), HORIZON_PLIES) + 1):
-        settled = [each for each in calm if each >= ply]
-        if not settled or _is_retaken(line, ply) or gains[ply] <= gains[end]:
-            continue
-        # The other side may begin a trade, so only the counts after this side's moves matter.
-        later = [gains[each] for each in range(ply, settled[0]) if boards[each].turn != side]
-        lasting = LASTING_PLIES if gains[ply] > 1 else PAWN_LASTING_PLIES
-        later += [gains[each] for each in settled if each <= settled[0] + lasting]
-        may_return = 1 if gains[ply] >= VALUES[chess.KNIGHT] else 0
-        is_afterthought = end and gains[ply] == gains[end] + 1 and any(end < k < ply for k in calm)
-        if is_afterthought or min(later) < gains[ply] - may_return:
-            continue
-        if gains[ply] > 1 or ply <= PAWN_HORIZON_PLIES:
-            end = ply
-        # Once most of the gain is in hand, the rest is no part of the point.
-        if gains[end] > 1 and 2 * gains[end] >= gains[settled[0]]:
-            break
-    haul = _itemised(boards, line[:end], side, gains[end])
-    return replace(haul, aftermath=end - _plies_to_gain(boards, line[:end], side, haul))
+def exchange_plies(line: Sequence[chess.Move]) -> int:
+    """How many moves, from the first, go to one square."""
+    others = (ply for ply, move in enumerate(line) if move.to_square != line[0].to_square)
+    return next(others, len(line))
 
 
-def _plies_to_gain(
-    boards: Sequence[chess.Board], line: Sequence[chess.Move], side: chess.Color, haul: Haul
+def calm_plies(boards: Sequence[chess.Board], line: Sequence[chess.Move]) -> list[int]:
+    """The numbers of plies after which material can be counted, with no exchange half made."""
+
+    def is_calm(ply: int) -> bool:
+        if ply == len(line):
+            return not can_take_on(boards[ply], line[-1].to_square)
+        return not boards[ply].is_check() and not is_forcing(boards[ply], line[ply])
+
+    return list(filter(is_calm, range(1, len(boards))))
+
+
+def settled_gain(
+    board: chess.Board, line: Sequence[chess.Move], side: chess.Color, horizon: int = HORIZON_PLIES
 ) -> int:
-    last_gain, has_promoted = len(line), False
-    for ply, (board, move) in enumerate(zip(boards, line, strict=False), 1):
-        if board.turn == side and (move.promotion or victim_of(board, move)):
-            last_gain, has_promoted = ply, has_promoted or bool(move.promotion)
-        so_far = _itemised(boards, line[:ply], side, 0)
-        has_all = so_far.taken == haul.taken and has_promoted >= haul.promotes
-        if has_all and Counter(so_far.given) <= Counter(haul.given) and not _is_retaken(line, ply):
-            break
-    return last_gain
+    """In pawns, at the last calm moment within the horizon, or else the first beyond it."""
+    boards = boards_along(board, line)
+    calm = calm_plies(boards, line) or [len(line)]
+    ply = max((each for each in calm if each <= horizon), default=calm[0])
+    return lead_of(boards[ply], side) - lead_of(board, side)
 
 
-def wins_the_same(
-    board: chess.Board, line: Sequence[chess.Move], other: Sequence[chess.Move], side: chess.Color
-) -> bool:
-    """Whether `side` wins in `other` too, however late, the very men that it wins in `line`."""
-    prizes = _prizes(board, line, side)
-    if not prizes or not prizes <= _prizes(board, other, side):
-        return False
-    # To win a rook for a knight is not to win a rook, so the prices must agree within a pawn.
-    least, boards = lead_of(boards_along(board, line)[-1], side) - 1, boards_along(board, other)
-    settled = [each for ply, each in enumerate(boards[1:-1], 1) if not _is_retaken(other, ply)]
-    settled += [] if can_take_on(boards[-1], other[-1].to_square) else boards[-1:]
-    return any(lead_of(each, side) >= least for each in settled)
+def least_gain(
+    board: chess.Board, line: Sequence[chess.Move], side: chess.Color, first: int, last: int
+) -> int:
+    """In pawns, of the calm moments between those plies, or else at the first beyond them."""
+    boards = boards_along(board, line)
+    calm = [ply for ply in calm_plies(boards, line) if ply >= first] or [len(line)]
+    plies = [ply for ply in calm if ply <= last] or calm[:1]
+    return min(lead_of(boards[ply], side) for ply in plies) - lead_of(board, side)
 
 
-def _is_retaken(line: Sequence[chess.Move], plies: int) -> bool:
-    return plies < len(line) and line[plies].to_square == line[plies - 1].to_square
+def haul_of(board: chess.Board, line: Sequence[chess.Move], side: chess.Color) -> Haul:
+    """The first gain that is most of all that `side` wins soon, if a part is kept."""
+    boards = boards_along(board, line)
+    gains = [lead_of(each, side) - lead_of(board, side) for each in boards]
+    calm = calm_plies(boards, line)
+
+    def is_kept(ply: int) -> bool:
+        settled = [each for each in calm if each >= ply]
+        if not settled or exchange_plies(line[ply - 1 :]) > 1:
+            return False
+        # The other side may begin a trade, so until it is calm only this side's moves count.
+        later = [gains[each] for each in range(ply, settled[0]) if boards[each].turn != side]
+        later += [gains[each] for each in settled if each <= settled[0] + LASTING_PLIES]
+        return min(later) >= max(1, gains[ply] // 3)
+
+    ends = [
+        ply
+        for ply in range(1, min(len(line), HORIZON_PLIES) + 1)
+        if gains[ply] > (ply > PAWN_HORIZON_PLIES) and gains[ply] != gains[ply - 1] and is_kept(ply)
+    ]
+    most = max((gains[ply] for ply in ends), default=0)
+    end = next((ply for ply in ends if 2 * gains[ply] >= most), 0)
+    return itemised(board, line[:end], side)
 
 
-def _prizes(board: chess.Board, line: Sequence[chess.Move], side: chess.Color) -> set[chess.Square]:
-    """Where the men started that `side` takes, unless an equal falls just before or after."""
-    victims = map(victim_of, boards_along(board, line), line)
-    worth, prizes = {ply: VALUES[kind] for ply, kind in enumerate(victims) if kind}, set()
-    for ply in [each for each in worth if each % 2 == (side != board.turn)]:
-        if equals := [near for near in (ply - 1, ply + 1) if worth.get(near) == worth[ply]]:
-            del worth[equals[0]]
-            continue
-        square = line[ply].to_square
-        for move in line[:ply][::-2]:
-            square = move.from_square if move.to_square == square else square
-        prizes.add(square)
-    return prizes
+def least_kept(pawns: int) -> int:
+    """Whoever wins more than a pawn may give one back, and has still won material."""
+    return max(pawns - 1, 1)
 
 
-def _is_calm(boards: Sequence[chess.Board], line: Sequence[chess.Move], ply: int) -> bool:
-    """Whether material can be counted after so many plies, with no exchange half made."""
-    board = boards[ply]
-    if ply == len(line):
-        return not can_take_on(board, line[-1].to_square)
-    is_forcing = board.is_capture(line[ply]) or line[ply].promotion or boards[ply + 1].is_check()
-    return not is_forcing and not board.is_check()
-
-
-def _itemised(
-    boards: Sequence[chess.Board], line: Sequence[chess.Move], side: chess.Color, value: int
-) -> Haul:
+def itemised(board: chess.Board, line: Sequence[chess.Move], side: chess.Color) -> Haul:
+    """All that changes hands in the line, whether or not it is kept."""
+    boards = boards_along(board, line)
     captures: dict[chess.Color, Counter[int]] = {colour: Counter() for colour in chess.COLORS}
     promoted: set[chess.Square] = set()
-    for board, move in zip(boards, line, strict=False):
-        if victim := victim_of(board, move):
-            captures[board.turn][chess.PAWN if move.to_square in promoted else victim] += 1
+    for each, move in zip(boards, line, strict=False):
+        if victim := victim_of(each, move):
+            captures[each.turn][chess.PAWN if move.to_square in promoted else victim] += 1
         promoted -= {move.to_square, move.from_square}
         if move.promotion:
             promoted.add(move.to_square)
@@ -180,6 +185,26 @@ def _itemised(
     for ours, theirs in [(chess.KNIGHT, chess.BISHOP), (chess.BISHOP, chess.KNIGHT)]:
         traded = min(taken[ours], given[theirs])
         taken[ours], given[theirs] = taken[ours] - traded, given[theirs] - traded
-    won, lost = (tuple(sorted(men.elements(), reverse=True)) for men in (taken, given))
+    won, lost = (tuple(sorted(kinds.elements(), reverse=True)) for kinds in (taken, given))
     by_captures = sum(map(VALUES.__getitem__, won)) - sum(map(VALUES.__getitem__, lost))
+    value = lead_of(boards[-1], side) - lead_of(board, side)
     return Haul(value, len(line), won, lost, promotes=value > by_captures)
+
+
+def prizes_in(board: chess.Board, line: Sequence[chess.Move], side: chess.Color) -> set[int]:
+    """Where the pieces started that `side` takes, unless an equal falls just before or after."""
+    victims = map(victim_of, boards_along(board, line), line)
+    worth, prizes = {ply: VALUES[kind] for ply, kind in enumerate(victims) if kind}, set()
+    for ply in [each for each in worth if each % 2 == (side != board.turn)]:
+        if equals := [near for near in (ply - 1, ply + 1) if worth.get(near) == worth[ply]]:
+            del worth[equals[0]]
+            continue
+        prizes.add(origin_of(line[ply].to_square, line[:ply]))
+    return prizes
+
+
+def origin_of(square: chess.Square, line: Sequence[chess.Move]) -> chess.Square:
+    """Where the piece started that stands on `square` after the line."""
+    for move in reversed(line):
+        square = move.from_square if move.to_square == square else square
+    return square

@@ -13,11 +13,14 @@ from coachwhip.review.material import (
     VALUES,
     boards_along,
     can_take_on,
+    is_en_prise,
     is_recapture,
+    is_threatened,
     lead_of,
     value_at,
     victim_of,
 )
+from coachwhip.review.phrases import piece_on
 
 SLIDERS = (chess.BISHOP, chess.ROOK, chess.QUEEN)
 PAWN_VALUE = VALUES[chess.PAWN]
@@ -29,7 +32,10 @@ LATEST_PLY = 2
 
 @dataclass(frozen=True)
 class Motif:
+    name: str
+    """Such as "a fork"."""
     theme: str
+    """Empty if Lichess has none."""
     ply: int
     """The place in the line of the move that does it."""
     deed: str
@@ -50,14 +56,7 @@ class _Blow:
     """Whether that capture is more than a trade."""
 
     def name(self, square: chess.Square) -> str:
-        return man_at(self.after, square)
-
-
-def man_at(board: chess.Board, square: chess.Square) -> str:
-    """As a player would say it: "the queen", "the knight on f3"."""
-    kind = board.piece_type_at(square) or chess.PAWN
-    place = "" if kind >= chess.QUEEN else f" on {chess.square_name(square)}"
-    return f"the {chess.piece_name(kind)}{place}"
+        return piece_on(self.after, square)
 
 
 def tactics_in(board: chess.Board, line: Sequence[chess.Move]) -> list[Motif]:
@@ -69,14 +68,14 @@ def tactics_in(board: chess.Board, line: Sequence[chess.Move]) -> list[Motif]:
             follow_up = None
         profits = bool(follow_up) and _profits(boards[ply + 2], line[ply + 2 :])
         blow = _Blow(boards[ply], line[ply], boards[ply + 1], reply, follow_up, profits)
-        for theme, deeds in _PATTERNS.items():
-            if theme not in found and (deed := next(deeds(blow), None)):
-                found[theme] = Motif(theme, ply, deed)
+        for name, theme, deeds in _PATTERNS:
+            if name not in found and (deed := next(deeds(blow), None)):
+                found[name] = Motif(name, theme, ply, deed)
     return list(found.values())
 
 
-def takes_hanging_man(board: chess.Board, line: Sequence[chess.Move]) -> bool:
-    """Whether the line starts by taking a man that has no defender, and pays nothing for it."""
+def _takes_hanging_piece(board: chess.Board, line: Sequence[chess.Move]) -> bool:
+    """Whether the line starts by taking a piece that has no defender, and pays nothing for it."""
     boards = boards_along(board, line[:3])
     if not line or not board.piece_at(line[0].to_square) or not victim_of(board, line[0]):
         return False
@@ -86,13 +85,13 @@ def takes_hanging_man(board: chess.Board, line: Sequence[chess.Move]) -> bool:
     return not is_defended and lead_of(boards[-1], board.turn) >= lead_of(boards[1], board.turn)
 
 
-def mate_themes(board: chess.Board, line: Sequence[chess.Move], moves: int) -> list[str]:
+def mate_themes(board: chess.Board, line: Sequence[chess.Move], moves: int) -> tuple[str, ...]:
     themes = ["mate", f"mateIn{min(moves, LONGEST_NAMED_MATE)}"]
     end = boards_along(board, line)[-1]
     if not end.is_checkmate() or (king := end.king(end.turn)) is None:
-        return themes
+        return tuple(themes)
     themes += [each.theme for each in tactics_in(board, line) if each.theme in MATING_TACTICS]
-    if takes_hanging_man(board, line) and value_at(board, line[0].to_square) > PAWN_VALUE:
+    if _takes_hanging_piece(board, line) and value_at(board, line[0].to_square) > PAWN_VALUE:
         themes.append("hangingPiece")
     free = chess.BB_KING_ATTACKS[king] & ~end.occupied_co[end.turn]
     back_rank = chess.BB_RANK_1 if end.turn == chess.WHITE else chess.BB_RANK_8
@@ -100,25 +99,24 @@ def mate_themes(board: chess.Board, line: Sequence[chess.Move], moves: int) -> l
         themes.append("smotheredMate")
     elif end.kings & back_rank & end.occupied_co[end.turn] and end.checkers() & back_rank:
         themes += [] if free & ~back_rank else ["backRankMate"]
-    return themes
+    return tuple(themes)
 
 
-def is_threatened(board: chess.Board, attacker: chess.Square, target: chess.Square) -> bool:
-    """Whether the capture would win something: the target is worth more, or has no defender."""
-    if value_at(board, target) > value_at(board, attacker):
-        return True
-    return not board.is_attacked_by(bool(board.color_at(target)), target)
+def pin_made_by(board: chess.Board, slider: chess.Square) -> str | None:
+    """In words, if it attacks a piece that shields a dearer one."""
+    for front in _pieces_attacked(board, slider):
+        behind = _behind(board, slider, front)
+        if behind is None or slider in board.attacks(front):
+            continue
+        if value_at(board, behind) > max(value_at(board, front), value_at(board, slider)):
+            return f"pins {piece_on(board, front)} to {piece_on(board, behind)}"
+    return None
 
 
 def _profits(board: chess.Board, line: Sequence[chess.Move]) -> bool:
     """Whether the captures on one square, with which the line starts, gain anything."""
     exchange = list(takewhile(lambda move: move.to_square == line[0].to_square, line))
     return lead_of(boards_along(board, exchange)[-1], board.turn) > lead_of(board, board.turn)
-
-
-def _is_en_prise(board: chess.Board, square: chess.Square) -> bool:
-    attackers = board.attackers(not board.color_at(square), square)
-    return any(is_threatened(board, attacker, square) for attacker in attackers)
 
 
 def _pieces_attacked(board: chess.Board, attacker: chess.Square) -> list[chess.Square]:
@@ -128,7 +126,7 @@ def _pieces_attacked(board: chess.Board, attacker: chess.Square) -> list[chess.S
 
 
 def _behind(board: chess.Board, slider: chess.Square, front: chess.Square) -> chess.Square | None:
-    """The man of the same colour that `front` shields from `slider`."""
+    """The piece of the same colour that `front` shields from `slider`."""
     if board.piece_type_at(slider) not in SLIDERS or front not in board.attacks(slider):
         return None
     without = board.copy(stack=False)
@@ -151,7 +149,7 @@ def _forks(blow: _Blow) -> Iterator[str]:
         ):
             return
     # If the forker can simply be taken, then whatever keeps it alive is the point.
-    if len(prongs) > 1 and prize in prongs and not _is_en_prise(blow.after, forker):
+    if len(prongs) > 1 and prize in prongs and not is_en_prise(blow.after, forker):
         other = next(square for square in prongs if square != prize)
         first, second = sorted([other, prize], key=prongs.index)
         yield f"forks {blow.name(first)} and {blow.name(second)}"
@@ -189,7 +187,7 @@ def _discoveries(blow: _Blow) -> Iterator[str]:
 
 
 def _pins(blow: _Blow) -> Iterator[str]:
-    """A pinned man is lost because it cannot run, or loses another because it cannot take."""
+    """A pinned piece is lost because it cannot run, or loses another because it cannot take."""
     board, landing = blow.after, blow.move.to_square
     king = board.king(board.turn)
     for square in chess.SquareSet(board.occupied_co[board.turn]):
@@ -224,14 +222,58 @@ def _traps(blow: _Blow) -> Iterator[str]:
 def _is_escape(board: chess.Board, move: chess.Move) -> bool:
     if value_at(board, move.to_square) >= value_at(board, move.from_square):
         return True
-    return not _is_en_prise(boards_along(board, [move])[1], move.to_square)
+    return not is_en_prise(boards_along(board, [move])[1], move.to_square)
 
 
-_PATTERNS = {
-    "doubleCheck": _double_checks,
-    "discoveredAttack": _discoveries,
-    "fork": _forks,
-    "skewer": _skewers,
-    "pin": _pins,
-    "trappedPiece": _traps,
-}
+def _relative_pins(blow: _Blow) -> Iterator[str]:
+    """A piece is attacked and lost, because it cannot move without losing a dearer one behind."""
+    board, landing = blow.after, blow.move.to_square
+    if not blow.reply or not blow.follow_up or not blow.profits or blow.reply.to_square == landing:
+        return
+    prize = blow.follow_up.to_square
+    if prize not in board.attacks(landing) or board.color_at(prize) != board.turn:
+        return
+    for slider in board.attackers(not board.turn, prize):
+        behind = _behind(board, slider, prize)
+        if behind is None or board.piece_type_at(behind) == chess.KING:
+            continue
+        if value_at(board, behind) > max(value_at(board, slider), value_at(board, prize)):
+            pinned, dearer = blow.name(prize), blow.name(behind)
+            if slider == landing:
+                yield f"pins {pinned} to {dearer}"
+            else:
+                yield f"attacks {pinned}, pinned to {dearer}"
+
+
+def _deflections(blow: _Blow) -> Iterator[str]:
+    """The piece that takes back was all that guarded something else."""
+    if not blow.reply or not blow.follow_up or blow.reply.to_square != blow.move.to_square:
+        return
+    guard, prize = blow.reply.from_square, blow.follow_up.to_square
+    is_guard = prize != blow.move.to_square and prize in blow.before.attacks(guard)
+    has_left = prize not in boards_along(blow.after, [blow.reply])[1].attacks(blow.reply.to_square)
+    if is_guard and has_left and blow.profits and blow.after.piece_at(prize):
+        yield f"draws {blow.name(guard)} away from {blow.name(prize)}"
+
+
+def _captured_defenders(blow: _Blow) -> Iterator[str]:
+    guard = blow.move.to_square
+    if not blow.reply or not blow.follow_up or blow.reply.to_square != guard:
+        return
+    prize = blow.follow_up.to_square
+    is_guard = blow.before.piece_at(guard) and prize in blow.before.attacks(guard)
+    if is_guard and blow.profits and blow.before.color_at(prize) == blow.after.turn:
+        yield f"removes the defender of {blow.name(prize)}"
+
+
+_PATTERNS = [
+    ("a double check", "doubleCheck", _double_checks),
+    ("a discovered attack", "discoveredAttack", _discoveries),
+    ("a fork", "fork", _forks),
+    ("a skewer", "skewer", _skewers),
+    ("a pin", "pin", _pins),
+    ("the trapping of a piece", "trappedPiece", _traps),
+    ("a pin", "", _relative_pins),
+    ("the removal of a defender", "capturingDefender", _captured_defenders),
+    ("an overloaded defender", "deflection", _deflections),
+]

@@ -1,5 +1,6 @@
 """What a player could have found, by the model of people's moves, and so what is worth learning."""
 
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,10 +9,16 @@ import chess
 
 from coachwhip.opponent.levels import Level
 from coachwhip.opponent.model import people
+from coachwhip.review.accuracy import FITTED
 from coachwhip.review.verdicts import Choice
 from coachwhip.settings import RANGES
 
 DEFAULT_RATING = 1500
+LEAST_SHARE = 0.001
+
+Calibration = tuple[float, float]
+"""The slope and the offset that turn the model's log odds of a good move into people's."""
+CALIBRATION: Calibration = tuple(json.loads(FITTED.read_bytes())["findable"])
 
 
 @dataclass(frozen=True)
@@ -27,12 +34,28 @@ class Odds:
     """For every legal move."""
 
 
-def odds_of(choice: Choice, rating: int) -> Odds:
+def odds_of(choice: Choice, rating: int, calibration: Calibration = CALIBRATION) -> Odds:
     """Every move must have been scored, as `Coach.surveyed` does."""
     shares = _shares(choice, rating)
-    slips = [other.line[0] for other in choice.before.others if choice.instead(other).slip]
-    findable = 1 - sum(shares[move] for move in slips)
+    slips = {other.line[0] for other in choice.before.others if choice.instead(other).slip}
+    bad = sum(share for move, share in shares.items() if move in slips)
+    good = sum(share for move, share in shares.items() if move not in slips)
+    findable = calibrated(good, calibration) if bad and good else good
+    shares = {
+        move: share and share * ((1 - findable) / bad if move in slips else findable / good)
+        for move, share in shares.items()
+    }
     return Odds(rating, round(findable, 3), round(shares.get(choice.move, 0), 3), shares)
+
+
+def calibrated(share: float, calibration: Calibration) -> float:
+    slope, offset = calibration
+    return 1 / (1 + math.exp(-slope * log_odds(share) - offset))
+
+
+def log_odds(share: float) -> float:
+    share = max(LEAST_SHARE, min(share, 1 - LEAST_SHARE))
+    return math.log(share / (1 - share))
 
 
 def lesson_worth(chances_lost: float, findable: float | None) -> float:

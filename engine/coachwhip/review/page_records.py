@@ -12,9 +12,10 @@ import chess
 
 from coachwhip.pgn.games import Game
 from coachwhip.pgn.move_tree import Node, tree_of
-from coachwhip.review.annotations import authors_notes
 from coachwhip.review.findings import Finding
 from coachwhip.review.judgements import Judgement
+from coachwhip.review.marks import authors_notes
+from coachwhip.review.material import after
 from coachwhip.review.player_report import opening_name
 from coachwhip.review.records import lesson_record
 from coachwhip.review.summary import SIDES, Summary
@@ -58,7 +59,10 @@ def mistake_records(summary: Summary) -> list[Record]:
 def authors_tree(game: Game) -> Node:
     """Without what an earlier review wrote into the game."""
     plies = [replace(ply, notes=authors_notes(ply.notes)) for ply in game.plies]
-    return tree_of(replace(game, plies=plies))
+    root = tree_of(replace(game, plies=plies))
+    for node in root.walk():  # Variations may have been reviewed too.
+        node.notes = [note[0] for note in authors_notes([[token] for token in node.notes])]
+    return root
 
 
 def tree_record(start: chess.Board, root: Node, facts: Mapping[Node, Record]) -> Record:
@@ -83,6 +87,8 @@ def review_facts(root: Node, summary: Summary, first: Finding) -> dict[Node, Rec
         if not found:
             break
         facts[node] = _verdict(each)
+    if summary.sidelines is not None:
+        facts = dict(_side_facts(root, summary)) | facts
     return facts
 
 
@@ -94,6 +100,16 @@ def evaluation(finding: Finding, turn: chess.Color) -> Record:
 def line_texts(board: chess.Board, moves: Sequence[chess.Move]) -> list[str]:
     board = board.copy(stack=False)
     return [f"{board.uci(move, chess960=True)} {board.san_and_push(move)}" for move in moves]
+
+
+def _side_facts(root: Node, summary: Summary) -> Iterator[tuple[Node, Record]]:
+    judgements, boards = summary.by_position(), {root: summary.game.start}
+    for node in root.walk():
+        if node.parent:
+            board = boards[node.parent]
+            boards[node] = after(board, node.move)
+            if each := judgements.get((board.epd(), node.move)):
+                yield node, _verdict(each)
 
 
 def _verdict(each: Judgement) -> Record:

@@ -8,12 +8,12 @@ from typing import Any
 import chess
 
 from coachwhip.review.phases import PHASES, phase_of
-from coachwhip.review.reasons import UNEXPLAINED
 from coachwhip.review.records import lesson_record
+from coachwhip.review.repertoire import Repertoire, RepertoireReport
 from coachwhip.review.summary import SIDES, Summary
 from coachwhip.review.verdicts import Slip
 
-COSTLIEST_MOMENTS, EXAMPLES_OF_A_HABIT = 10, 3
+LISTED_MOMENTS, EXAMPLES_OF_A_HABIT = 10, 3
 OUTCOMES = {"1-0": ("wins", "losses"), "0-1": ("losses", "wins"), "1/2-1/2": ("draws", "draws")}
 SLIP_PLURALS = dict(zip(Slip, ("inaccuracies", "mistakes", "blunders"), strict=True))
 
@@ -24,41 +24,49 @@ Record = dict[str, Any]
 class _Tally:
     """Of some of the player's moves, and the games that they were in."""
 
+    is_part_of_games: bool = False
+    """Such as a phase. Where the game is decided every move is accurate, so those are left out."""
     counts: Counter[str] = field(default_factory=Counter)
     accuracies: float = 0
-    games_with_moves: int = 0
+    weight: int = 0
 
     def add(self, summary: Summary, side: chess.Color, moves: Sequence[int]) -> None:
         self.counts.update(games=1, moves=len(moves))
         if outcomes := OUTCOMES.get(summary.game.result):
             self.counts[outcomes[SIDES.index(side)]] += 1
         self.counts.update({SLIP_PLURALS[k]: n for k, n in summary.slips_among(moves).items()})
-        if (accuracy := summary.accuracy_of(moves)) is not None:
-            self.accuracies += accuracy
-            self.games_with_moves += 1
+        undecided = [index for index in moves if not summary.moves[index].choice.is_decided]
+        self.counts.update(undecided_moves=len(undecided))
+        counted, weight = (undecided, len(undecided)) if self.is_part_of_games else (moves, 1)
+        if (accuracy := summary.accuracy_of(counted)) is not None:
+            self.accuracies += weight * accuracy
+            self.weight += weight
 
     def record(self) -> Record:
-        names = ("games", "wins", "draws", "losses", "moves", *SLIP_PLURALS.values())
-        games = self.games_with_moves
-        accuracy = round(self.accuracies / games, 1) if games else None
+        names = ["games", "wins", "draws", "losses", "moves", "undecided_moves"]
+        names += SLIP_PLURALS.values()
+        accuracy = round(self.accuracies / self.weight, 1) if self.weight else None
         return {name: self.counts[name] for name in names} | {"accuracy": accuracy}
 
 
 @dataclass
 class _Habit:
     count: int = 0
+    worth: float = 0
     examples: list[Record] = field(default_factory=list)
 
 
 class PlayerReport:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, repertoire: Repertoire | None = None) -> None:
         self.name = name
-        self._overall, self._time_trouble = _Tally(), _Tally()
+        self._overall, self._time_trouble = _Tally(), _Tally(is_part_of_games=True)
         self._colours = {side: _Tally() for side in SIDES}
-        self._phases = {phase: _Tally() for phase in PHASES}
+        self._phases = {phase: _Tally(is_part_of_games=True) for phase in PHASES}
         self._openings: dict[tuple[str, chess.Color], _Tally] = defaultdict(_Tally)
         self._habits: dict[str, _Habit] = defaultdict(_Habit)
         self._costliest: list[Record] = []
+        self._lessons: list[Record] = []
+        self._repertoire = RepertoireReport(repertoire) if repertoire else None
 
     def add(self, summary: Summary, number: int) -> None:
         for side in summary.sides_of(self.name):
@@ -71,6 +79,8 @@ class PlayerReport:
                 self._phases[phase].add(summary, side, [i for i in moves if phases[i] == phase])
             if hurried := summary.hurried_moves_of(side):
                 self._time_trouble.add(summary, side, hurried)
+            if self._repertoire:
+                self._repertoire.add(summary, number, side)
             for index in moves:
                 if summary.moves[index].is_mistake:
                     self._add_mistake(summary, number, index)
@@ -87,9 +97,10 @@ class PlayerReport:
             ]
 
         openings = sorted(self._openings.items(), key=lambda item: -item[1].counts["games"])
-        habits = sorted(
-            self._habits.items(), key=lambda item: (item[0] == UNEXPLAINED, -item[1].count)
-        )
+        habits = sorted(self._habits.items(), key=lambda item: -item[1].worth)
+        repertoire = self._repertoire and self._repertoire.record()
+        if repertoire:
+            repertoire["departures"] = linked(repertoire["departures"])
         return {
             "name": self.name,
             "overall": self._overall.record(),
@@ -101,10 +112,17 @@ class PlayerReport:
                 for (name, side), tally in openings
             ],
             "habits": [
-                {"name": name, "count": habit.count, "examples": linked(habit.examples)}
+                {
+                    "name": name,
+                    "count": habit.count,
+                    "worth": round(habit.worth, 2),
+                    "examples": linked(habit.examples),
+                }
                 for name, habit in habits
             ],
             "costliest": linked(self._costliest),
+            "lessons": linked(self._lessons),
+            "repertoire": repertoire,
         }
 
     def _add_mistake(self, summary: Summary, number: int, index: int) -> None:
@@ -123,8 +141,10 @@ class PlayerReport:
         }
         habit = self._habits[each.reason.habit]
         habit.count += 1
-        habit.examples = _costliest([*habit.examples, moment], EXAMPLES_OF_A_HABIT)
-        self._costliest = _costliest([*self._costliest, moment], COSTLIEST_MOMENTS)
+        habit.worth += each.worth
+        habit.examples = _top([*habit.examples, moment], "worth", EXAMPLES_OF_A_HABIT)
+        self._costliest = _top([*self._costliest, moment], "chances_lost", LISTED_MOMENTS)
+        self._lessons = _top([*self._lessons, moment], "worth", LISTED_MOMENTS)
 
 
 def opening_name(summary: Summary) -> str:
@@ -132,5 +152,5 @@ def opening_name(summary: Summary) -> str:
     return summary.opening.family if summary.opening else "No named opening"
 
 
-def _costliest(moments: list[Record], count: int) -> list[Record]:
-    return sorted(moments, key=lambda moment: -moment["chances_lost"])[:count]
+def _top(moments: list[Record], key: str, count: int) -> list[Record]:
+    return sorted(moments, key=lambda moment: -moment[key])[:count]

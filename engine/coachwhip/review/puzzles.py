@@ -1,7 +1,9 @@
 """Turns the mistakes that had one clear answer into games of PGN, one puzzle each."""
 
+import math
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from pathlib import Path
+from typing import IO, BinaryIO
 
 import chess
 
@@ -11,21 +13,49 @@ from coachwhip.review.reviewer import Review
 from coachwhip.review.summary import SIDES, Summary
 
 SOURCE_TAG = '[Source "Coachwhip puzzles"]'
+STUDY_CHAPTERS = 64
+"""A Lichess study drops any more than these, without a word."""
 
 
-def write_puzzles(stream: BinaryIO, reviews: Iterable[Review], player: str | None = None) -> int:
-    """Of that player's mistakes, or of everybody's. Returns how many there are."""
-    count = 0
-    for review in reviews:
-        if not (summary := review.summary):
-            continue
-        sides = SIDES if player is None else summary.sides_of(player)
-        for each in summary.moves:
-            if each.is_mistake and each.ply.colour in sides and each.has_one_answer:
-                lines = [*_header(summary, review.number, each), "", _movetext(each)]
-                stream.write("\n".join(lines).encode() + b"\n\n")
-                count += 1
-    return count
+class Puzzles:
+    """Of one player's mistakes, or of everybody's, with those most worth learning first.
+
+    Their text waits in `spool`, so that it is never all in memory.
+    """
+
+    def __init__(self, reviews: Iterable[Review], player: str | None, spool: IO[bytes]) -> None:
+        self._spool = spool
+        self._places: list[tuple[float, int, int]] = []
+        for review in reviews:
+            if not (summary := review.summary):
+                continue
+            sides = SIDES if player is None else summary.sides_of(player)
+            for each in summary.moves:
+                if each.is_mistake and each.ply.colour in sides and each.has_one_answer:
+                    lines = [*_header(summary, review.number, each), "", _movetext(each), "\n"]
+                    place = spool.tell()
+                    self._places.append(
+                        (-each.worth, place, spool.write("\n".join(lines).encode()))
+                    )
+        self._places.sort()
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    @property
+    def parts(self) -> int:
+        return max(1, math.ceil(len(self) / STUDY_CHAPTERS))
+
+    def write(self, stream: BinaryIO, part: int) -> None:
+        """Parts are counted from 1."""
+        for _, place, size in self._places[(part - 1) * STUDY_CHAPTERS : part * STUDY_CHAPTERS]:
+            self._spool.seek(place)
+            stream.write(self._spool.read(size))
+
+
+def path_of_part(first: Path, part: int) -> Path:
+    """`puzzles.pgn`, then `puzzles.2.pgn` and so on."""
+    return first if part == 1 else first.with_name(f"{first.stem}.{part}{first.suffix}")
 
 
 def _header(summary: Summary, number: int, each: Judgement) -> Iterator[str]:

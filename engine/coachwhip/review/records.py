@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 import chess
 
+from coachwhip.review.annotations import numbered_line
 from coachwhip.review.judgements import Judgement
 from coachwhip.review.reviewer import Review
 from coachwhip.review.summary import SIDES, Summary
+from coachwhip.review.variations import count_variations
 from coachwhip.review.verdicts import Slip
 
 
@@ -19,8 +21,9 @@ def game_record(review: Review) -> dict[str, object]:
         **{side.lower(): summary.game.tags.get(side) for side in ("White", "Black")},
         "result": summary.game.result,
         **summary_record(summary),
-        "slips": [_slip(summary, index, each.slip) for index, each in moves if each.slip],
+        "slips": [_slip(each, index, each.slip) for index, each in moves if each.slip],
         "only_moves": [_place(summary, index) for index, each in moves if each.is_only_move],
+        "variations": _variations(summary),
     }
 
 
@@ -68,8 +71,19 @@ def _time_trouble(summary: Summary, side: chess.Color) -> dict[str, object] | No
     return {"from": _place(summary, hurried[0]), "moves": len(hurried), "slips": slips}
 
 
-def _slip(summary: Summary, index: int, slip: Slip) -> dict[str, object]:
-    each = summary.moves[index]
+def _variations(summary: Summary) -> dict[str, object] | None:
+    if not (count := count_variations(summary.game)):
+        return None
+    slips = []
+    for step, each in summary.sidelines or ():
+        if each.slip:
+            moves = [ply.move for ply in step.path()]
+            line = " ".join(numbered_line(summary.game.start, moves[:-1]))
+            slips.append(_slip(each, len(moves) - 1, each.slip) | {"after": line})
+    return {"count": count, "reviewed": summary.sidelines is not None, "slips": slips}
+
+
+def _slip(each: Judgement, index: int, slip: Slip) -> dict[str, object]:
     board = each.choice.board
     return {
         **_move(each, index),

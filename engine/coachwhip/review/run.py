@@ -8,11 +8,12 @@ Nothing here prints. The same request goes on from where a stopped or killed run
 import os
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
+from itertools import count, takewhile
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from threading import Event
 from typing import Any
 
@@ -22,21 +23,25 @@ from coachwhip.cores import usable_cores
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Result
 from coachwhip.engine import Engine
-from coachwhip.errors import FileError
+from coachwhip.errors import FileError, SettingError
 from coachwhip.files.outputs import Output
 from coachwhip.files.resumable_run import Job, Listener, Run, StoppedError
-from coachwhip.files.sources import source_of
+from coachwhip.files.sources import head_of, source_of
 from coachwhip.pgn.passages import is_game, passages_in
 from coachwhip.pool import Analyst
 from coachwhip.review import finished_games
 from coachwhip.review.annotations import annotated
+from coachwhip.review.archive import Archive
+from coachwhip.review.examination import Examiner
 from coachwhip.review.page import write_page
 from coachwhip.review.paths import check_names, files_in
 from coachwhip.review.player_names import find_player
 from coachwhip.review.player_report import PlayerReport
-from coachwhip.review.puzzles import write_puzzles
+from coachwhip.review.puzzles import SOURCE_TAG, Puzzles, path_of_part
+from coachwhip.review.repertoire import read_repertoire
 from coachwhip.review.reviewer import Review, read_passage, read_reviews, review_games
 from coachwhip.review.searches import DEFAULT_LIMITS
+from coachwhip.review.variations import count_variations
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,12 @@ class ReviewRequest:
     page: Path | None = None
     puzzles: Path | None = None
     player: str | None = None
+    repertoire: Path | None = None
+    """The player's prepared lines."""
+    variations: bool = False
+    """Whether they are reviewed too."""
+    elo: int | None = None
+    """In place of the ratings in the games' tags."""
     limits: Limits = DEFAULT_LIMITS
     settings: Mapping[str, Any] = field(default_factory=lambda: {"move_overhead_ms": 0})
     """For each `Engine`."""
@@ -66,7 +77,11 @@ class ReviewOutcome:
     """A stopped run writes nothing if it finished no game, or if a whole run's output is there."""
     annotated: int = 0
     broken: int = 0
+    kept: int = 0
+    """The games that needed no search, because an earlier run's analysis was kept."""
+    unreviewed_variations: int = 0
     puzzles: int = 0
+    puzzle_files: list[Path] = field(default_factory=list)
     report: PlayerReport | None = None
 
 
@@ -147,9 +162,11 @@ class _ReviewJob(Job[Review]):
             path for each in self.sources for path in files_in(each.file, request.output)
         ]
         origin, read = [each.identity for each in self.sources], [*self.inputs, *request.also_read]
+        read += [request.repertoire] if request.repertoire else []
+        self._output_at = partial(Output, inputs=origin, also_read=read)
         paths = {"-o": request.output, "--html": request.page, "--puzzles": request.puzzles}
         self.output, self._page, self._puzzles = (
-            Output(path, f"analyse {flag}", origin, request.force, read) if path else None
+            self._output_at(path, f"analyse {flag}", force=request.force) if path else None
             for flag, path in paths.items()
         )
         self.census = _take_census(self.inputs, request)
@@ -157,12 +174,19 @@ class _ReviewJob(Job[Review]):
             raise FileError(self._without_scratch(f"there are no games in {self.sources[0].file}"))
         name = request.player
         self._player = None if name is None else find_player(name, self.census.names)
+        self._repertoire = None
+        if request.repertoire:
+            if name is None:
+                raise SettingError("say whose repertoire it is, with --player")
+            self._repertoire = read_repertoire(request.repertoire, request.encoding, listener.warn)
 
     def tasks(self) -> Iterator[Review]:
         def warn(message: str) -> None:
             self._listener.warn(self._without_scratch(message))
 
-        return read_reviews(self.inputs, self._request.encoding, warn)
+        request = self._request
+        for review in read_reviews(self.inputs, request.encoding, warn):
+            yield replace(review, elo=request.elo, side_findings=[] if request.variations else None)
 
     def work(self, tasks: Iterator[Review]) -> Generator[Review, None, None]:
         request = self._request
@@ -173,10 +197,20 @@ class _ReviewJob(Job[Review]):
                 for _ in range(request.jobs or usable_cores())
             ]
             analysts = [_StoppableAnalyst(engine, self._stop) for engine in engines]
-            yield from review_games(tasks, analysts, request.limits)
+            archive = Archive(request.limits, request.settings)
+            for review in review_games(tasks, analysts, request.limits, archive):
+                self.outcome.kept += review.was_kept
+                yield review
+            archive.remove_unused()
 
     def with_result_of(self, task: Review, earlier: Review) -> Review:
-        return replace(task, findings=earlier.findings)
+        findings, pairs = earlier.findings, earlier.side_findings or task.side_findings
+        moves = earlier.summary.moves if earlier.summary else ()
+        if task.game and any(each.slip and not each.choice.before.reason for each in moves):
+            with Engine(**self._request.settings) as engine:
+                examiner = Examiner([_StoppableAnalyst(engine, self._stop)], self._request.limits)
+                findings = examiner.with_reasons(task.game, findings)
+        return replace(task, findings=findings, side_findings=pairs)
 
     def name_of(self, task: Review, count: int) -> str:
         return f"game {task.number}" if task.game else ""
@@ -188,22 +222,43 @@ class _ReviewJob(Job[Review]):
         outcome = self.outcome
         if not any(review.game for review in finished):
             return
-        outcome.report = None if self._player is None else PlayerReport(self._player)
+        if self._player is not None:
+            outcome.report = PlayerReport(self._player, self._repertoire)
         with self.output.writing() if self.output else nullcontext() as stream:
             for review in finished:
                 if stream:
                     stream.write(annotated_pgn(review))
                 outcome.annotated += bool(review.game)
                 outcome.broken += bool(review.fault)
+                if review.game and not self._request.variations:
+                    outcome.unreviewed_variations += count_variations(review.game)
                 if outcome.report and review.summary:
                     outcome.report.add(review.summary, review.number)
         if self._page:
             with self._page.writing() as stream:
                 write_page(stream, finished, outcome.report)
         if self._puzzles:
-            with self._puzzles.writing() as stream:
-                outcome.puzzles = write_puzzles(stream, finished, self._player)
+            self._write_puzzles(self._puzzles, finished)
         outcome.is_written = True
+
+    def _write_puzzles(self, first: Output, finished: Iterable[Review]) -> None:
+        output_at = partial(self._output_at, command="analyse --puzzles")
+        with TemporaryFile() as spool:
+            puzzles = Puzzles(finished, self._player, spool)
+            paths = [path_of_part(first.path, part) for part in range(1, puzzles.parts + 1)]
+            for path in paths[1:]:
+                check_names(self._request.output, self._request.page, path)
+            rest = [output_at(path, force=self._request.force) for path in paths[1:]]
+            for part, output in enumerate([first, *rest], 1):
+                with output.writing() as stream:
+                    puzzles.write(stream, part)
+        self.outcome.puzzles, self.outcome.puzzle_files = len(puzzles), paths
+        # An earlier run may have had more parts. They go if they are proved to be as it left them.
+        later = (path_of_part(first.path, part) for part in count(len(paths) + 1))
+        for path in takewhile(Path.exists, later):
+            with suppress(FileError):
+                if SOURCE_TAG.encode() in head_of(path):
+                    output_at(path).path.unlink()
 
     def _without_scratch(self, message: str) -> str:
         return message.replace(f"{self._scratch}{os.sep}", "")

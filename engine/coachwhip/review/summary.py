@@ -9,10 +9,12 @@ import chess
 from coachwhip.pgn.games import Game
 from coachwhip.review.accuracy import move_accuracy, move_weights, overall_accuracy
 from coachwhip.review.findings import Finding
-from coachwhip.review.judgements import Judgement, judge, positions_of
+from coachwhip.review.judgements import Judgement, judge, judge_step, positions_of
+from coachwhip.review.odds import rating_in
 from coachwhip.review.opening_names import Opening, last_opening
 from coachwhip.review.player_names import is_same_player
 from coachwhip.review.time_trouble import plies_in_time_trouble
+from coachwhip.review.variations import Step, side_steps_of
 from coachwhip.review.verdicts import Slip
 
 SIDES = (chess.WHITE, chess.BLACK)
@@ -31,6 +33,8 @@ class Summary:
     theory_plies: int
     """The moves up to the last position of a known opening."""
     time_trouble: set[int]
+    sidelines: Sequence[tuple[Step, Judgement]] | None = None
+    """The moves of the variations, each once. None if they were not reviewed."""
 
     def name_of(self, side: chess.Color) -> str:
         return self.game.tags.get(chess.COLOR_NAMES[side].capitalize(), "?")
@@ -41,6 +45,11 @@ class Summary:
     def moves_of(self, side: chess.Color) -> list[int]:
         plies = enumerate(self.game.plies)
         return [index for index, ply in plies if ply.colour == side and ply.move]
+
+    def by_position(self) -> dict[tuple[str, chess.Move], Judgement]:
+        """Every move that was reviewed, by the EPD that it is played in and the move."""
+        known = [*self.moves, *(each for _, each in self.sidelines or ())]
+        return {(each.choice.board.epd(), each.ply.move): each for each in known}
 
     def slips_among(self, indices: Sequence[int]) -> dict[Slip, int]:
         return {slip: sum(self.moves[index].slip is slip for index in indices) for slip in Slip}
@@ -73,8 +82,13 @@ class Summary:
         return decisive[-1] if decisive else costliest
 
 
-def summarise(game: Game, findings: Sequence[Finding], elo: int | None = None) -> Summary:
-    """`elo` stands in for the ratings in the game's tags."""
+def summarise(
+    game: Game,
+    findings: Sequence[Finding],
+    elo: int | None = None,
+    side_findings: Sequence[Sequence[Finding]] | None = None,
+) -> Summary:
+    """`elo` stands in for the ratings in the tags. `side_findings` go with `side_steps_of`."""
     boards = list(positions_of(game))
     moves = judge(game, boards, findings, elo)
     chances = [
@@ -83,7 +97,14 @@ def summarise(game: Game, findings: Sequence[Finding], elo: int | None = None) -
     ]
     theory = max((index + 1 for index, each in enumerate(moves) if each.is_theory), default=0)
     opening = last_opening(boards[: theory + 1])
-    return Summary(game, moves, move_weights(chances), opening, theory, plies_in_time_trouble(game))
+    sidelines = None
+    if side_findings is not None:
+        sidelines = [
+            (step, judge_step(step, pair, elo or rating_in(game.tags, step.ply.colour)))
+            for step, pair in zip(side_steps_of(game), side_findings, strict=True)
+        ]
+    hurried = plies_in_time_trouble(game)
+    return Summary(game, moves, move_weights(chances), opening, theory, hurried, sidelines)
 
 
 def _changes_outlook(judgement: Judgement) -> bool:

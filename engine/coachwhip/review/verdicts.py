@@ -13,6 +13,7 @@ from coachwhip.review.findings import Finding
 # With such chances, or with the rest of 100, a mate changes less. The leads are Lichess's.
 CRUSHING_CHANCES = human_chances(700, scale=1)
 DECISIVE_CHANCES = human_chances(DECISIVE_CENTIPAWNS - 1, scale=1)
+DECIDED_CHANCES = 85
 # Once the game is decided, nobody is blamed for a longer mate than this.
 VISIBLE_MATE = 5
 # To allow mate in one is a slip even in a lost position, if the mate was at least this far off.
@@ -64,6 +65,17 @@ class Choice:
         """Whether it is the engine's own choice, but the next search thinks much less of it."""
         was, now = self.chances
         return self.before.line[:1] == (self.move,) and was - now >= DOUBTFUL_SWING
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Worth a longer search. A score that rose is as suspect as one that fell."""
+        was, now = self.chances
+        return bool(self.slip) or abs(was - now) >= DOUBTFUL_SWING
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether one side is as good as certain to win, both before the move and after it."""
+        return min(self.chances) >= DECIDED_CHANCES or max(self.chances) <= 100 - DECIDED_CHANCES
 
     @property
     def centipawns(self) -> tuple[int, int]:

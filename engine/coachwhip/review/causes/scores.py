@@ -2,23 +2,23 @@
 
 from dataclasses import replace
 
-import chess
-
-from coachwhip.review.reasons import Reason
+from coachwhip.review.phrases import side_name, standing_of
+from coachwhip.review.reasons import Moves, Reason
 from coachwhip.review.verdicts import Choice
 
 LEAST_SHOWN_PLIES = 8
-BETTER_CHANCES, WINNING_CHANCES = 58, 74
-STANDINGS = ("lost", "worse", "about level", "better", "winning")
+
+
+def standings(choice: Choice) -> str:
+    """Such as "White goes from winning to better"."""
+    side, (was, now) = side_name(choice.side), map(standing_of, choice.chances)
+    if was == now:
+        return f"{side}'s chances fall from {choice.chances[0]:.0f}% to {choice.chances[1]:.0f}%"
+    return f"{side} goes from {was} to {now}"
 
 
 def fall_in_words(choice: Choice) -> Reason:
-    side, played = chess.COLOR_NAMES[choice.side].capitalize(), choice.board.san(choice.move)
-    was, now = map(standing_of, choice.chances)
-    if was == now:
-        change = f"{side}'s chances fall from {choice.chances[0]:.0f}% to {choice.chances[1]:.0f}%"
-    else:
-        change = f"{side} goes from {was} to {now}"
+    played, change = choice.board.san(choice.move), standings(choice)
     reply = choice.after.line[:1]
     answer = f" and the reply {choice.board_after.san(reply[0])}" if reply else ""
     reason = Reason(f"After {played}{answer}, {change}.", line=(choice.move, *reply))
@@ -27,16 +27,14 @@ def fall_in_words(choice: Choice) -> Reason:
 
 def with_lines(reason: Reason, choice: Choice) -> Reason:
     """Each is long enough to hold the moves that the sentence rests on."""
-    better_plies = refutation_plies = LEAST_SHOWN_PLIES
-    if reason.line[:1] == (choice.move,):
-        refutation_plies = max(len(reason.line) - 1, refutation_plies)
+    better, refutation = choice.before.line, choice.after.line
+    better, refutation = better[:LEAST_SHOWN_PLIES], refutation[:LEAST_SHOWN_PLIES]
+    if reason.line[0] == choice.move:
+        refutation = _holding(reason.line[1:], refutation)
     else:
-        better_plies = max(len(reason.line), better_plies)
-    better, refutation = choice.before.line[:better_plies], choice.after.line[:refutation_plies]
+        better = _holding(reason.line, better)
     return replace(reason, better=better, refutation=refutation)
 
 
-def standing_of(chances: float) -> str:
-    lead = max(chances, 100 - chances)
-    steps = (lead >= BETTER_CHANCES) + (lead >= WINNING_CHANCES)
-    return STANDINGS[2 + (steps if chances > 100 - chances else -steps)]
+def _holding(moves: Moves, line: Moves) -> Moves:
+    return line if line[: len(moves)] == moves else moves

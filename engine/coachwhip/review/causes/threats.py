@@ -1,23 +1,242 @@
-"""What the opponent would do if the turn were passed."""
+"""What a side would do if the other passed, and so the point of a strong move."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 import chess
 
-from coachwhip.review.material import haul_of
-from coachwhip.review.reasons import Threat
+from coachwhip.review.accuracy import centipawns_for_chances
+from coachwhip.review.causes.gains import forced_gain
+from coachwhip.review.causes.mates import mate_in_words
+from coachwhip.review.findings import Finding
+from coachwhip.review.material import (
+    after,
+    boards_along,
+    exchange_plies,
+    is_en_prise,
+    is_threatened,
+    itemised,
+    value_at,
+    victim_of,
+)
+from coachwhip.review.motifs import pin_made_by
+from coachwhip.review.pawn_structure import (
+    CENTRE_FILES,
+    is_open_file,
+    is_outpost,
+    king_cover,
+    rank_of,
+)
+from coachwhip.review.phrases import MOST_QUOTED_PLIES, listed, piece_on, side_name
+from coachwhip.review.reasons import Moves, Threat
 from coachwhip.review.searches import Searcher
+
+NEAREST_MATE = 3
+# An attack has so many checks among the attacker's first moves.
+ATTACK_CHECKS, ATTACK_MOVES = 2, 4
+LEAST_THREAT_CENTIPAWNS = 80
+SEVENTH_RANK = 7
+
+
+class Aim(Enum):
+    KING = auto()
+    TWO_PIECES = auto()
+    """As a fork or a pin has."""
+    MATERIAL = auto()
+    CENTRE = auto()
+    SQUARE = auto()
+
+
+@dataclass(frozen=True)
+class Point:
+    """The point of a strong move."""
+
+    deed: str
+    """Such as "threatens mate in 1 with Qxh7#"."""
+    aim: Aim
+    is_plain: bool = False
+    """Whether it is trouble wherever it comes, as a fork or a threat of mate is."""
 
 
 def threat_in(board: chess.Board, searcher: Searcher) -> Threat | None:
-    if board.is_check() or board.is_game_over():
+    """A mate, or material won by force, for the side that is not to move."""
+    if not (finding := searcher.if_passed(board)):
         return None
-    passed = board.copy(stack=False)
-    passed.push(chess.Move.null())
-    finding = searcher.lines(passed, searcher.quick)[0]
-    side = chess.COLOR_NAMES[passed.turn].capitalize()
-    if (mate := finding.score_for(passed.turn).mate or 0) > 0:
-        sentence = f"{side} threatens mate in {mate}, starting with {passed.san(finding.line[0])}."
-        return Threat(sentence, finding.line)
-    if (haul := haul_of(passed, finding.line, passed.turn)).value:
-        sentence = f"{side} threatens {passed.san(finding.line[0])}, winning material."
-        return Threat(sentence, finding.line[: haul.plies])
+    passed, line = after(board, chess.Move.null()), finding.line
+    side = side_name(passed.turn)
+    if (finding.score_for(passed.turn).mate or 0) > 0:
+        return Threat(f"{side} threatens {mate_in_words(passed, line)}.", line)
+    gain = forced_gain(passed, line, passed.turn, searcher)
+    if gain and len(gain.line) <= MOST_QUOTED_PLIES + 1:
+        return Threat(f"{side} threatens {gain.story()}.", gain.line)
     return None
+
+
+def point_of(board: chess.Board, finding: Finding, searcher: Searcher) -> Point | None:
+    """Of the line's first move. One that only gets out of check, or only trades, has none."""
+    line = finding.line
+    if not line or board.is_check():
+        return None
+    if exchange_plies(line) > 1:
+        return _sacrifice(board, line) or _opened_centre(board, line[0])
+    point = _point_of_safe_move(board, finding, searcher)
+    if point and point.aim is not Aim.CENTRE and (victim := victim_of(board, line[0])):
+        return replace(point, deed=f"captures {listed([victim])} and {point.deed}")
+    return point
+
+
+def _point_of_safe_move(board: chess.Board, finding: Finding, searcher: Searcher) -> Point | None:
+    line, later = finding.line, after(board, finding.line[0])
+    threat = searcher.if_passed(later)
+    if threat and 0 < (threat.score_for(board.turn).mate or 0) <= NEAREST_MATE:
+        mate = mate_in_words(after(later, chess.Move.null()), threat.line)
+        return Point(f"threatens {mate}", Aim.KING, is_plain=True)
+    return (
+        _fork(board, line[0])
+        or _attack(board, line)
+        or _pin(board, line[0])
+        or (threat and _material_threat(board, finding, threat, searcher))
+        or _opened_centre(board, line[0])
+        or _invasion(board, line)
+    )
+
+
+def checks_in(board: chess.Board, line: Moves) -> int:
+    """Among the first few moves of the side that starts it."""
+    return sum(each.is_check() for each in boards_along(board, line[: 2 * ATTACK_MOVES])[1::2])
+
+
+def _sacrifice(board: chess.Board, line: Moves) -> Point | None:
+    """Of a piece, to get at the king."""
+    haul, later = (
+        itemised(board, line[: exchange_plies(line)], not board.turn),
+        after(board, line[0]),
+    )
+    king = board.king(later.turn) or 0
+    if haul.value < 2 or not board.pieces_mask(chess.QUEEN, board.turn):
+        return None
+    offer = f"gives up {listed(haul.taken[:1])}"
+    if line[1].from_square == king:
+        return Point(f"{offer} to draw the king out", Aim.KING)
+    is_cover = [each for each in (line[0].to_square, line[1].from_square) if _covers(board, each)]
+    return Point(f"{offer} to open up the king", Aim.KING) if is_cover else None
+
+
+def _opened_centre(board: chess.Board, move: chess.Move) -> Point | None:
+    """Pawn takes pawn in the centre, against a king whose side is less developed."""
+    ends = chess.BB_SQUARES[move.from_square] | chess.BB_SQUARES[move.to_square]
+    is_central = ends & board.pawns & CENTRE_FILES == ends
+    king = board.pieces_mask(chess.KING, not board.turn)
+    ours, theirs = (_pieces_at_home(board, side) for side in (board.turn, not board.turn))
+    is_ready = ours < theirs and board.pieces_mask(chess.QUEEN, board.turn)
+    if is_central and king & CENTRE_FILES and is_ready:
+        return Point("opens the centre while the king is still there", Aim.CENTRE)
+    return None
+
+
+def _pieces_at_home(board: chess.Board, side: chess.Color) -> int:
+    """Minor pieces on the first rank, and a king in the centre."""
+    home = board.occupied_co[side] & (chess.BB_RANK_1 if side == chess.WHITE else chess.BB_RANK_8)
+    return (home & (board.knights | board.bishops | board.kings & CENTRE_FILES)).bit_count()
+
+
+def _covers(board: chess.Board, square: chess.Square) -> bool:
+    """Whether it holds a pawn of the side that is not to move, in front of its king."""
+    near = king_cover(board.king(not board.turn) or 0, not board.turn)
+    return bool(near & board.pieces_mask(chess.PAWN, not board.turn) & chess.BB_SQUARES[square])
+
+
+def _fork(board: chess.Board, move: chess.Move) -> Point | None:
+    later = after(board, move)
+    targets = [each for each in _targets(later, move.to_square) if value_at(later, each) > 1]
+    if len(targets) < 2:
+        return None
+    deed = f"forks {piece_on(later, targets[0])} and {piece_on(later, targets[1])}"
+    return Point(deed, Aim.TWO_PIECES, is_plain=True)
+
+
+def _attack(board: chess.Board, line: Moves) -> Point | None:
+    """Several checks, soon, by a queen and another piece, and the queen is not traded."""
+    end = after(board, *line[: 2 * ATTACK_MOVES])
+    force = end.occupied_co[board.turn] & ~end.pawns & ~end.kings
+    is_soon = checks_in(board, line[:3]) and checks_in(board, line) >= ATTACK_CHECKS
+    if is_soon and force & end.queens and force.bit_count() > 1:
+        return Point("starts an attack on the king", Aim.KING)
+    return None
+
+
+def _pin(board: chess.Board, move: chess.Move) -> Point | None:
+    later = after(board, move)
+    if later.is_check() or is_en_prise(later, move.to_square):
+        return None
+    pin = pin_made_by(later, move.to_square)
+    return Point(pin, Aim.TWO_PIECES) if pin else None
+
+
+def _material_threat(
+    board: chess.Board, finding: Finding, threat: Finding, searcher: Searcher
+) -> Point | None:
+    """One that the move creates, and that is clearly worse for the opponent than a defence."""
+    side, move, blow = board.turn, finding.line[0], threat.line[0]
+    later = after(board, move)
+    passed = after(later, chess.Move.null())
+    with_pass, without = (
+        centipawns_for_chances(each.chances_for(side, side)) for each in (threat, finding)
+    )
+    if with_pass - without < LEAST_THREAT_CENTIPAWNS:
+        return None
+    if blow.promotion:
+        is_new = blow.from_square == move.to_square
+        return Point("threatens to promote", Aim.MATERIAL) if is_new else None
+    is_direct = blow.from_square == move.to_square
+    if is_direct and later.piece_type_at(move.to_square) == later.piece_type_at(blow.to_square):
+        return None  # It only offers a trade.
+    is_direct &= blow.to_square in _targets(later, move.to_square)
+    if is_direct and value_at(later, blow.to_square) > 1:
+        target = piece_on(later, blow.to_square)
+        has_to_run = any(reply.from_square == blow.to_square for reply in finding.line[1:2])
+        return Point(f"{'drives away' if has_to_run else 'attacks'} {target}", Aim.MATERIAL)
+    if not is_direct and _was_there_already(board, move, blow):
+        return None
+    gain = forced_gain(passed, threat.line, side, searcher)
+    if not gain or len(gain.line) > MOST_QUOTED_PLIES or gain.haul.promotes:
+        return None
+    if not gain.is_capture and not gain.tactics:
+        return None
+    if gain.pawns == 1 and board.piece_type_at(move.from_square) == chess.PAWN:
+        return None  # The pawns could be traded, so it is a break.
+    prize = gain.prize.removeprefix("winning ")
+    return Point(f"threatens to win {prize} with {passed.san(blow)}", Aim.MATERIAL)
+
+
+def _was_there_already(board: chess.Board, move: chess.Move, blow: chess.Move) -> bool:
+    """Whether the blow only takes a piece that could have been taken just as well at once."""
+    if blow.from_square == move.to_square or not board.piece_at(blow.to_square):
+        return False
+    return board.is_legal(blow) and is_threatened(board, blow.from_square, blow.to_square)
+
+
+def _invasion(board: chess.Board, line: Moves) -> Point | None:
+    """A piece gets to a strong square, and is not at once driven off."""
+    move, side, later = line[0], board.turn, after(board, line[0])
+    kind, square = board.piece_type_at(move.from_square), move.to_square
+    if board.is_capture(move) or any(each.from_square == square for each in line[2:3]):
+        return None
+    is_seventh = rank_of(square, side) == SEVENTH_RANK > rank_of(move.from_square, side)
+    if kind in (chess.ROOK, chess.QUEEN) and is_seventh:
+        return Point(f"brings the {chess.piece_name(kind)} into the enemy camp", Aim.SQUARE)
+    if kind == chess.ROOK and is_open_file(board, square) > is_open_file(board, move.from_square):
+        file = chess.FILE_NAMES[chess.square_file(square)]
+        return Point(f"takes the open {file}-file", Aim.SQUARE) if board.pawns else None
+    if kind == chess.KNIGHT and is_outpost(later, square, side):
+        return Point("puts a knight on an outpost", Aim.SQUARE)
+    return None
+
+
+def _targets(board: chess.Board, attacker: chess.Square) -> list[chess.Square]:
+    """What it could take with profit, dearest first. Nothing, if it can itself be taken."""
+    if is_en_prise(board, attacker):
+        return []
+    enemies = board.attacks(attacker) & board.occupied_co[board.turn]
+    targets = [square for square in enemies if is_threatened(board, attacker, square)]
+    return sorted(targets, key=lambda square: -value_at(board, square))

@@ -2,6 +2,7 @@
 // `addressOf(game's number, ply, side)` is where a link to a position goes.
 
 import { faint, html, meter, section, tableRow } from "./elements.js";
+import { repertoireOf } from "./repertoire.js";
 import { sortableTable } from "./sortable_table.js";
 import { sideMark } from "./summary.js";
 import { slipLegend } from "./verdicts.js";
@@ -13,7 +14,7 @@ const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
 export function reportOf(report, games, addressOf) {
   const named = (tallies) => Object.entries(tallies).map(([name, tally]) => [capitalised(name), tally]);
-  const lessons = report.costliest.map((moment) => momentItem(moment, addressOf));
+  const lessons = report.lessons.map((moment) => momentItem(moment, addressOf));
   const phases = [...named(report.phases), ["Short of time", report.time_trouble]];
   return [
     html("h1", {}, `${report.name}: ${counted(report.overall.games, "game")}`),
@@ -27,6 +28,7 @@ export function reportOf(report, games, addressOf) {
     section("Kinds of mistake", {}, kindsOfMistake(games, addressOf)),
     section("Openings", {}, openings(report.openings, games, addressOf)),
     lessons.length > 0 && section("Most worth learning", {}, html("ol", { id: "costliest" }, lessons)),
+    report.repertoire && section("Repertoire", {}, repertoireOf(report, addressOf)),
   ];
 }
 

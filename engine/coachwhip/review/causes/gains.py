@@ -1,0 +1,165 @@
+"""The proof that a line wins material, whatever the defence, and the words for it."""
+
+from dataclasses import dataclass
+
+import chess
+
+from coachwhip.review.accuracy import centipawns_for_chances
+from coachwhip.review.findings import Finding
+from coachwhip.review.material import (
+    LASTING_PLIES,
+    Haul,
+    after,
+    boards_along,
+    exchange_plies,
+    haul_of,
+    is_en_prise,
+    is_forcing,
+    itemised,
+    least_gain,
+    least_kept,
+    settled_gain,
+    value_at,
+    victim_of,
+)
+from coachwhip.review.motifs import Motif, tactics_in
+from coachwhip.review.phrases import MOST_QUOTED_PLIES, quoted, spoils
+from coachwhip.review.reasons import Moves
+from coachwhip.review.searches import Searcher
+
+DEFENCES_TRIED = 3
+PLAYABLE_CENTIPAWNS = 60
+"""A defence that is worse than the best by more than this is no way out."""
+MOST_NAMED_PIECES = 3
+
+
+@dataclass(frozen=True)
+class Gain:
+    """Material that the side to move wins by force."""
+
+    board: chess.Board
+    line: Moves
+    """Up to where the material is in hand."""
+    haul: Haul
+    pawns: int
+    """The least that it is worth."""
+    is_certain: bool = True
+    """Whether every defence loses those very pieces, or as much."""
+
+    @property
+    def is_capture(self) -> bool:
+        """Whether it is simply taken at once, with any exchange on that square."""
+        is_taken = bool(victim_of(self.board, self.line[0]))
+        return is_taken and exchange_plies(self.line) == len(self.line)
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.line) <= MOST_QUOTED_PLIES + 1
+
+    @property
+    def is_quotable(self) -> bool:
+        """Not if the defender just throws a piece away, as an engine does when all is lost."""
+        boards = boards_along(self.board, self.line)
+        return self.is_short and not any(
+            self.line[ply + 1].to_square == self.line[ply].to_square
+            and not is_forcing(boards[ply], self.line[ply])
+            and not boards[ply].is_check()
+            and not is_en_prise(boards[ply], self.line[ply].from_square)
+            and value_at(boards[ply], self.line[ply].from_square) > 1
+            and exchange_plies(self.line[ply:]) == 2
+            for ply in range(1, len(self.line) - 1, 2)
+        )
+
+    @property
+    def tactics(self) -> list[Motif]:
+        return tactics_in(self.board, self.line)
+
+    @property
+    def motifs(self) -> tuple[str, ...]:
+        themes = (each.theme for each in self.tactics if each.theme)
+        return (*themes, *["promotion"] * self.haul.promotes)
+
+    @property
+    def kind(self) -> str:
+        """For counting: the tactic, or else what is won."""
+        if tactics := self.tactics:
+            return tactics[0].name
+        return "a pawn" if self.pawns == 1 and self.haul.value == 1 else "material"
+
+    @property
+    def prize(self) -> str:
+        """Such as "winning a rook". The end of a long or tangled line is not named."""
+        is_plain = len(self.haul.taken + self.haul.given) <= MOST_NAMED_PIECES
+        return (
+            spoils(self.haul)
+            if self.is_certain and self.is_short and is_plain
+            else "winning material"
+        )
+
+    def story(self) -> str:
+        """Such as "Nc7+, which forks the king and the rook on a8, winning a rook"."""
+        if tactics := self.tactics:
+            moves = quoted(self.board, self.line[: tactics[0].ply + 1])
+            return f"{moves}, which {tactics[0].deed}, {self.prize}"
+        line = self.line if len(self.line) % 2 else self.line[:-1]
+        if not self.is_quotable:
+            return f"a combination that starts with {self.board.san(line[0])}, {self.prize}"
+        return f"{quoted(self.board, line)}, {self.prize}"
+
+
+def capture_in(board: chess.Board, line: Moves) -> Gain | None:
+    """What the first move takes, if the exchange on that square ends in its favour."""
+    if not line or not victim_of(board, line[0]):
+        return None
+    line = line[: exchange_plies(line)]
+    haul = itemised(board, line, board.turn)
+    is_gain = haul.value > 0 and haul.taken and len(line) <= MOST_QUOTED_PLIES
+    return Gain(board, line, haul, haul.value) if is_gain else None
+
+
+def is_kept(board: chess.Board, line: Moves, plies: int, pawns: int, searcher: Searcher) -> bool:
+    """Whether whoever is ahead after so many plies keeps most of `pawns`, against any defence."""
+    start = line[:plies]
+    side = board.turn if itemised(board, start, board.turn).value > 0 else not board.turn
+    later = after(board, *start)
+    lines = [line, *((*start, *each.line) for each in _playable_moves(later, searcher))]
+    kept = min(least_gain(board, each, side, plies, plies + LASTING_PLIES) for each in lines)
+    return kept >= max(1, round(2 * pawns / 3))
+
+
+def forced_gain(
+    board: chess.Board, line: Moves, side: chess.Color, searcher: Searcher
+) -> Gain | None:
+    """What `side` wins in the line, if no other defence on the way would have saved it.
+
+    If the line starts with the other side's move, what that takes counts against the gain.
+    """
+    haul = haul_of(board, line, side)
+    first = int(board.turn != side)
+    if haul.plies <= first:
+        return None
+    least = min(haul.value, settled_gain(board, line, side, haul.plies + LASTING_PLIES))
+    for ply in range(first + 1, haul.plies + 1, 2):
+        for defence in _playable_moves(after(board, *line[:ply]), searcher):
+            if defence.line[:1] != line[ply : ply + 1] or ply >= haul.plies - 1:
+                other = (*line[:ply], *defence.line)
+                least = min(least, settled_gain(board, other, side, haul.plies + LASTING_PLIES))
+            if least <= 0:
+                return None
+    start, moves = after(board, *line[:first]), line[first : haul.plies]
+    return Gain(start, moves, haul, least, is_certain=least >= least_kept(haul.value))
+
+
+def _playable_moves(board: chess.Board, searcher: Searcher) -> list[Finding]:
+    """The best few. One that is mated saves nothing."""
+
+    def worth(finding: Finding) -> float:
+        return centipawns_for_chances(finding.chances_for(board.turn, board.turn))
+
+    lines = [each for each in searcher.lines(board, searcher.quick, DEFENCES_TRIED) if each.line]
+    return [
+        searcher.with_line(board, each)
+        for each in lines
+        if worth(lines[0]) - worth(each) <= PLAYABLE_CENTIPAWNS
+        and (each.score_for(board.turn).mate or 0) >= 0
+    ]

@@ -1,0 +1,137 @@
+"""One strong move, allowed or missed, whose point is a threat, an attack or a square.
+
+Nothing is said to be won. What is proved is that this very move makes the difference.
+"""
+
+import chess
+
+from coachwhip.review.causes.gains import capture_in
+from coachwhip.review.causes.inquiry import NEAR_PLIES, Inquiry
+from coachwhip.review.causes.losses import deserted_square, is_lost_anyway
+from coachwhip.review.causes.threats import Aim, Point, checks_in, point_of
+from coachwhip.review.material import after, exchange_plies, prizes_in, victim_of
+from coachwhip.review.phrases import piece_on
+from coachwhip.review.reasons import Cause, Reason
+
+SHARP = (Aim.KING, Aim.TWO_PIECES)
+# For each aim: the cause if the move is allowed, the cause if it is missed, and its name.
+KINDS = {
+    Aim.KING: (Cause.ALLOWED_ATTACK, Cause.MISSED_ATTACK, "an attack on the king"),
+    Aim.TWO_PIECES: (Cause.ALLOWED_THREAT, Cause.MISSED_THREAT, "a strong threat"),
+    Aim.MATERIAL: (Cause.ALLOWED_THREAT, Cause.MISSED_THREAT, "a strong threat"),
+    Aim.CENTRE: (Cause.ALLOWED_BREAK, Cause.MISSED_BREAK, "a pawn break"),
+    Aim.SQUARE: (Cause.ALLOWED_INVASION, Cause.MISSED_INVASION, "an active move"),
+}
+
+
+def sharp_blow(slip: Inquiry) -> Reason | None:
+    """An attack on the king, a fork or a pin."""
+    return _blow(slip, SHARP)
+
+
+def quiet_blow(slip: Inquiry) -> Reason | None:
+    return _blow(slip, (Aim.MATERIAL, Aim.CENTRE, Aim.SQUARE))
+
+
+def moved_defender(slip: Inquiry) -> Reason | None:
+    if not slip.refutation or (post := deserted_square(slip)) is None:
+        return None
+    is_capture = bool(slip.later.piece_at(post))
+    is_trade = is_capture and not capture_in(slip.later, slip.refutation)
+    if is_trade or slip.refutation[0] in slip.best_line[1:2]:
+        return None
+    point = _point_of_reply(slip)
+    if not point and not slip.has_few_punishments:
+        return None
+    guard = chess.piece_name(slip.board.piece_type_at(slip.move.from_square) or chess.PAWN)
+    if is_capture:
+        leaves = f"takes the {guard} away from the defence of {piece_on(slip.later, post)}"
+    else:
+        leaves = f"gives up the {guard}'s control of {chess.square_name(post)}"
+    deed = f", which {point.deed}" if point and (point.aim in SHARP or not is_capture) else ""
+    sentence = f"{slip.played} {leaves}, and allows {slip.reply}{deed}."
+    return Reason(sentence, Cause.DEFENDER_MOVED, slip.played_line[:2], "moving a defender away")
+
+
+def telling_capture(slip: Inquiry) -> Reason | None:
+    """A capture that is more than a trade, though the count may be evened up elsewhere."""
+    reply, better = capture_in(slip.later, slip.refutation), capture_in(slip.board, slip.best_line)
+    is_recapture = victim_of(slip.board, slip.move) and exchange_plies(slip.played_line) > 1
+    if reply and not is_recapture and not is_lost_anyway(slip, reply):
+        square = reply.line[0].to_square
+        if slip.later.piece_at(square) and slip.has_few_punishments:
+            lets = f"lets {slip.them} capture {piece_on(slip.later, square)} with {slip.reply}"
+            habit = "losing a pawn" if reply.pawns == 1 else "losing material"
+            return Reason(
+                f"{slip.played} {lets}.", Cause.LOST_MATERIAL, slip.played_line[:2], habit
+            )
+    square = slip.best_line[0].to_square
+    if not better or not slip.board.piece_at(square) or square == slip.move.to_square:
+        return None
+    is_taken_later = square in prizes_in(slip.board, slip.played_line[:NEAR_PLIES], slip.side)
+    if is_taken_later or not slip.is_missed_chance:
+        return None
+    misses = f"misses the chance to capture {piece_on(slip.board, square)} with {slip.better}"
+    habit = "not winning a pawn" if better.pawns == 1 else "not winning material"
+    return Reason(f"{slip.played} {misses}.", Cause.MISSED_CAPTURE, slip.best_line[:1], habit)
+
+
+def allowed_plan(slip: Inquiry) -> Reason | None:
+    """One quiet reply makes the difference, and the better move would have ruled it out."""
+    if not slip.stops_the_reply or not slip.has_few_punishments:
+        return None
+    sentence = f"{slip.played} allows {slip.reply}, which {slip.better} would have prevented."
+    return Reason(sentence, Cause.ALLOWED_PLAN, slip.played_line[:2], "allowing a strong plan")
+
+
+def _blow(slip: Inquiry, aims: tuple[Aim, ...]) -> Reason | None:
+    """If to pass would have been better, the fault is in what the move allows."""
+    if slip.is_worse_than_passing:
+        return _allowed(slip, aims)
+    return _missed(slip, aims) or _allowed(slip, aims)
+
+
+def _allowed(slip: Inquiry, aims: tuple[Aim, ...]) -> Reason | None:
+    if not (point := _point_of_reply(slip)) or point.aim not in aims:
+        return None
+    if reason := moved_defender(slip):
+        return reason
+    line, (cause, _, name) = slip.played_line[:2], KINDS[point.aim]
+    if slip.reply_was_threatened and (point.aim is Aim.KING or point.is_plain):
+        sentence = f"{slip.played} does not meet the threat of {slip.reply}, which {point.deed}."
+        return Reason(sentence, Cause.IGNORED_THREAT, line, "ignoring a threat")
+    sentence = f"{slip.played} allows {slip.reply}, which {point.deed}."
+    return Reason(sentence, cause, line, f"allowing {name}")
+
+
+def _missed(slip: Inquiry, aims: tuple[Aim, ...]) -> Reason | None:
+    """The played move does no harm of its own, and hardly any but the better one will do."""
+    if not slip.is_missed_chance:
+        return None
+    point = point_of(slip.board, slip.choice.before, slip.searcher)
+    if not point or point.aim not in aims:
+        return None
+    _, cause, name = KINDS[point.aim]
+    sentence = f"{slip.played} misses {slip.better}, which {point.deed}."
+    return Reason(sentence, cause, slip.best_line[:1], f"missing {name}")
+
+
+def _point_of_reply(slip: Inquiry) -> Point | None:
+    """Only of a reply that the better move avoids, and that has few equals."""
+    is_recapture = victim_of(slip.board, slip.move) and exchange_plies(slip.played_line) > 1
+    if not slip.refutation or is_recapture:
+        return None
+    reply = slip.refutation[0]
+    hits_moved_piece = slip.move.to_square in after(slip.later, reply).attacks(reply.to_square)
+    if reply in slip.best_line[1:4:2] and not hits_moved_piece:
+        return None
+    if not (point := point_of(slip.later, slip.choice.after, slip.searcher)):
+        return None
+    if point.is_plain:
+        return point
+    if point.aim is Aim.KING:
+        otherwise = checks_in(after(slip.board, slip.best_line[0]), slip.best_line[1:])
+        if otherwise and otherwise >= checks_in(slip.later, slip.refutation):
+            return None
+    is_made_possible = point.aim is not Aim.SQUARE and slip.is_worse_than_passing
+    return point if slip.has_few_punishments or is_made_possible else None

@@ -1,0 +1,67 @@
+"""Material that the better move would have won by force."""
+
+import chess
+
+from coachwhip.review.causes.gains import Gain, capture_in, forced_gain, is_kept
+from coachwhip.review.causes.inquiry import NEAR_PLIES, Inquiry
+from coachwhip.review.material import after, haul_of, is_threatened, prizes_in, settled_gain
+from coachwhip.review.phrases import listed, piece_on
+from coachwhip.review.reasons import Cause, Reason
+
+
+def missed_capture(slip: Inquiry) -> Reason | None:
+    """The better move takes something that the played line does not get, and stays ahead."""
+    board, line = slip.board, slip.best_line
+    gain = capture_in(board, line)
+    if not gain or not board.piece_at(square := line[0].to_square) or gain.haul.promotes:
+        return None
+    if square == slip.move.to_square or not slip.is_worth_the_fall(gain.pawns):
+        return None
+    if square in prizes_in(board, slip.played_line[:NEAR_PLIES], slip.side):
+        return None
+    is_loose = is_threatened(board, line[0].from_square, square)
+    if gain.pawns == 1 and (slip.material_cost < 1 or slip.is_worse_than_passing):
+        return None
+    if gain.pawns == 1 and len(gain.line) == 1 and not is_loose:
+        return None  # It could be taken back, so it is a trade that has been put off.
+    is_ahead = is_kept(board, line, len(gain.line), gain.pawns, slip.searcher)
+    if not is_ahead and slip.material_cost < gain.pawns:
+        return None
+    if gain.haul.taken == (board.piece_type_at(square),):
+        price = f" for {listed(gain.haul.given)}" if gain.haul.given else ""
+        sentence = (
+            f"{slip.played} misses {slip.better}, which takes {piece_on(board, square)}{price}."
+        )
+    elif is_ahead:
+        sentence = f"{slip.played} misses {gain.story()}."
+    else:
+        return None
+    is_defended = after(board, line[0]).is_attacked_by(not slip.side, square)
+    is_piece = board.piece_type_at(square) != chess.PAWN
+    motifs = ("hangingPiece",) * (is_piece and not is_defended)
+    habit = "missing a hanging piece" if is_piece else "not winning a pawn"
+    return Reason(sentence, Cause.MISSED_CAPTURE, gain.line, habit, motifs, gain.pawns)
+
+
+def missed_combination(slip: Inquiry) -> Reason | None:
+    if not (gain := _proved_miss(slip)):
+        return None
+    sentence = f"{slip.played} misses {gain.story()}."
+    cause = Cause.MISSED_TACTIC if gain.tactics else Cause.MISSED_MATERIAL
+    habit = f"missing {gain.kind}" if gain.tactics else f"not winning {gain.kind}"
+    return Reason(sentence, cause, gain.line, habit, gain.motifs, gain.pawns)
+
+
+def _proved_miss(slip: Inquiry) -> Gain | None:
+    """It must be forced, not come after the played move too, and be worth most of the fall."""
+    board, side = slip.board, slip.side
+    haul = haul_of(board, slip.best_line, side)
+    stake = haul.value - max(settled_gain(board, slip.played_line, side), 0)
+    if stake <= 0 or not slip.is_worth_the_fall(stake):
+        return None
+    prizes = prizes_in(board, slip.best_line[: haul.plies], side)
+    if prizes and prizes <= prizes_in(board, slip.played_line[:NEAR_PLIES], side):
+        return None
+    if (haul.promotes and slip.move.promotion) or (stake == 1 and slip.is_worse_than_passing):
+        return None
+    return forced_gain(board, slip.best_line, side, slip.searcher)
