@@ -18,11 +18,12 @@ BUILD_EXECUTABLE := "$(BIN)/python" -m shipping.executable --variant $(VARIANT) 
 	$(if $(EVALFILE),--network "$(EVALFILE)")
 
 .DEFAULT_GOAL := $(if $(EXE),one-file,help)
-.PHONY: help run test lint format wheel exe one-file clean
+.PHONY: help run gui test lint format wheel exe one-file clean
 .NOTPARALLEL:
 
 help:
 	@echo "make run       start the engine, which speaks UCI"
+	@echo "make gui       open the board in the browser"
 	@echo "make test      run the tests; TESTS= passes arguments to pytest"
 	@echo "make lint      ruff, mypy and import-linter"
 	@echo "make format    let ruff format and fix the code"
@@ -33,6 +34,9 @@ help:
 
 run: .venv/has-engine
 	@"$(BIN)/coachwhip"
+
+gui: .venv/has-engine
+	@"$(BIN)/coachwhip" gui
 
 test: .venv/has-dev
 	"$(BIN)/python" -m pytest -n auto --maxprocesses 8 --dist loadfile $(TESTS)

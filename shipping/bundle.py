@@ -25,8 +25,17 @@ from shipping.stamp import write_stamp
 NETWORK = Path("coachwhip", "evaluation", "default.cwn")
 COMPILER = ["coachwhip.native.loader", "llvmlite", "numba"]
 # What the standard library and rich can import, but that no command reaches.
-UNUSED = ["_hashlib", "_ssl", "IPython", "multiprocessing", "pydoc", "setuptools", "ssl", "tkinter"]
-UNUSED += ["sqlite3"]  # For a kind of lock in filelock that is never taken.
+UNUSED = ["_hashlib", "IPython", "pydoc", "setuptools", "tkinter"]
+UNUSED += ["pandas", "torch", "tqdm"]  # For fitting fsrs's schedule, which is never done.
+UNUSED += [
+    "jinja2",
+    "trio",
+    "uvloop",
+    "watchfiles",
+    "yaml",
+]  # The server's optional extras.
+UNUSED += [f"websockets.{client}" for client in ("asyncio", "legacy", "sync", "trio")]
+UNUSED += ["anyio._backends._trio", "smtplib"]
 UNUSED += ["numpy"]  # Only for `Engine.evaluate_many`, which no command calls.
 UNUSED += ["PIL", "cffi", "pygments", "markdown_it", "xml.dom", "xmlrpc", "zstandard._cffi"]
 UNUSED += ["_decimal", "_elementtree", "pyexpat"]  # Each holds a library with terms of its own.

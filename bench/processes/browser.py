@@ -37,6 +37,7 @@ FIREFOX_PREFERENCES = {
     "general.smoothScroll": False,
     "dom.w3c_touch_events.enabled": 1,
 }
+LEFT_PAGE = "was interrupted while the page was loading."  # Firefox, of a socket that was open.
 KEYS = {
     **{"Tab": "\ue004", "Enter": "\ue006", "Escape": "\ue00c", "Space": " ", "PageDown": "\ue00f"},
     **{"End": "\ue010", "Home": "\ue011", "Left": "\ue012", "Up": "\ue013", "Right": "\ue014"},
@@ -58,8 +59,9 @@ class Browser:
         number = next(self._ids)
         self._socket.send(json.dumps({"id": number, "method": method, "params": parameters}))
         while (message := json.loads(self._socket.recv(PATIENCE_SECONDS))).get("id") != number:
-            if message.get("params", {}).get("level") == "error":
-                self.errors.append(message["params"]["text"])
+            entry = message.get("params", {})
+            if entry.get("level") == "error" and not entry["text"].endswith(LEFT_PAGE):
+                self.errors.append(entry["text"])
         if message["type"] == "error":
             raise RuntimeError(f"{method}: {message['message']}")
         return message["result"]
@@ -105,15 +107,15 @@ class Tab:
             time.sleep(POLL_SECONDS)
         return value
 
-    def point(self, kind: str, *strokes: Sequence[Point]) -> None:
+    def point(self, kind: str, *strokes: Sequence[Point], button: int = 0) -> None:
         """With a "mouse" or a "touch". A stroke goes down at its first point and up at its last."""
         actions: list[dict[str, object]] = []
         for stroke in strokes:
             first, *rest = (
                 {"type": "pointerMove", "x": round(x), "y": round(y)} for x, y in stroke
             )
-            actions += [first, {"type": "pointerDown", "button": 0}, *rest]
-            actions.append({"type": "pointerUp", "button": 0})
+            actions += [first, {"type": "pointerDown", "button": button}, *rest]
+            actions.append({"type": "pointerUp", "button": button})
         device = {"type": "pointer", "id": kind, "parameters": {"pointerType": kind}}
         self._call("input.performActions", actions=[device | {"actions": actions}])
 
@@ -154,7 +156,9 @@ def started_browser(name: str, programs: Sequence[str]) -> Iterator[Browser]:
         process = stack.enter_context(subprocess.Popen(command, stdout=log, stderr=log))
         stack.callback(process.terminate)
         address = f"ws://127.0.0.1:{_port_in(folder / 'log', process)}/session"
-        socket = connect(address, max_size=None, proxy=None, open_timeout=PATIENCE_SECONDS)
+        socket = connect(
+            address, max_size=None, max_queue=None, proxy=None, open_timeout=PATIENCE_SECONDS
+        )
         browser = Browser(stack.enter_context(socket), capabilities)
         stack.callback(browser.call, "session.end")  # Or Chromium would outlive its driver.
         yield browser

@@ -21,6 +21,7 @@ import chess.polyglot
 import pytest
 import zstandard
 
+from bench.processes.gui import started_gui
 from bench.processes.host import HANG_SECONDS, Host, engine_command
 from coachwhip.build_name import build_name
 from coachwhip.cli.commands import COMMANDS, NOT_IN_EXECUTABLE
@@ -164,6 +165,17 @@ def test_the_study_has_its_kernels():
 def test_a_game_is_played_in_the_terminal(tmp_path):
     succeed("play", "--fen", MATE_IN_ONE, "-o", "game.pgn", text="Rd8\n", folder=tmp_path)
     assert "Rd8# 1-0" in (tmp_path / "game.pgn").read_text()
+
+
+def test_the_live_page_is_served_and_a_mistake_becomes_a_card(tmp_path):
+    with started_gui(tmp_path, "--nodes", 500) as server, server.tab() as tab:
+        assert "Play Coachwhip" in server.page()
+        (number,) = server.upload(b"1. f3 e5 2. g4 Qh4# 0-1")["numbers"]
+        tab.call("review_game", number)
+        tab.event("review", lambda progress: progress.get("finished"))
+        tab.call("begin_practice", None)
+        assert tab.call("give_up", tab.call("card")["card"]["step"])["card"]["due"]
+        assert "Traceback" not in server.errors
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

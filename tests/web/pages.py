@@ -1,5 +1,7 @@
 """What a person does with a page, and what they then see, on top of a browser's tab."""
 
+from contextlib import contextmanager
+
 import chess
 import pytest
 
@@ -35,7 +37,7 @@ class Page:
     """`hand` is "mouse", "touch" or "keyboard": the only thing that `use` and `move` then use."""
 
     def __init__(self, tab, hand="mouse"):
-        self.tab, self.hand = tab, hand
+        self.tab, self.hand, self._is_open = tab, hand, False
         self.run, self.wait_for, self.press = tab.run, tab.wait_for, tab.press
 
     @property
@@ -43,7 +45,9 @@ class Page:
         return self.run("() => location.hash")[1:]
 
     def open(self, address, screen=None):
-        self.tab.open("about:blank")
+        if self._is_open:  # Or a change after the "#" would load nothing.
+            self.tab.open("about:blank")
+        self._is_open = True
         self.tab.resize(*screen or (PHONE if self.hand == "touch" else DESKTOP))
         self.tab.open(address)
         return self
@@ -112,6 +116,27 @@ class Page:
     def centre_of(self, square):
         box = self.box(f'[data-square="{square}"]')
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def downloads(self, query):
+        """Presses it, and gives the text that the browser would have saved."""
+        self.run(
+            """() => {
+              URL.createObjectURL = (blob) => blob.text().then((text) => (window.saved = text));
+              HTMLAnchorElement.prototype.click = () => {};
+            }"""
+        )
+        self.use(query)
+        return self.wait_for("() => window.saved")
+
+    @contextmanager
+    def panel(self):
+        """Inside it, a phone shows what a desktop has to the left of the board."""
+        self.wait_until(".steps")
+        if is_narrow := self.has("#panel"):
+            self.use("#panel")
+        yield
+        if is_narrow and self.has("#panel[aria-pressed=true]"):
+            self.use("#panel")
 
     def move(self, uci):
         """A mouse drags the piece, a finger taps the two squares, and a keyboard types."""

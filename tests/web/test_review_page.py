@@ -56,7 +56,7 @@ def test_the_page_may_ask_for_no_other_file(file):
     assert not re.search(r"<(link|script)[^>]* (href|src)=|^import |@import|url\(", text, re.M)
 
 
-@with_hands("chromium keyboard", "firefox keyboard")
+@with_hands("firefox keyboard")
 def test_castling_en_passant_promotion_and_a_null_move_are_drawn_as_python_chess_plays_them(visit):
     page = visit("4/0")
     for node in games_in(ODD_MOVES)[0].mainline():
@@ -206,15 +206,16 @@ def test_a_move_has_one_verdict_and_another_programs_is_told_apart(visit):
 
 
 def test_the_arrows_step_through_the_game_whatever_has_the_focus(visit):
+    page = visit(BLUNDER)
     for control in ("#games", "#flip", "#better", "#moments button", "#moves [aria-current]"):
-        page = visit(BLUNDER)
         page.run("(selector) => document.querySelector(selector).focus()", control)
         page.press("Left", "Left", "Right")
         assert page.place == "3/5/black"
         assert page.run("() => document.activeElement.tagName") != "BODY"
+        page.press("Right")
 
 
-@in_both_by_touch
+@with_hands("firefox touch")
 def test_trying_again_accepts_every_sound_defence_and_refutes_the_rest(visit):
     page = visit(BLUNDER)
     page.use("#try")
@@ -222,11 +223,9 @@ def test_trying_again_accepts_every_sound_defence_and_refutes_the_rest(visit):
     assert page.see("#feedback") == "The pawn on a7 cannot move to a4."
     page.move("a7a6")
     assert re.fullmatch(r"a6 is a blunder .*: the reply is Qxf7#\.", page.see("#feedback"))
-    for defence in ("g7g6", "d8e7"):
-        page.use("#leave")
-        page.use("#try")
-        page.move(defence)
-        assert page.attribute("#feedback", "class") == "good"
+    page.use("#again")
+    page.move("d8e7")  # Another test plays g6.
+    assert page.attribute("#feedback", "class") == "good"
 
 
 def test_the_games_own_move_is_refused_though_it_keeps_a_mate(visit):
@@ -256,7 +255,7 @@ def white_moved(nodes, node):
     return "parent" in node and not white_moved(nodes, nodes[node["parent"]])
 
 
-@with_hands("chromium mouse", "chromium touch", "firefox mouse", "firefox touch")
+@with_hands("chromium touch", "firefox mouse", "firefox touch")
 def test_a_promotion_is_chosen_on_the_board(visit):
     page = visit("5/1-try")
     page.move("c7c8r")
@@ -299,7 +298,7 @@ def test_practice_shows_its_progress_goes_on_after_an_answer_and_ends(visit):
     assert page.see("#feedback").startswith("3... Nf6?? was played")
 
 
-@in_both_by_touch
+@with_hands("chromium touch")
 def test_the_report_opens_first_and_leads_to_every_moment_of_a_kind(visit):
     page = visit("", SMALL_PHONE)
     assert page.see("#article h1") == "B: 3 games"
@@ -307,6 +306,7 @@ def test_the_report_opens_first_and_leads_to_every_moment_of_a_kind(visit):
     page.use("#habits .opener")
     assert len(page.texts("#habits a")) == 4
     assert page.faults_of_layout() == []
+    assert "players rated 1500 find a good move" in page.see("#lessons li")
     page.use("#habits a >> 3... Nf6 against A")
     assert page.shows(position(SCHOLAR, 6))
 

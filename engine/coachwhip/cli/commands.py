@@ -18,6 +18,7 @@ from coachwhip.errors import CoachwhipError, SettingError
 from coachwhip.resources import IS_EXECUTABLE
 
 COMMANDS = {
+    "gui": "play, analyse and practise in the browser",
     "play": "play a game in the terminal",
     "analyse": "analyse a position, or annotate games",
     "epd": "run a suite of test positions",

@@ -59,6 +59,20 @@ class Node:
             yield node
             stack += reversed(node.children)
 
+    def merge(self, other: "Node") -> None:
+        """Takes from another tree of the same start the moves and notes that this one lacks."""
+        pairs = [(self, other)]
+        for ours, theirs in pairs:  # The list grows as shared moves are met.
+            ours.notes += [token for token in theirs.notes if token not in ours.notes]
+            ours.preface += [token for token in theirs.preface if token not in ours.preface]
+            for child in theirs.children:
+                twin, is_known = ours.follow([child.uci])
+                if is_known:
+                    pairs.append((twin, child))
+                else:
+                    child.parent = ours
+                    ours.children.append(child)
+
     def promote(self) -> None:
         """Puts it on the main line."""
         node = self

@@ -67,6 +67,10 @@ class Sitting:
         if self._turn_began is None and not self.ending():
             self._turn_began = monotonic()
 
+    @property
+    def is_clock_running(self) -> bool:
+        return self._turn_began is not None
+
     def seconds_left(self, side: chess.Color) -> float | None:
         """None in a game without clocks."""
         if not (clock := self._terms.clock):

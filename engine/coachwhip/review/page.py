@@ -5,14 +5,12 @@ heading and a body, which is not parsed until that game is opened.
 """
 
 import json
-import re
 from collections.abc import Iterable
-from pathlib import Path
 from typing import BinaryIO
 
 import chess
-import chess.svg
 
+from coachwhip.review.page_parts import WEB_FOLDER, assembled_page
 from coachwhip.review.page_records import (
     Record,
     authors_tree,
@@ -26,20 +24,15 @@ from coachwhip.review.records import summary_record
 from coachwhip.review.reviewer import Review
 from coachwhip.review.summary import Summary
 
-WEB_FOLDER = Path(__file__).with_name("web")
-"""The scripts and styles that the live page shares. Those in `page` are this page's own."""
-STYLES = ("base.css", "board.css", "stage.css", "review.css", "page/page.css")
-PIECE_DRAWINGS = "".join(chess.svg.PIECES.values())
-
-_IMPORT = re.compile(r'^import \{[^}]*\} from "([^"]+)";\n', re.MULTILINE)
-_EXPORT = re.compile(r"^export ", re.MULTILINE)
+FOLDER = WEB_FOLDER / "page"
 
 
 def write_page(
     stream: BinaryIO, reviews: Iterable[Review], report: PlayerReport | None = None
 ) -> None:
     """`report` is that of one player, who is then shown at the bottom of the board."""
-    head, _, foot = _empty_page().partition("@games@")
+    page = assembled_page(FOLDER / "page.html", FOLDER / "main.js", FOLDER / "page.css")
+    head, _, foot = page.partition("@games@")
     stream.write(head.encode())
     for review in (review for review in reviews if review.number):
         if not (summary := review.summary):
@@ -54,29 +47,6 @@ def write_page(
     if report:
         stream.write(_data("report", report.record(page_address="")))
     stream.write(foot.encode())
-
-
-def _empty_page() -> str:
-    parts = {
-        "style": "\n".join((WEB_FOLDER / name).read_text(encoding="utf-8") for name in STYLES),
-        "script": _joined_modules(WEB_FOLDER / "page" / "main.js", set()),
-        "pieces": PIECE_DRAWINGS,
-    }
-    page = (WEB_FOLDER / "page" / "page.html").read_text(encoding="utf-8")
-    for name, part in parts.items():
-        page = page.replace(f"@{name}@", part)
-    return page
-
-
-def _joined_modules(path: Path, done: set[Path]) -> str:
-    """A module after all that it imports, as one script. No two may define the same name."""
-    if path in done:
-        return ""
-    done.add(path)
-    source = path.read_text(encoding="utf-8")
-    imported = ((path.parent / name).resolve() for name in _IMPORT.findall(source))
-    earlier = "".join(_joined_modules(each, done) for each in imported)
-    return earlier + _EXPORT.sub("", _IMPORT.sub("", source)) + "\n"
 
 
 def _heading(number: int, summary: Summary, report: PlayerReport | None) -> Record:

@@ -46,10 +46,12 @@ def mistake_records(summary: Summary) -> list[Record]:
         {
             "ply": ply,
             "side": chess.COLOR_NAMES[each.ply.colour],
+            "opponent": summary.name_of(not each.ply.colour),
             "move": each.label,
             "habit": each.reason.habit,
             "chances_lost": each.choice.loss,
             "reason": each.reason.sentence,
+            **lesson_record(each),
         }
         for ply, each in enumerate(summary.moves, 1)
         if each.is_mistake

@@ -2,6 +2,7 @@
 
 import { fill, html, svg } from "./elements.js";
 import { EMPTY, fileOf, letterFor, ownerOf, pieceName, rankOf, squareName } from "./moves.js";
+import { allowSketching } from "./sketching.js";
 import { otherSide } from "./words.js";
 
 export const SQUARE = 45; // In the units of the pieces' drawings.
@@ -16,18 +17,21 @@ export class Board {
   #figures = new Map(); // The element of the piece on each square.
   #layers = {};
   #shown = {};
+  sketch = []; // The user's own marks, each `from` a square `to` another, or to itself.
 
   constructor() {
-    const names = ["squares", "lastMove", "selection", "figures", "arrows", "badge", "hand"];
+    const names = ["squares", "lastMove", "selection", "figures", "arrows", "sketch", "badge", "hand"];
     for (const name of names) this.#layers[name] = svg("g");
     const viewBox = `0 0 ${8 * SQUARE} ${8 * SQUARE}`;
     this.picture = svg("svg", { viewBox, role: "img" }, Object.values(this.#layers));
     this.element = html("div", { id: "board" }, this.picture);
     this.#drawSquares();
+    allowSketching(this);
   }
 
   // `move` led here. `badge` is a `kind` and a `symbol`, for the square that it reached.
   show({ pieces, move, badge, arrows = [] }) {
+    if (pieces !== this.pieces) this.showSketch([]);
     this.#shown = { pieces, move, badge };
     this.#movePieces(pieces);
     const hasMoved = move && !move.isNull;
@@ -45,6 +49,13 @@ export class Board {
     fill(this.#layers.arrows, drawable.map((arrow) => this.#arrow(arrow)).reverse());
   }
 
+  showSketch(marks) {
+    this.sketch = marks;
+    const circle = (square) => svg("circle", { ...this.#centreOf(square), r: 20, class: "circled" });
+    const shape = ({ from, to }) => (from === to ? circle(from) : this.#arrow({ move: { from, landing: to }, kind: "sketch" }));
+    fill(this.#layers.sketch, marks.map(shape));
+  }
+
   showSelection({ chosen = [], targets = [], kind = "chosen" }) {
     const tints = chosen.map((square) => this.#tint(square, kind));
     fill(this.#layers.selection, tints, targets.map((square) => this.#target(square)));
@@ -56,6 +67,7 @@ export class Board {
     this.#drawSquares();
     this.#movePieces(EMPTY.repeat(64));
     this.showSelection({});
+    this.showSketch([]);
     if (this.#shown.pieces) this.show(this.#shown);
   }
 

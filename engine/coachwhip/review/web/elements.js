@@ -10,6 +10,8 @@ const ICONS = {
   last: "M18 5v14M6 5l7 7-7 7",
   flip: "M8 20V5M4 9l4-4 4 4M16 4v15M12 15l4 4 4-4",
   panel: "M5 7h14M5 12h14M5 17h14",
+  promote: "M12 20V5M6 11l6-6 6 6",
+  delete: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   close: "M6 6l12 12M18 6L6 18",
 };
 

@@ -6,7 +6,7 @@ import { repertoireOf } from "./repertoire.js";
 import { sortableTable } from "./sortable_table.js";
 import { sideMark } from "./summary.js";
 import { slipLegend } from "./verdicts.js";
-import { SLIP_SYMBOLS, capitalised, counted, nameOf, otherSide, percent, resultText } from "./words.js";
+import { SLIP_SYMBOLS, capitalised, counted, findableText, known, nameOf, otherSide, percent, resultText } from "./words.js";
 
 const scoreOf = ({ wins, draws, losses }) => (100 * (wins + draws / 2)) / (wins + draws + losses || 1);
 const resultsOf = ({ wins, draws, losses }) => `+${wins} =${draws} −${losses}`;
@@ -27,7 +27,7 @@ export function reportOf(report, games, addressOf) {
     ),
     section("Kinds of mistake", {}, kindsOfMistake(games, addressOf)),
     section("Openings", {}, openings(report.openings, games, addressOf)),
-    lessons.length > 0 && section("Most worth learning", {}, html("ol", { id: "costliest" }, lessons)),
+    lessons.length > 0 && section("Most worth learning", {}, html("ol", { id: "lessons" }, lessons)),
     report.repertoire && section("Repertoire", {}, repertoireOf(report, addressOf)),
   ];
 }
@@ -53,37 +53,41 @@ function tallyTable(rows, title, valueOf) {
   return html("table", {}, tableRow("th", ["", title, "Accuracy", ...marks]), played.map(row));
 }
 
-function momentItem({ game, ply, side, move, opponent, chances_lost: loss, reason }, addressOf) {
-  const link = html("a", { href: addressOf(game, ply, side) }, `${move} against ${opponent}`);
+function momentItem({ game, ply, side, move, opponent, chances_lost: loss, reason, findable, rating }, addressOf) {
+  const link = html("a", { href: addressOf(game, ply, side) }, `${move} against ${known(opponent) || capitalised(otherSide(side))}`);
   const cost = faint(` game ${game}, ${Math.round(loss)} points of chances lost`);
-  return html("li", {}, link, cost, html("div", {}, reason));
+  return html("li", {}, link, cost, html("div", {}, reason, " ", findable != null && faint(findableText(findable, rating))));
 }
 
 function kindsOfMistake(games, addressOf) {
   const moments = games.flatMap((game) => {
     const own = game.mistakes.filter(({ side }) => game.sides.includes(side));
-    return own.map((each) => ({ ...each, game: game.number, opponent: nameOf(game.tags, otherSide(each.side)) }));
+    return own.map((each) => ({ ...each, game: game.number }));
   });
   if (!moments.length) return html("p", {}, "There were no mistakes or blunders.");
-  moments.sort((a, b) => b.chances_lost - a.chances_lost);
+  moments.sort((a, b) => b.worth - a.worth);
   const kinds = [...Map.groupBy(moments, (moment) => moment.habit)].map(([name, own]) => ({
     name: capitalised(name),
     moments: own,
     loss: sum(own.map((moment) => moment.chances_lost)),
+    worth: sum(own.map((moment) => moment.worth)),
   }));
-  const worst = Math.max(...kinds.map((kind) => kind.loss));
-  const lossCell = ({ loss }) => [meter({ lost: loss / worst }), html("span", { class: "figure" }, Math.round(loss))];
-  return sortableTable({
+  const worst = Math.max(...kinds.map((kind) => kind.worth)) || 1;
+  const worthCell = ({ worth }) => [meter({ lost: worth / worst }), html("span", { class: "figure" }, Math.round(worth))];
+  const note = "Avoidable: the points of chances that other players of that rating would have kept.";
+  const table = sortableTable({
     id: "habits",
     rows: kinds,
     columns: [
       { title: "Kind", value: (kind) => kind.name },
       { title: "Times", value: (kind) => kind.moments.length },
-      { title: "Chances lost", value: (kind) => kind.loss, cell: lossCell },
+      { title: "Chances lost", value: (kind) => Math.round(kind.loss), isMinor: true },
+      { title: "Avoidable", value: (kind) => kind.worth, cell: worthCell },
     ],
-    sortedBy: 2,
+    sortedBy: 3,
     detailsOf: (kind) => html("ol", {}, kind.moments.map((moment) => momentItem(moment, addressOf))),
   });
+  return [table, html("p", { class: "faint small" }, note)];
 }
 
 function openings(tallies, games, addressOf) {

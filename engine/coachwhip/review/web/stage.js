@@ -9,6 +9,7 @@ const STEPS = [
   ["last", "End (End)"],
   ["flip", "Turn the board (F)"],
 ];
+const WHEEL_PIXELS = 50;
 const STEP_KEYS = { home: "first", arrowleft: "previous", arrowright: "next", end: "last", f: "flip" };
 
 // `table` holds the board, and `lead` what is said of the position. `steps` has a function for each
@@ -26,13 +27,26 @@ export function stageOf({ table, lead, moveList, footer, extra, extraName, steps
   const stage = html(
     "main",
     { class: "stage" },
-    html("section", { class: "table" }, table),
+    html("section", { class: "table", onwheel: wheelFor(steps) }, table),
     html("section", { class: "lead card" }, lead),
     html("section", { class: "scoresheet card" }, moveList.element, footer),
     html("nav", { class: "steps", "aria-label": "Steps" }, stepButtons, switcher),
     html("section", { class: "extra", "aria-label": extraName }, extra),
   );
   return stage;
+}
+
+// A touchpad sends many small turns, which add up to a step.
+function wheelFor(steps) {
+  let turned = 0;
+  return (event) => {
+    if (event.ctrlKey) return; // That zooms.
+    event.preventDefault();
+    turned += event.deltaMode ? WHEEL_PIXELS * Math.sign(event.deltaY) : event.deltaY;
+    if (Math.abs(turned) < WHEEL_PIXELS) return;
+    (turned > 0 ? steps.next : steps.previous)();
+    turned = 0;
+  };
 }
 
 export function keysFor(steps) {

@@ -121,3 +121,8 @@ export class Tree {
     return node;
   }
 }
+
+// A game with no variations, from its moves' texts.
+export function treeAlong(fen, moveTexts) {
+  return new Tree({ fen, nodes: [{}, ...moveTexts.map((move, parent) => ({ move, parent }))] });
+}

@@ -5,6 +5,7 @@ export const SLIP_SYMBOLS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 export const otherSide = (side) => (side === "white" ? "black" : "white");
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const sentence = (words) => capitalised(words).replace(/[.]?$/, ".");
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const percent = (value) => (value == null ? "–" : `${Math.round(value)}%`);
 export const withArticle = (noun) => `${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`;

@@ -1,0 +1,1 @@
+"""`coachwhip gui`: a live page to play, analyse and practise on. Start reading at calls.py."""

@@ -1,0 +1,206 @@
+"""The games in the store: adding them once each, listing them, and whose they are."""
+
+import datetime
+import hashlib
+import json
+import re
+import sqlite3
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import chess
+
+from coachwhip.errors import FileError
+from coachwhip.gui.store import Store
+from coachwhip.pgn.games import Game, read_game
+from coachwhip.pgn.move_tree import tree_of, with_tree
+from coachwhip.play.record import Record as GameRecord
+from coachwhip.play.terms import DEFAULT_NAME, SIDE_TAGS, engine_side
+from coachwhip.review.findings import Finding
+from coachwhip.review.page_records import Record, game_heading, review_heading
+from coachwhip.review.player_names import is_same_player
+from coachwhip.review.stored_findings import packed, unpacked
+from coachwhip.review.summary import SIDES, Summary, summarise
+
+ENGINE_NAME, UNKNOWN_OPPONENT = "Coachwhip", "?"
+"""Neither is ever the user. The first stands for the engine at every strength."""
+QUOTED_PLIES = 6
+
+
+@dataclass(frozen=True)
+class Entry:
+    row: sqlite3.Row
+
+    @cached_property
+    def original(self) -> Game:
+        return read_game(self.row["pgn"])
+
+    @cached_property
+    def game(self) -> Game:
+        """With the moves that have been tried on the board since it came."""
+        return read_game(self.row["edited_pgn"]) if self.row["edited_pgn"] else self.original
+
+    @property
+    def is_reviewed(self) -> bool:
+        return self.row["findings"] is not None
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return list(map(unpacked, json.loads(zlib.decompress(self.row["findings"]))))
+
+    @cached_property
+    def summary(self) -> Summary | None:
+        return summarise(self.original, self.findings) if self.is_reviewed else None
+
+
+class Library:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def entry(self, number: int) -> Entry:
+        if not (rows := self.store.run("SELECT * FROM games WHERE id = ?", number)):
+            raise FileError(f"there is no game {number} among your games")
+        return Entry(rows[0])
+
+    def number_of(self, game: Game) -> int | None:
+        number: int | None = self.store.value(
+            "SELECT id FROM games WHERE identity = ?", identity_of(game)
+        )
+        return number
+
+    def add(self, game: Game) -> tuple[int, bool]:
+        """Its number, and whether it is new. A known game gains any new variations and comments."""
+        with self.store.transaction():
+            if (number := self.number_of(game)) is None:
+                return self._insert(game, identity_of(game)), True
+            entry = self.entry(number)
+            if game.text() not in (entry.row["pgn"], entry.row["edited_pgn"]):
+                root = tree_of(entry.game)
+                root.merge(tree_of(game))
+                self.save_edited(number, with_tree(entry.game, root))
+            return number, False
+
+    def add_board(self, game: Game) -> int:
+        """For analysis alone. One that nobody has moved on serves again, so that none pile up."""
+        unused = "SELECT id FROM games WHERE identity IS NULL AND coalesce(edited_pgn, pgn) = ?"
+        with self.store.transaction():
+            number: int = self.store.value(unused, game.text()) or self._insert(game, None)
+            if game.plies:
+                self.save_edited(number, game)
+            return number
+
+    def as_it_stands(self, number: int) -> int:
+        """The number of the game that is this one's main line now. A board becomes that game."""
+        with self.store.transaction():
+            game = self.entry(number).game
+            self.store.run(
+                """UPDATE OR IGNORE games SET identity = ?, heading = ?, pgn = ?, edited_pgn = NULL
+                WHERE id = ? AND identity IS NULL""",
+                *(identity_of(game), _heading_of(game), game.text(), number),
+            )
+            return self.add(game)[0]
+
+    def save_edited(self, number: int, game: Game) -> None:
+        self.store.run(
+            """UPDATE games SET edited_pgn = ?, heading = iif(identity IS NULL, ?, heading)
+            WHERE id = ?""",
+            *(game.text(), _heading_of(game), number),
+        )
+
+    def save_review(self, number: int, summary: Summary, findings: Sequence[Finding]) -> None:
+        stored = zlib.compress(json.dumps(list(map(packed, findings))).encode())
+        self.store.run(
+            "UPDATE games SET urgency = NULL, heading = ?, findings = ? WHERE id = ?",
+            *(json.dumps(review_heading(summary)), stored, number),
+        )
+
+    def remove(self, number: int) -> None:
+        self.store.run("DELETE FROM games WHERE id = ?", number)
+
+    def headings(self) -> list[Record]:
+        """Newest first, without the boards that are still empty."""
+        rows = self.store.run(
+            """SELECT id, heading, day, identity IS NULL AS is_board, urgency FROM games
+            WHERE identity IS NOT NULL OR edited_pgn IS NOT NULL ORDER BY day DESC, id DESC"""
+        )
+        return [
+            json.loads(row["heading"])
+            | {"number": row["id"], "day": row["day"], "isBoard": bool(row["is_board"])}
+            | {"isWaiting": row["urgency"] is not None}
+            for row in rows
+        ]
+
+    def names(self) -> Counter[str]:
+        """Of the people in the games, with how many each has played."""
+        rows = self.store.run("SELECT white, black FROM games WHERE identity IS NOT NULL")
+        nobody = ("", ENGINE_NAME, UNKNOWN_OPPONENT)
+        return Counter(name for row in rows for name in row if name not in nobody)
+
+    def player(self) -> str | None:
+        """Whoever the user has said that they are, or else the one with the most games."""
+        names, chosen = self.names(), self.store.setting("player")
+        if chosen in names:
+            return str(chosen)
+        if len(names) > 1:  # The name that a game against the engine gave them is the last resort.
+            names[DEFAULT_NAME] -= self.store.value(
+                """SELECT count(identity) FROM games
+                WHERE ? IN (white, black) AND ? IN (white, black)""",
+                *(DEFAULT_NAME, ENGINE_NAME),
+            )
+        leaders = names.most_common(2)
+        is_clear = len(leaders) == 1 or (len(leaders) == 2 and leaders[0][1] > leaders[1][1])
+        return leaders[0][0] if is_clear else None
+
+    def spellings_of(self, player: str | None) -> list[str]:
+        return [name for name in self.names() if player and is_same_player(name, player)]
+
+    def _insert(self, game: Game, identity: str | None) -> int:
+        self.store.run(
+            """INSERT INTO games (identity, white, black, day, heading, pgn)
+            VALUES (?, ?, ?, ?, ?, ?)""",
+            *(identity, *(name_of(game, side) for side in SIDES), _day_of(game)),
+            *(_heading_of(game), game.text()),
+        )
+        return int(self.store.value("SELECT last_insert_rowid()"))
+
+
+def blank_game(start: chess.Board) -> Game:
+    record = GameRecord.starting_from(start.copy(stack=False))
+    record.set_tags({"Event": "Analysis"})
+    record.game.result = "*"
+    return record.game
+
+
+def name_of(game: Game, side: chess.Color) -> str:
+    """Empty for a side that has none and may be the user's, since no other person is named."""
+    names = {each: game.tags.get(tag, "") for each, tag in SIDE_TAGS.items()}
+    if (engine := engine_side(game.tags)) == side:
+        return ENGINE_NAME
+    if names[side].strip("?.- "):
+        return names[side]
+    return UNKNOWN_OPPONENT if engine is None and names[not side].strip("?.- ") else ""
+
+
+def identity_of(game: Game) -> str:
+    """The same for every copy of a game, however it was annotated or its names were ordered."""
+    names = [sorted(re.findall(r"\w+", name_of(game, side).casefold())) for side in SIDES]
+    date = [int(part) for part in re.findall("[0-9]{1,8}", game.tags.get("Date", ""))]
+    moves = [ply.san for ply in game.plies]
+    return hashlib.sha256(json.dumps([game.start.fen(), moves, names, date]).encode()).hexdigest()
+
+
+def _heading_of(game: Game) -> str:
+    first_moves = " ".join(ply.san for ply in game.plies[:QUOTED_PLIES])
+    return json.dumps(game_heading(game) | {"plies": len(game.plies), "firstMoves": first_moves})
+
+
+def _day_of(game: Game) -> str:
+    """A month or a day that is not known counts as the first."""
+    for tag in ("Date", "UTCDate"):
+        date = re.sub(r"[./-]\?\?", ".01", game.tags.get(tag, ""))
+        if found := re.match(r"([12][0-9]{3})\D(0?[1-9]|1[0-2])\D([0-3]?[0-9])", date):
+            return "{}-{:0>2}-{:0>2}".format(*found.groups())
+    return datetime.date.today().isoformat()
