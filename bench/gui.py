@@ -15,7 +15,6 @@ import statistics
 import sys
 import time
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,7 +28,9 @@ from coachwhip.gui.deck import Deck
 from coachwhip.gui.library import Library
 from coachwhip.gui.review_queue import keep_review
 from coachwhip.gui.store import Store
+from coachwhip.pgn.games import read_game
 from coachwhip.pgn.passages import is_game, passages_in
+from coachwhip.play.record import Record
 from coachwhip.resources import find_program
 
 ORIGINALS, BACKGROUND_GAMES, ANSWERED_CARDS = 6, 100, 2000
@@ -58,6 +59,14 @@ TIME_SHOWN = """(selector) => new Promise(function check(resolve) {
 
 def cpu_of(server: GuiServer) -> float:
     return usage_of(server.process.pid).cpu_seconds
+
+
+def share_of_a_core() -> float:
+    """Tells how far other work on the machine stretches the times."""
+    began, used = time.perf_counter(), time.process_time()
+    while time.process_time() < used + 0.5:
+        pass
+    return 0.5 / (time.perf_counter() - began)
 
 
 def report(name: str, milliseconds: list[float], cpu_seconds: list[float] | None = None) -> None:
@@ -120,8 +129,9 @@ def fill_store(folder: Path, originals: list[str], games: int, cards: int) -> No
             for day, entry in zip(range(games - len(numbers)), entries, strict=False):
                 assert entry.summary
                 date = f"{2020 + day // 336}.{1 + day // 28 % 12}.{1 + day % 28}"
-                game = replace(entry.original, tags=entry.original.tags | {"Date": date})
-                number, _ = library.add(game)
+                copy = Record(read_game(entry.row["pgn"]))
+                copy.set_tags({"Date": date})
+                number, _ = library.add(copy.game)
                 keep_review(library, number, entry.summary, entry.findings)
             # The opponents' mistakes make up the number, if the player's are too few.
             store.run("UPDATE mistakes SET position = position || game")
@@ -172,7 +182,7 @@ def main() -> None:
         large.mkdir()
         tab = browser.new_tab()
         tab.resize(1366, 768)
-        print(f"Load average {os.getloadavg()[0]:.1f}, on {os.cpu_count()} cores")
+        print(f"A busy loop gets {share_of_a_core():.0%} of a core, of {os.cpu_count()}")
         time_starts(tab, small, options.rounds)
         time_lines(tab, small, games, options.moves)
         fill_store(large, games[:ORIGINALS], options.games, options.cards)

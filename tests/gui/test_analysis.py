@@ -22,6 +22,10 @@ def place(*path, fen=chess.STARTING_FEN):
     return [fen, False, path]
 
 
+def route(*path):
+    return [[uci, 0] for uci in path]
+
+
 def exported(tab, number):
     (game,) = games_in(tab.call("pgn", number))
     return game
@@ -99,23 +103,23 @@ def test_weaker_players_are_less_sure_to_take_a_free_queen(tab):
 
 def test_a_saved_tree_keeps_all_of_its_authors_and_gains_the_new_line(server, tab):
     (number,) = server.upload(OPERA.encode())["numbers"]
-    tab.call("edit", "add", number, ["e2e4", "c7c5", "g1f3"])
+    tab.call("edit", "add", number, route("e2e4", "c7c5", "g1f3"))
     game = exported(tab, number)
     assert_nothing_lost(games_in(OPERA)[0], game)
     assert "e4 c5 Nf3" in lines_of(game)
     with pytest.raises(PageError, match="not a legal move"):
-        tab.call("edit", "add", number, ["e2e4", "e2e4"])
+        tab.call("edit", "add", number, route("e2e4", "e2e4"))
 
 
 def test_two_tabs_add_to_one_board_and_a_kill_loses_nothing(tmp_path):
     with served(tmp_path) as server, server.tab() as tab, server.tab() as other:
         number = tab.call("open_game", None)["number"]
-        tab.call("edit", "add", number, ["e2e4", "e7e5"])
+        tab.call("edit", "add", number, route("e2e4", "e7e5"))
         assert other.event("edited") == {"number": number}
-        other.call("edit", "add", number, ["d2d4", "d7d5"])
-        tab.call("edit", "add", number, ["e2e4", "c7c5"])
-        other.call("edit", "promote", number, ["e2e4", "c7c5"])
-        tab.call("edit", "delete", number, ["d2d4", "d7d5"])
+        other.call("edit", "add", number, route("d2d4", "d7d5"))
+        tab.call("edit", "add", number, route("e2e4", "c7c5"))
+        other.call("edit", "promote", number, route("e2e4", "c7c5"))
+        tab.call("edit", "delete", number, route("d2d4", "d7d5"))
         server.kill()
     with served(tmp_path) as server, server.tab() as tab:
         assert tab.call("open_game", None)["number"] == number
@@ -133,6 +137,26 @@ def test_a_game_imported_twice_counts_once_and_gains_the_new_notes(server, tab):
     assert server.upload(text.replace("03.04", "03.05").encode())["new"] == 1
 
 
+def test_a_variation_that_repeats_a_move_is_changed_without_the_move_itself(server, tab):
+    text = b"1. g3 b6 (1... b6 2. Bg2) 1-0"
+    (number,) = server.upload(text)["numbers"]
+    repeated = [["g2g3", 0], ["b7b6", 1]]
+    tab.call("edit", "add", number, [*repeated, ["h2h3", 0]])
+    assert lines_of(exported(tab, number)) == ["g3 b6", "g3 b6 Bg2", "g3 b6 h3"]
+    tab.call("edit", "delete", number, repeated)
+    assert lines_of(exported(tab, number)) == ["g3 b6"]
+    server.upload(text)
+    assert lines_of(exported(tab, number)) == ["g3 b6", "g3 b6 Bg2"]
+
+
+@pytest.mark.parametrize("tail", [" 0 1", "", ' bm e4; id "1. a test 1-0";', " 0 1\r\n\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_fen_is_read_however_it_was_saved(server, tab, tail, encoding):
+    epd = "4k3/8/8/8/8/8/4P3/4K2R w K -"
+    (number,) = server.upload((epd + tail).encode(encoding))["numbers"]
+    assert exported(tab, number).board().epd() == epd
+
+
 def test_a_fen_may_have_moves_after_it(server, tab):
     (number,) = server.upload(b" 4k3/8/8/8/8/8/8/RK6 w A - 0 1 moves b1a1\n")["numbers"]
     game = exported(tab, number)
@@ -145,7 +169,7 @@ def test_a_review_ends_in_a_report_and_its_notes_are_saved_with_the_tree(tmp_pat
         review_all(tab)
         report = tab.call("report")["report"]
         assert (report["name"], report["overall"]["losses"]) == ("B", 2)
-        tab.call("edit", "add", scholar, [*BEFORE_THE_BLUNDER, "d8e7"])
+        tab.call("edit", "add", scholar, route(*BEFORE_THE_BLUNDER, "d8e7"))
         blunder = list(exported(tab, scholar).mainline())[5]
         assert "Blunder: Nf6 allows mate" in comment_of(blunder)
         assert "Qe7" in [each.san() for each in blunder.parent.variations]

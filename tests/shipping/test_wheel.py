@@ -26,6 +26,9 @@ def test_the_wheel_compiles_without_numba_and_has_its_data(tmp_path):
     report = json.loads(run("compile", "--json"))
     assert report["seconds"]["engine"] > 0 and Path(report["cache"]) == tmp_path / "cache"
     assert "engine: already compiled" in run("compile")
+    page = "import coachwhip.gui.server as s; print(ascii(s.live_page()))"
+    served = subprocess.check_output([sys.executable, "-c", page], env=os.environ | places)
+    assert b"Play Coachwhip" in served
     from_book = run("setoption name OwnBook value true", "debug on", "go depth 1", "quit")
     assert "book" in from_book and "cannot" not in from_book
     # Mate is too far off for this search to see without the tables.

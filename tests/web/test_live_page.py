@@ -158,8 +158,8 @@ def test_a_file_is_reviewed_and_its_mistakes_are_practised_to_the_end(page, serv
 
 
 def test_a_second_tab_follows_and_a_killed_server_is_announced(page, server):
-    page.open(server.address + "#analyse")
-    page.move("e2e4")
+    server.upload(b"1. e4 1-0")
+    page.open(server.address + "#analyse/1/1")
     other = Page(page.tab.browser.new_tab())
     try:
         other.open(f"{server.address}#{page.place}")
@@ -167,12 +167,13 @@ def test_a_second_tab_follows_and_a_killed_server_is_announced(page, server):
         page.see("#moves >> c5")
     finally:
         other.tab.close()
+    assert page.see("#moves .variation") == "1. e4c5"  # The game itself is as it was.
     page.move("e7e5")
-    page.use("#promote")
-    page.see("#moves .row >> e5")
-    page.use("#moves .variation button >> c5")
     page.use("#delete")
-    page.wait_until("#moves .variation", is_there=False)
+    page.wait_until("#moves button >> e5", is_there=False)
+    page.use("#moves .variation button >> c5")
+    page.use("#promote")
+    page.see("#moves .row >> c5")
     server.kill()
     assert "saved" in page.see("#stopped")
 
@@ -224,7 +225,7 @@ def test_every_screen_fits_any_display(page, practised):
     page.see("#status")
     screens = {
         "play": ["#board", ".player", "#hint", "#resign", "#flip"],
-        "analyse/1/6": ["#board", "#bar", "#graph", "#score", "#why", "#delete", "#flip"],
+        "analyse/1/6": ["#board", "#bar", "#graph", "#why", "#delete", "#flip"],
         "card": ["#board", "#feedback", "#reveal", "#flip"],
         "new": ["#elo"],
         "games": ["#game-1"],

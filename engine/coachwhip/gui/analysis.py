@@ -24,6 +24,9 @@ from coachwhip.review.page_records import (
 from coachwhip.review.records import summary_record
 from coachwhip.review.summary import summarise
 
+Route = Sequence[tuple[str, int]]
+"""Each move in UCI, with how many of its elder siblings are the same move."""
+
 
 def game_view(library: Library, number: int) -> Record:
     entry = library.entry(number)
@@ -51,28 +54,26 @@ def pgn_of(entry: Entry) -> str:
     return game.text() + "\n"
 
 
-def add_line(library: Library, number: int, path: Sequence[str]) -> None:
-    with _editing(library, number) as (root, board):
-        node, known = root.follow(path)
-        for index, uci in enumerate(path):
+def add_line(library: Library, number: int, route: Route) -> None:
+    with _editing(library, number) as (node, board):
+        for uci, repeat in route:
             move = move_named(board, uci)
-            if index < known:
+            if known := node.child(uci, repeat):
                 board.push(move)
-            else:
-                node = node.add(board, move)
+            node = known or node.add(board, move)
 
 
-def delete_line(library: Library, number: int, path: Sequence[str]) -> None:
-    """From the last move of the path."""
+def delete_line(library: Library, number: int, route: Route) -> None:
+    """From the route's last move."""
     with _editing(library, number) as (root, _):
-        node = _move_at(root, path)
+        node = _move_at(root, route)
         assert node.parent
         node.parent.children.remove(node)
 
 
-def promote_line(library: Library, number: int, path: Sequence[str]) -> None:
+def promote_line(library: Library, number: int, route: Route) -> None:
     with _editing(library, number) as (root, _):
-        _move_at(root, path).promote()
+        _move_at(root, route).promote()
 
 
 @contextmanager
@@ -93,8 +94,10 @@ def _is_as_reviewed(entry: Entry) -> bool:
     return bool(identity_of(entry.game) == entry.row["identity"])
 
 
-def _move_at(root: Node, path: Sequence[str]) -> Node:
-    node, known = root.follow(path)
-    if not path or known < len(path):
+def _move_at(root: Node, route: Route) -> Node:
+    node: Node | None = root
+    for uci, repeat in route:
+        node = node and node.child(uci, repeat)
+    if not node or node is root:
         raise PositionError("that move is no longer in the game")
     return node

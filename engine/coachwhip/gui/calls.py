@@ -129,13 +129,13 @@ class Calls:
         return self._library.add_board(blank_game(chess.Board()))
 
     @call("store")
-    def edit(self, change: str, number: int, path: list[str]) -> None:
+    def edit(self, change: str, number: int, route: analysis.Route) -> None:
         changes = {
             "add": analysis.add_line,
             "delete": analysis.delete_line,
             "promote": analysis.promote_line,
         }
-        changes[change](self._library, number, path)
+        changes[change](self._library, number, route)
         self._services.announce("edited", {"number": number}, but_not=self._tab)
 
     @call("store")

@@ -20,7 +20,7 @@ from coachwhip.pgn.move_tree import tree_of, with_tree
 from coachwhip.play.record import Record as GameRecord
 from coachwhip.play.terms import DEFAULT_NAME, SIDE_TAGS, engine_side
 from coachwhip.review.findings import Finding
-from coachwhip.review.page_records import Record, game_heading, review_heading
+from coachwhip.review.page_records import Record, authors_tree, game_heading, review_heading
 from coachwhip.review.player_names import is_same_player
 from coachwhip.review.stored_findings import packed, unpacked
 from coachwhip.review.summary import SIDES, Summary, summarise
@@ -77,9 +77,9 @@ class Library:
             if (number := self.number_of(game)) is None:
                 return self._insert(game, identity_of(game)), True
             entry = self.entry(number)
-            if game.text() not in (entry.row["pgn"], entry.row["edited_pgn"]):
+            if game.text() != (entry.row["edited_pgn"] or entry.row["pgn"]):
                 root = tree_of(entry.game)
-                root.merge(tree_of(game))
+                root.merge(authors_tree(game))
                 self.save_edited(number, with_tree(entry.game, root))
             return number, False
 
@@ -105,8 +105,8 @@ class Library:
 
     def save_edited(self, number: int, game: Game) -> None:
         self.store.run(
-            """UPDATE games SET edited_pgn = ?, heading = iif(identity IS NULL, ?, heading)
-            WHERE id = ?""",
+            """UPDATE games SET edited_pgn = ?,
+            heading = CASE WHEN identity IS NULL THEN ? ELSE heading END WHERE id = ?""",
             *(game.text(), _heading_of(game), number),
         )
 

@@ -68,8 +68,12 @@ class Server:
         uvicorn.Server(config).run([self._listener])
 
 
+def live_page() -> str:
+    return assembled_page(WEB_FOLDER / "index.html", WEB_FOLDER / "main.js", WEB_FOLDER / "gui.css")
+
+
 def _routes(services: Services) -> list[Route | WebSocketRoute]:
-    page = assembled_page(WEB_FOLDER / "index.html", WEB_FOLDER / "main.js", WEB_FOLDER / "gui.css")
+    page = live_page()
     headers = _headers_for(page)
 
     async def show_page(_request: Request) -> Response:

@@ -3,7 +3,7 @@
 Nothing here recurses, since a file may nest its variations to any depth.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 import chess
@@ -34,15 +34,12 @@ class Node:
         self.children.append(Node(self, move, uci, board.san_and_push(move), number, colour))
         return self.children[-1]
 
-    def follow(self, path: Sequence[str]) -> tuple["Node", int]:
-        """The node that these moves lead to as far as the tree has them, and how many it has."""
-        nodes = [self]  # A variation may repeat the move that it stands in for.
-        for count, uci in enumerate(path):
-            matching = [child for node in nodes for child in node.children if child.uci == uci]
-            if not matching:
-                return nodes[0], count
-            nodes = matching
-        return nodes[0], len(path)
+    def children_by(self, uci: str) -> list["Node"]:
+        """There may be several, since a variation may repeat the move that it stands in for."""
+        return [child for child in self.children if child.uci == uci]
+
+    def child(self, uci: str, repeat: int = 0) -> "Node | None":
+        return next(iter(self.children_by(uci)[repeat:]), None)
 
     def line(self) -> Iterator["Node"]:
         """The moves that follow, without their variations."""
@@ -66,9 +63,8 @@ class Node:
             ours.notes += [token for token in theirs.notes if token not in ours.notes]
             ours.preface += [token for token in theirs.preface if token not in ours.preface]
             for child in theirs.children:
-                twin, is_known = ours.follow([child.uci])
-                if is_known:
-                    pairs.append((twin, child))
+                if own := ours.child(child.uci, theirs.children_by(child.uci).index(child)):
+                    pairs.append((own, child))
                 else:
                     child.parent = ours
                     ours.children.append(child)

@@ -85,9 +85,9 @@ def review_facts(root: Node, summary: Summary, first: Finding) -> dict[Node, Rec
     facts = {root: evaluation(first, summary.game.start.turn)}
     node = root
     for each in summary.moves:
-        node, found = node.follow([each.choice.board.uci(each.choice.move, chess960=True)])
-        if not found:
+        if not (child := node.child(each.choice.board.uci(each.choice.move, chess960=True))):
             break
+        node = child
         facts[node] = _verdict(each)
     if summary.sidelines is not None:
         facts = dict(_side_facts(root, summary)) | facts

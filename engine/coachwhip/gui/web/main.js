@@ -19,9 +19,10 @@ import { DeckScreen } from "./practice/deck_screen.js";
 import { acceptPastesAndDrops } from "./transfers.js";
 
 const RECONNECT_MILLISECONDS = 2000;
+const LEAVING_MILLISECONDS = 500; // A reload closes the socket too, and needs no message.
 const TAB_OF = { new: "play", card: "practice" };
 
-onEvent("closed", showDisconnection);
+onEvent("closed", () => setTimeout(showDisconnection, LEAVING_MILLISECONDS));
 onEvent("review", showReviewProgress);
 Object.assign(session, await call("hello"));
 
@@ -75,7 +76,7 @@ function showDisconnection() {
   setInterval(() => fetch(".", { method: "HEAD" }).then(reloadIfUp, () => {}), RECONNECT_MILLISECONDS);
 }
 
-listenToKeys(() => shownScreen.keys ?? {});
+listenToKeys(() => (shownScreen.element.hidden ? {} : (shownScreen.keys ?? {})));
 acceptPastesAndDrops();
 window.addEventListener("hashchange", ({ newURL }) => {
   setAddress(new URL(newURL).hash.slice(1)); // The screen that is being left may have changed it since.

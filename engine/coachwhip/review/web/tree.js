@@ -71,6 +71,15 @@ export function pathTo(node) {
   return path.reverse();
 }
 
+// The same, each with how many of its elder siblings are the same move.
+export function routeTo(node) {
+  const route = [];
+  for (; node.parent; node = node.parent) route.push([node.move.uci, twinsOf(node).indexOf(node)]);
+  return route.reverse();
+}
+
+const twinsOf = (node) => node.parent.children.filter(({ move }) => move.uci === node.move.uci);
+
 export class Tree {
   nodes = []; // Each after its parent.
   #byId = new Map();
@@ -92,6 +101,11 @@ export class Tree {
   // The node after that move, which is added if it is new.
   play(parent, move) {
     return parent.children.find((child) => child.move.uci === move.uci) ?? this.#add(parent, move);
+  }
+
+  // A variation that repeats the node's move, which is how PGN goes on past the end of a game.
+  repeatOf(node) {
+    return twinsOf(node)[1] ?? this.#add(node.parent, node.move);
   }
 
   // As far along the path as the tree goes.

@@ -6,7 +6,7 @@ import { Graph } from "../../../review/web/graph.js";
 import { readMove } from "../../../review/web/moves.js";
 import { showNotice } from "../../../review/web/notices.js";
 import { momentsOf } from "../../../review/web/summary.js";
-import { Tree, badgeOf, labelOf, pathTo, sideToMove } from "../../../review/web/tree.js";
+import { Tree, badgeOf, labelOf, pathTo, routeTo, sideToMove } from "../../../review/web/tree.js";
 import { SIDES, SLIP_SYMBOLS, known, resultText, sentence } from "../../../review/web/words.js";
 import { BoardScreen } from "../board_screen.js";
 import { call, onEvent, session } from "../connection.js";
@@ -145,7 +145,9 @@ export class AnalysisScreen extends BoardScreen {
 
   #playLine(start, moves) {
     const count = this.tree.nodes.length;
-    const end = moves.reduce((node, move) => this.tree.play(node, move), start);
+    const last = this.#game.result !== "*" && this.tree.line.at(-1);
+    const playOn = (node, move) => this.tree.play(node === last && node.parent ? this.tree.repeatOf(node) : node, move);
+    const end = moves.reduce(playOn, start);
     const isNew = this.tree.nodes.length > count;
     this.show(end);
     if (!isNew) return;
@@ -159,7 +161,7 @@ export class AnalysisScreen extends BoardScreen {
 
   #edit(change) {
     this.#edits += 1;
-    return call("edit", change, this.#game.number, pathTo(this.node));
+    return call("edit", change, this.#game.number, routeTo(this.node));
   }
 
   async #examine() {
