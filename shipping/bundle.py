@@ -39,6 +39,7 @@ UNUSED += ["anyio._backends._trio", "smtplib"]
 UNUSED += ["numpy"]  # Only for `Engine.evaluate_many`, which no command calls.
 UNUSED += ["PIL", "cffi", "pygments", "markdown_it", "xml.dom", "xmlrpc", "zstandard._cffi"]
 UNUSED += ["_decimal", "_elementtree", "pyexpat"]  # Each holds a library with terms of its own.
+UNUSED += ["_pytest", "pytest"]  # anyio has a plug-in for it.
 # Readline's terms would ask for its source. `play` uses the system's, and can do without.
 LEFT_TO_SYSTEM = ("libreadline", "libtinfo")
 

@@ -44,7 +44,8 @@ def python_packages(modules: set[str]) -> Iterator[Component]:
         for file in package.files or []:
             if TERMS.match(file.name):
                 inner = [part for part in file.parts[1:-1] if part != "licenses"]
-                files["-".join([name.lower(), *inner, f"{file.stem}.txt"])] = Path(file.locate())
+                kept_as = "-".join([name.lower(), *inner, file.name.removesuffix(".txt")])
+                files[f"{kept_as}.txt"] = Path(file.locate())
         # PyInstaller's terms make an exception for the loader that it adds.
         terms = str(package.metadata.get_all("License-Expression") or package.metadata["License"])
         needs_source = name != "pyinstaller" and "GPL" in terms
@@ -60,7 +61,14 @@ def system_library(library: Path) -> Component:
         for package in re.findall(r"^([^:\s]+):", owners, re.MULTILINE):
             if (path := Path("/usr/share/doc", package, "copyright")).is_file():
                 files[f"{package}-copyright.txt"] = path
+                files |= licences_cited_in(path)
     return Component(library.name, files)
+
+
+def licences_cited_in(notice: Path) -> dict[str, Path]:
+    """Debian's notices give the path of a common licence, such as OpenSSL's, and not its text."""
+    cited = re.findall(r"/usr/share/common-licenses/[\w.-]*\w", notice.read_text(encoding="utf-8"))
+    return {f"{path.name}.txt": path for path in map(Path, cited) if path.is_file()}
 
 
 def comes_with_python(library: Path) -> bool:

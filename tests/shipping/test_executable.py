@@ -221,9 +221,13 @@ def test_all_that_is_bundled_is_listed_with_its_terms(licences):
     packages = {owner for name in modules - {"coachwhip"} for owner in owners.get(name, [])}
     libraries = {path.name for path in licences.parent.glob("_internal/lib*.so*")}
     assert packages >= {"chardet", "chess", "filelock", "isal", "rich", "xopen", "zlib-ng"}
+    assert packages.isdisjoint({"dask", "hypothesis", "numpy", "pandas", "pytest"})
     for name in packages | libraries | {"pyinstaller"}:
         files = listed["Python" if name.startswith("libpython") else name].split()
         assert all((licences / file).stat().st_size for file in files), name
+    for name in (name for name in libraries if name.startswith("libssl")):
+        texts = [(licences / file).read_text(encoding="utf-8") for file in listed[name].split()]
+        assert any("END OF TERMS AND CONDITIONS" in text and "Apache" in text for text in texts)
     # These C libraries are inside packages whose own terms are Python's.
     for package, author in [("isal", "Intel Corporation"), ("zlib-ng", "Jean-loup Gailly")]:
         assert any(author in (licences / file).read_text() for file in listed[package].split())
