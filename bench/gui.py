@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory
 import chess
 
 from bench.processes.browser import PROGRAMS, Tab, started_browser
-from bench.processes.gui import GuiServer, started_gui
+from bench.processes.gui import Caller, GuiServer, started_gui
 from bench.processes.usage import usage_of
 from bench.reference import DATA
 from coachwhip.gui.deck import Deck
@@ -34,6 +34,7 @@ from coachwhip.play.record import Record
 from coachwhip.resources import find_program
 
 ORIGINALS, BACKGROUND_GAMES, ANSWERED_CARDS = 6, 100, 2000
+PAUSE_SECONDS = 0.3
 PLAYER = "Player"
 """Has a side in every game of the reference data's file."""
 SCREENS = {"games": "#library", "report": "#habits", "practice": "#kinds", "card": "#feedback"}
@@ -92,7 +93,6 @@ def time_starts(tab: Tab, folder: Path, rounds: int) -> None:
 def time_moves(tab: Tab, server: GuiServer, name: str, count: int) -> None:
     with server.tab() as caller:
         number = caller.call("new_board")
-    tab.open("about:blank")
     tab.open(f"{server.address}#analyse/{number}")
     board, chooser = chess.Board(), random.Random(name)
     times: list[float] = []
@@ -102,19 +102,42 @@ def time_moves(tab: Tab, server: GuiServer, name: str, count: int) -> None:
         if board.is_game_over():
             break
         times.append(tab.run(TIME_MOVE, san))
+    tab.open("about:blank")
     report(name, times)
+
+
+def time_answers(caller: Caller, count: int) -> None:
+    """The same calls as the page makes for a move, with no browser to draw the answer."""
+    board, chooser, number = chess.Board(), random.Random(count), caller.call("new_board")
+    path: list[str] = []
+    times: list[float] = []
+    while len(times) < count:
+        path.append(board.uci(chooser.choice(list(board.legal_moves)), chess960=True))
+        board.push_uci(path[-1])
+        if board.is_game_over():
+            break
+        began, token = time.perf_counter(), number * count + len(path)
+        caller.send("look", [chess.STARTING_FEN, False, path], token)
+        caller.send("edit", "add", number, [[uci, 0] for uci in path])
+        while caller.event("lines")["token"] != token:
+            pass
+        times.append(1000 * (time.perf_counter() - began))
+        time.sleep(PAUSE_SECONDS)
+    caller.call("look_away")
+    report("  The server's part", times)
 
 
 def time_lines(tab: Tab, folder: Path, games: list[str], count: int) -> None:
     with started_gui(folder) as server, server.tab() as caller:
         time_moves(tab, server, "Move, to the first line", count)
+        time_answers(caller, count)
         server.upload("\n\n".join(games).encode())
         caller.call("review_all")
         time_moves(tab, server, "The same, during a review", count)
+        time_answers(caller, count)
         if not caller.call("hello")["review"]["waiting"]:
             sys.exit("the review ended before the moves did")
         caller.call("stop_review")
-    tab.open("about:blank")
 
 
 def fill_store(folder: Path, originals: list[str], games: int, cards: int) -> None:

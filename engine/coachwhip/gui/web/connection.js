@@ -6,7 +6,6 @@ import { sentence } from "../../review/web/words.js";
 const pendingCalls = new Map();
 const serverEvents = new EventTarget();
 const socket = new WebSocket(new URL("socket", location.href.replace("http", "ws")));
-const socketOpened = new Promise((resolve) => socket.addEventListener("open", resolve));
 let lastCallId = 0;
 
 // What Coachwhip refuses, in words for the user. One that nobody catches becomes a notice.
@@ -18,7 +17,9 @@ export class Refusal extends Error {
 
 export function call(name, ...values) {
   const id = ++lastCallId;
-  socketOpened.then(() => socket.send(JSON.stringify([id, name, values])));
+  const send = () => socket.send(JSON.stringify([id, name, values]));
+  if (socket.readyState === WebSocket.CONNECTING) socket.addEventListener("open", send);
+  else if (socket.readyState === WebSocket.OPEN) send();
   return new Promise((resolve, reject) => pendingCalls.set(id, { resolve, reject }));
 }
 
