@@ -133,14 +133,19 @@ export class AnalysisScreen extends BoardScreen {
     this.element.hidden = false;
     this.element.classList.toggle("reviewed", this.tree.root.score !== undefined);
     this.#graph.draw(this.tree.line);
-    this.#drawGame();
-    refill(this.#cards[1], game.summary && momentsOf(this.tree.nodes, (node) => this.show(node)));
+    this.#drawMoves();
+    this.#drawCards();
   }
 
-  #drawGame() {
+  #drawMoves() {
     const game = this.#game;
     this.moveList.draw(this.tree, { author: known(game.tags.Annotator) || "Author", result: resultText(game.result) });
+  }
+
+  #drawCards() {
+    const game = this.#game;
     refill(this.#cards[0], toolsCard(game, this), reviewCard(game, this));
+    refill(this.#cards[1], game.summary && momentsOf(this.tree.nodes, (node) => this.show(node)));
   }
 
   #playLine(start, moves) {
@@ -149,10 +154,10 @@ export class AnalysisScreen extends BoardScreen {
     const playOn = (node, move) => this.tree.play(node === last && node.parent ? this.tree.repeatOf(node) : node, move);
     const end = moves.reduce(playOn, start);
     const isNew = this.tree.nodes.length > count;
+    if (isNew) this.#drawMoves();
     this.show(end);
     if (!isNew) return;
-    this.#drawGame();
-    this.moveList.mark(end);
+    if (count === 1) this.#drawCards(); // There is now something to review.
     this.#edit("add").catch((error) => {
       showNotice(`That move is not saved. ${error.message}`);
       this.reload();
