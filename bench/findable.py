@@ -34,8 +34,8 @@ from coachwhip.review.verdicts import Choice
 
 BANDS, MOST_GAP = 5, 0.1
 FIRST_PLY = 10
-# Most positions are easy. Of those that look so at a glance, only some are searched.
-EASY, EASY_ONE_IN = 0.6, 8
+# Most positions are easy. By how findable one looks at a glance, only one in so many is searched.
+SEARCHED_ONE_IN = {0.85: 10, 0.6: 2, 0: 1}
 FIT_STEPS = 2000
 
 
@@ -60,7 +60,7 @@ def trials_in(
         best, *others = survey.lines
         rough = replace(best, others=tuple(others), opinions=tuple(survey.opinions))
         glance = odds_of(Choice(board, best.line[0], rough, best), rating, (1, 0))
-        weight = EASY_ONE_IN if glance.findable >= EASY else 1
+        weight = next(step for least, step in SEARCHED_ONE_IN.items() if glance.findable >= least)
         if chooser.randrange(weight):
             yield None
             continue

@@ -44,7 +44,7 @@ CASES = {
 
 
 def inquiry(fen, better, played, **answers):
-    usual = {"is_own_fault": False, "reply_was_threatened": False}
+    usual = dict.fromkeys(["is_own_fault", "reply_was_threatened", "is_worse_than_passing"], False)
     made_up = type("MadeUp", (Inquiry,), usual | answers)
     return made_up(choice(fen, better, played, (0, -500)), searcher=None)
 

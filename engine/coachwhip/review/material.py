@@ -10,7 +10,8 @@ VALUES = {
     **{chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9},
     chess.KING: 100,
 }
-# A gain that takes longer than this is not what a player overlooked, and a pawn must come sooner.
+# A gain that takes longer, unless by checks and captures alone, is not what a player overlooked.
+# A pawn must come sooner.
 HORIZON_PLIES, PAWN_HORIZON_PLIES = 10, 6
 # How long a gain must be kept. A pawn that is only lent, as in a gambit, comes back slowly.
 LASTING_PLIES = 6
@@ -115,7 +116,11 @@ def calm_plies(boards: Sequence[chess.Board], line: Sequence[chess.Move]) -> lis
     def is_calm(ply: int) -> bool:
         if ply == len(line):
             return not can_take_on(boards[ply], line[-1].to_square)
-        return not boards[ply].is_check() and not is_forcing(boards[ply], line[ply])
+        # A check may be a fork or a skewer, so what follows it counts too.
+        plies = 3 if boards[ply + 1].is_check() else 1
+        coming = zip(boards[ply : ply + plies], line[ply:], strict=False)
+        changes = any(move.promotion or each.is_capture(move) for each, move in coming)
+        return not boards[ply].is_check() and not changes
 
     return list(filter(is_calm, range(1, len(boards))))
 
@@ -123,10 +128,10 @@ def calm_plies(boards: Sequence[chess.Board], line: Sequence[chess.Move]) -> lis
 def settled_gain(
     board: chess.Board, line: Sequence[chess.Move], side: chess.Color, horizon: int = HORIZON_PLIES
 ) -> int:
-    """In pawns, at the last calm moment within the horizon, or else the first beyond it."""
+    """In pawns, once any exchange that is under way at the horizon has ended."""
     boards = boards_along(board, line)
     calm = calm_plies(boards, line) or [len(line)]
-    ply = max((each for each in calm if each <= horizon), default=calm[0])
+    ply = next((each for each in calm if each >= horizon - 1), calm[-1])
     return lead_of(boards[ply], side) - lead_of(board, side)
 
 
@@ -155,9 +160,11 @@ def haul_of(board: chess.Board, line: Sequence[chess.Move], side: chess.Color) -
         later += [gains[each] for each in settled if each <= settled[0] + LASTING_PLIES]
         return min(later) >= max(1, gains[ply] // 3)
 
+    own = range(int(board.turn != side), len(line), 2)
+    forced = next((ply for ply in own if not is_forcing(boards[ply], line[ply])), len(line))
     ends = [
         ply
-        for ply in range(1, min(len(line), HORIZON_PLIES) + 1)
+        for ply in range(1, min(len(line), max(HORIZON_PLIES, forced)) + 1)
         if gains[ply] > (ply > PAWN_HORIZON_PLIES) and gains[ply] != gains[ply - 1] and is_kept(ply)
     ]
     most = max((gains[ply] for ply in ends), default=0)

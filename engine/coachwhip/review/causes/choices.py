@@ -16,7 +16,9 @@ def wrong_capture(slip: Inquiry) -> Reason | None:
     why = f"as {harm}" if (harm := _punishment(slip)) else f"where {slip.better} was right"
     sentence = f"{slip.played} takes with the wrong piece, {why}."
     habit = "capturing with the wrong piece"
-    return Reason(sentence, Cause.WRONG_CAPTURE, slip.played_line[:2], habit)
+    point = point_of(slip.later, slip.choice.after, slip.searcher) if harm else None
+    motifs = point.motifs if point else ()
+    return Reason(sentence, Cause.WRONG_CAPTURE, slip.played_line[:2], habit, motifs)
 
 
 def punished_capture(slip: Inquiry) -> Reason | None:
@@ -39,5 +41,4 @@ def _punishment(slip: Inquiry) -> str | None:
         return None
     if point := point_of(slip.later, slip.choice.after, slip.searcher):
         return f"it allows {slip.reply}, which {point.deed}"
-    is_telling = is_forcing(slip.later, slip.refutation[0]) or slip.has_one_punishment
-    return f"it allows {slip.reply}" if is_telling else None
+    return f"it allows {slip.reply}" if is_forcing(slip.later, slip.refutation[0]) else None

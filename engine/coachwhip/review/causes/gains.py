@@ -1,5 +1,6 @@
 """The proof that a line wins material, whatever the defence, and the words for it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import chess
@@ -23,6 +24,7 @@ from coachwhip.review.material import (
     victim_of,
 )
 from coachwhip.review.motifs import Motif, tactics_in
+from coachwhip.review.phases import phase_of
 from coachwhip.review.phrases import MOST_QUOTED_PLIES, quoted, spoils
 from coachwhip.review.reasons import Moves
 from coachwhip.review.searches import Searcher
@@ -138,16 +140,57 @@ def forced_gain(
     first = int(board.turn != side)
     if haul.plies <= first:
         return None
-    least = min(haul.value, settled_gain(board, line, side, haul.plies + LASTING_PLIES))
-    for ply in range(first + 1, haul.plies + 1, 2):
-        for defence in _playable_moves(after(board, *line[:ply]), searcher):
-            if defence.line[:1] != line[ply : ply + 1] or ply >= haul.plies - 1:
-                other = (*line[:ply], *defence.line)
-                least = min(least, settled_gain(board, other, side, haul.plies + LASTING_PLIES))
-            if least <= 0:
-                return None
     start, moves = after(board, *line[:first]), line[first : haul.plies]
+    is_slow_ending = len(moves) > MOST_QUOTED_PLIES + 1 and phase_of(board) == "endgame"
+    if (haul.value == 1 or is_slow_ending) and not _is_plain(start, moves):
+        return None
+    least = haul.value
+    for gain in _gains_against_defences(board, line, haul.plies, side, searcher):
+        if (least := min(least, gain)) <= 0:
+            return None
     return Gain(start, moves, haul, least, is_certain=least >= least_kept(haul.value))
+
+
+def _gains_against_defences(
+    board: chess.Board, line: Moves, plies: int, side: chess.Color, searcher: Searcher
+) -> Iterator[int]:
+    """In pawns, for the line and for each other defence in its first plies. Cheapest first."""
+
+    def gain_in(*moves: chess.Move) -> int:
+        return settled_gain(board, moves, side, plies + LASTING_PLIES)
+
+    yield gain_in(*line)
+    turns = range(int(board.turn != side) + 1, plies + 1, 2)
+    for ply in turns:
+        for defence in _playable_moves(after(board, *line[:ply]), searcher):
+            if defence.line[:1] == line[ply : ply + 1] and ply < plies - 1:
+                continue
+            if (gain := gain_in(*line[:ply], *defence.line)) <= 0:
+                # Its search was shared with other moves, so it gets one of its own.
+                later = after(board, *line[:ply], defence.line[0])
+                answer = searcher.with_line(later, searcher.glance(later))
+                gain = gain_in(*line[:ply], defence.line[0], *answer.line)
+            yield gain
+    deeper = searcher.finding(after(board, *line[: turns[0]]))
+    if deeper.score.mate is None:
+        yield gain_in(*line[: turns[0]], *deeper.line)
+
+
+def _is_plain(board: chess.Board, line: Moves) -> bool:
+    """For one pawn, or in an ending, where a defender has many ways to give something up.
+
+    It must fall to a tactic, to checks and captures, or to the piece that has just attacked it.
+    """
+    if tactics_in(board, line):
+        return True
+    boards = boards_along(board, line)
+    if any(
+        line[ply].to_square == line[ply + 1].to_square and not boards[ply].is_capture(line[ply])
+        for ply in range(1, len(line) - 1, 2)
+    ):
+        return False
+    is_direct = len(line) == 3 and line[2].from_square == line[0].to_square
+    return is_direct or all(map(is_forcing, boards[::2], line[::2]))
 
 
 def _playable_moves(board: chess.Board, searcher: Searcher) -> list[Finding]:

@@ -9,7 +9,7 @@ from coachwhip.review.causes.gains import capture_in
 from coachwhip.review.causes.inquiry import NEAR_PLIES, Inquiry
 from coachwhip.review.causes.losses import deserted_square, is_lost_anyway
 from coachwhip.review.causes.threats import Aim, Point, checks_in, point_of
-from coachwhip.review.material import after, exchange_plies, prizes_in, victim_of
+from coachwhip.review.material import VALUES, after, exchange_plies, prizes_in, victim_of
 from coachwhip.review.phrases import piece_on
 from coachwhip.review.reasons import Cause, Reason
 
@@ -30,7 +30,13 @@ def sharp_blow(slip: Inquiry) -> Reason | None:
 
 
 def quiet_blow(slip: Inquiry) -> Reason | None:
-    return _blow(slip, (Aim.MATERIAL, Aim.CENTRE, Aim.SQUARE))
+    """If either line starts by winning something, that is likelier to be the point."""
+    aims = (Aim.MATERIAL, Aim.CENTRE, Aim.SQUARE)
+    if capture_in(slip.board, slip.best_line):
+        return None if slip.is_worse_than_passing else _missed(slip, aims)
+    if capture_in(slip.later, slip.refutation) and not slip.board.is_capture(slip.move):
+        return _allowed(slip, aims)
+    return _blow(slip, aims)
 
 
 def moved_defender(slip: Inquiry) -> Reason | None:
@@ -50,14 +56,16 @@ def moved_defender(slip: Inquiry) -> Reason | None:
         leaves = f"gives up the {guard}'s control of {chess.square_name(post)}"
     deed = f", which {point.deed}" if point and (point.aim in SHARP or not is_capture) else ""
     sentence = f"{slip.played} {leaves}, and allows {slip.reply}{deed}."
-    return Reason(sentence, Cause.DEFENDER_MOVED, slip.played_line[:2], "moving a defender away")
+    habit, motifs = "moving a defender away", point.motifs if point else ()
+    return Reason(sentence, Cause.DEFENDER_MOVED, slip.played_line[:2], habit, motifs)
 
 
 def telling_capture(slip: Inquiry) -> Reason | None:
     """A capture that is more than a trade, though the count may be evened up elsewhere."""
     reply, better = capture_in(slip.later, slip.refutation), capture_in(slip.board, slip.best_line)
-    is_recapture = victim_of(slip.board, slip.move) and exchange_plies(slip.played_line) > 1
-    if reply and not is_recapture and not is_lost_anyway(slip, reply):
+    taken = VALUES.get(victim_of(slip.board, slip.move) or 0, 0)
+    is_recapture = taken and exchange_plies(slip.played_line) > 1
+    if reply and reply.pawns > taken and not is_recapture and not is_lost_anyway(slip, reply):
         square = reply.line[0].to_square
         if slip.later.piece_at(square) and slip.has_few_punishments:
             lets = f"lets {slip.them} capture {piece_on(slip.later, square)} with {slip.reply}"
@@ -78,7 +86,7 @@ def telling_capture(slip: Inquiry) -> Reason | None:
 
 def allowed_plan(slip: Inquiry) -> Reason | None:
     """One quiet reply makes the difference, and the better move would have ruled it out."""
-    if not slip.stops_the_reply or not slip.has_few_punishments:
+    if not slip.stops_the_reply or not (slip.has_few_punishments or slip.is_worse_than_passing):
         return None
     sentence = f"{slip.played} allows {slip.reply}, which {slip.better} would have prevented."
     return Reason(sentence, Cause.ALLOWED_PLAN, slip.played_line[:2], "allowing a strong plan")
@@ -99,9 +107,9 @@ def _allowed(slip: Inquiry, aims: tuple[Aim, ...]) -> Reason | None:
     line, (cause, _, name) = slip.played_line[:2], KINDS[point.aim]
     if slip.reply_was_threatened and (point.aim is Aim.KING or point.is_plain):
         sentence = f"{slip.played} does not meet the threat of {slip.reply}, which {point.deed}."
-        return Reason(sentence, Cause.IGNORED_THREAT, line, "ignoring a threat")
+        return Reason(sentence, Cause.IGNORED_THREAT, line, "ignoring a threat", point.motifs)
     sentence = f"{slip.played} allows {slip.reply}, which {point.deed}."
-    return Reason(sentence, cause, line, f"allowing {name}")
+    return Reason(sentence, cause, line, f"allowing {name}", point.motifs)
 
 
 def _missed(slip: Inquiry, aims: tuple[Aim, ...]) -> Reason | None:
@@ -113,7 +121,7 @@ def _missed(slip: Inquiry, aims: tuple[Aim, ...]) -> Reason | None:
         return None
     _, cause, name = KINDS[point.aim]
     sentence = f"{slip.played} misses {slip.better}, which {point.deed}."
-    return Reason(sentence, cause, slip.best_line[:1], f"missing {name}")
+    return Reason(sentence, cause, slip.best_line[:1], f"missing {name}", point.motifs)
 
 
 def _point_of_reply(slip: Inquiry) -> Point | None:

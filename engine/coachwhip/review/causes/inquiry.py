@@ -8,13 +8,13 @@ import chess
 from coachwhip.review.accuracy import centipawns_for_chances
 from coachwhip.review.findings import Finding
 from coachwhip.review.material import (
-    VALUES,
     after,
     boards_along,
     calm_plies,
     is_en_prise,
     settled_gain,
 )
+from coachwhip.review.phases import phase_of
 from coachwhip.review.phrases import side_name
 from coachwhip.review.reasons import Moves
 from coachwhip.review.searches import Searcher
@@ -22,7 +22,7 @@ from coachwhip.review.verdicts import Choice
 
 MOST_OF_THE_FALL = 0.5
 FEW_MOVES = 2
-PAWN_CENTIPAWNS = 140
+PAWN_CENTIPAWNS, ENDING_PAWN_CENTIPAWNS = 140, 200
 """On the curve of chances, whose centipawns do not change with the network."""
 ROUT_CHANCES = 92
 """Beyond such chances, more material makes little difference to the score."""
@@ -53,10 +53,9 @@ class Inquiry:
         return chances - now >= MOST_OF_THE_FALL * (was - now)
 
     def is_worth_the_fall(self, pawns: int) -> bool:
-        """Whether so much material accounts for most of what the move lost. A piece always does."""
-        if pawns >= VALUES[chess.KNIGHT]:
-            return True
-        return pawns * PAWN_CENTIPAWNS >= MOST_OF_THE_FALL * _gap(*self.choice.chances)
+        """Whether so much material accounts for most of what the move lost. Two pawns always do."""
+        worth = ENDING_PAWN_CENTIPAWNS if phase_of(self.board) == "endgame" else PAWN_CENTIPAWNS
+        return pawns > 1 or pawns * worth >= MOST_OF_THE_FALL * _gap(*self.choice.chances)
 
     def is_harmless_on(self, board: chess.Board) -> bool:
         """Whether, on an altered board, the move loses little beside the better one."""
@@ -89,6 +88,13 @@ class Inquiry:
         )
 
     @cached_property
+    def is_about_material(self) -> bool:
+        """Whether the lines end well apart in it, so that a finer point would only mislead."""
+        lines = (self.best_line, self.played_line)
+        better, played = (settled_gain(self.board, line, self.side, FAR_PLIES) for line in lines)
+        return better - played > 1 and _gap(*self.choice.chances) > 2 * PAWN_CENTIPAWNS
+
+    @cached_property
     def passed(self) -> Finding | None:
         """What the opponent would do if the turn were passed."""
         return self.searcher.if_passed(self.board)
@@ -109,7 +115,10 @@ class Inquiry:
         reply = self.refutation[0]
         if self.later.is_capture(reply) or is_en_prise(after(self.later, reply), reply.to_square):
             return False
-        if reply in self.best_line[1:2] or self.best_line[0].to_square == reply.from_square:
+        if reply in self.best_line[1:2] or self.best_line[0].to_square in (
+            reply.from_square,
+            reply.to_square,
+        ):
             return False
         return not better.is_legal(reply) or is_en_prise(after(better, reply), reply.to_square)
 
@@ -137,13 +146,13 @@ class Inquiry:
     @property
     def is_missed_chance(self) -> bool:
         """Whether it is the want of the better move, or of one of very few like it."""
-        return not self.is_own_fault or (self.has_one_answer and not self.is_worse_than_passing)
+        return not self.is_own_fault or (self.has_few_answers and not self.is_worse_than_passing)
 
     @cached_property
-    def has_one_answer(self) -> bool:
-        """Whether the better move stands out, so that the next best would be a slip as well."""
+    def has_few_answers(self) -> bool:
+        """Whether every other move, or all but one, would be a slip as well."""
         others = self.searcher.alternatives(self.choice)
-        return all(self.choice.instead(each).slip for each in others)
+        return sum(not self.choice.instead(each).slip for each in others) < FEW_MOVES
 
     @property
     def has_one_punishment(self) -> bool:

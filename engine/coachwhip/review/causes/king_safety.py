@@ -23,10 +23,10 @@ def opened_cover(slip: Inquiry) -> Reason | None:
     moves = [move for move in line[::2] if chess.BB_SQUARES[move.from_square] & cover]
     added = _danger(slip, slip.played_line) - _danger(slip, slip.best_line)
     is_checked = checks_in(slip.later, slip.refutation) > 0
-    if not moves or added < (1 if is_checked else CLEAR_DANGER):
+    if not moves or not slip.refutation or added < (1 if is_checked else CLEAR_DANGER):
         return None
     if moves[0] == slip.move:
-        if not slip.is_worse_than_passing:
+        if not slip.is_worse_than_passing or not _aims_at_king(slip):
             return None
         sentence = f"{slip.played} opens up the king to an attack, which starts with {slip.reply}."
         line = slip.played_line[:2]
@@ -69,6 +69,13 @@ def uncastled_king(slip: Inquiry) -> Reason | None:
     return Reason(
         sentence, Cause.UNCASTLED_KING, slip.played_line[:2], "leaving the king uncastled"
     )
+
+
+def _aims_at_king(slip: Inquiry) -> bool:
+    """Whether the reply gives check, or comes to bear on the squares around the king."""
+    reply, board = slip.refutation[0], after(slip.later, slip.refutation[0])
+    around = chess.BB_KING_ATTACKS[board.king(slip.side) or 0]
+    return board.is_check() or bool(board.attacks_mask(reply.to_square) & around)
 
 
 def _danger(slip: Inquiry, line: Moves) -> int:

@@ -66,7 +66,7 @@ def lost_at_once(slip: Inquiry) -> Reason | None:
     if net.value > 0 and is_kept(slip.board, slip.played_line, len(line), net.value, slip.searcher):
         return _reason_for(slip, replace(gain, haul=net, pawns=net.value))
     # The move may take or promote something, but the better one gets as much without the loss.
-    is_dearer = slip.material_cost >= gain.pawns and _takes_loose_piece(gain)
+    is_dearer = slip.material_cost >= gain.pawns > 1 and _takes_loose_piece(gain)
     return _reason_for(slip, gain) if is_dearer else None
 
 
@@ -128,7 +128,7 @@ def _reason_for(slip: Inquiry, gain: Gain) -> Reason:
         or _plain_loss(slip, gain)
     )
     motifs = gain.motifs + ("hangingPiece",) * _takes_undefended_piece(slip, gain)
-    return Reason(sentence, cause, (slip.move, *gain.line), habit, motifs, gain.pawns)
+    return Reason(sentence, cause, (slip.move, *gain.line), habit, motifs, gain.haul.value)
 
 
 def _overload(slip: Inquiry, gain: Gain) -> Account | None:

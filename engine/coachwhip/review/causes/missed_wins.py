@@ -49,7 +49,7 @@ def missed_combination(slip: Inquiry) -> Reason | None:
     sentence = f"{slip.played} misses {gain.story()}."
     cause = Cause.MISSED_TACTIC if gain.tactics else Cause.MISSED_MATERIAL
     habit = f"missing {gain.kind}" if gain.tactics else f"not winning {gain.kind}"
-    return Reason(sentence, cause, gain.line, habit, gain.motifs, gain.pawns)
+    return Reason(sentence, cause, gain.line, habit, gain.motifs, gain.haul.value)
 
 
 def _proved_miss(slip: Inquiry) -> Gain | None:

@@ -52,6 +52,11 @@ def _is_long(reason: Reason) -> bool:
     return len(reason.line) > MOST_QUOTED_PLIES + 2
 
 
+def finer(proof: Proof) -> Proof:
+    """For a cause that would be beside the point where a piece is at stake."""
+    return lambda slip: None if slip.is_about_material else proof(slip)
+
+
 PROOFS: list[Proof] = [
     draw_on_the_board,
     plain_mate,
@@ -61,32 +66,33 @@ PROOFS: list[Proof] = [
     combination,
     any_mate,
     pawns.allowed_passed_pawn,
+    trades.liquidation,
     pawn_taken,
     choices.punished_capture,
     initiative.sharp_blow,
     king_safety.opened_cover,
-    king_safety.lost_castling,
-    trades.bad_trade,
+    finer(king_safety.lost_castling),
+    finer(trades.bad_trade),
     pawn_won_slowly,
     initiative.moved_defender,
     initiative.telling_capture,
     pawns.missed_passed_pawn,
-    pawns.weakened_pawns,
-    activity.lost_time,
+    finer(pawns.weakened_pawns),
+    finer(activity.lost_time),
     initiative.quiet_blow,
     activity.piece_shut_out,
     activity.lost_opposition,
     activity.passive_king,
-    king_safety.uncastled_king,
-    trades.missed_trade,
+    finer(king_safety.uncastled_king),
+    finer(trades.missed_trade),
     pawns.allowed_break,
     pawns.missed_break,
     choices.wrong_capture,
     choices.wrong_escape,
     initiative.allowed_plan,
-    activity.passive_retreat,
-    activity.idle_check,
-    activity.neglected_development,
+    finer(activity.passive_retreat),
+    finer(activity.idle_check),
+    finer(activity.neglected_development),
 ]
 
 

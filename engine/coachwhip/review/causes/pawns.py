@@ -110,5 +110,7 @@ def _longer_run(
         DANGEROUS_RANK - (phase_of(board) == "endgame"), max(others.values(), default=0) + 1
     )
     started = {move.from_square for move in line[:LATEST_START]}
+    if phase_of(board) != "endgame":  # There a pawn may get far just by taking pieces.
+        started = {pawn for pawn in started if is_passed(board, pawn, side)}
     pawns = [pawn for pawn, rank in runs.items() if rank >= least and pawn in started]
     return max(pawns, key=runs.__getitem__, default=None)

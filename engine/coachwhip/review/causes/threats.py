@@ -56,6 +56,7 @@ class Point:
     aim: Aim
     is_plain: bool = False
     """Whether it is trouble wherever it comes, as a fork or a threat of mate is."""
+    motifs: tuple[str, ...] = ()
 
 
 def threat_in(board: chess.Board, searcher: Searcher) -> Threat | None:
@@ -112,8 +113,8 @@ def _sacrifice(board: chess.Board, line: Moves) -> Point | None:
         itemised(board, line[: exchange_plies(line)], not board.turn),
         after(board, line[0]),
     )
-    king = board.king(later.turn) or 0
-    if haul.value < 2 or not board.pieces_mask(chess.QUEEN, board.turn):
+    king, offered = board.king(later.turn) or 0, itemised(board, line[:2], not board.turn)
+    if haul.value < 1 or offered.value < 2 or not board.pieces_mask(chess.QUEEN, board.turn):
         return None
     offer = f"gives up {listed(haul.taken[:1])}"
     if line[1].from_square == king:
@@ -152,7 +153,7 @@ def _fork(board: chess.Board, move: chess.Move) -> Point | None:
     if len(targets) < 2:
         return None
     deed = f"forks {piece_on(later, targets[0])} and {piece_on(later, targets[1])}"
-    return Point(deed, Aim.TWO_PIECES, is_plain=True)
+    return Point(deed, Aim.TWO_PIECES, is_plain=True, motifs=("fork",))
 
 
 def _attack(board: chess.Board, line: Moves) -> Point | None:

@@ -5,7 +5,7 @@ import chess
 from coachwhip.review.causes.inquiry import Inquiry
 from coachwhip.review.material import VALUES, after, boards_along, lead_of, victim_of
 from coachwhip.review.phases import ending_of, phase_of
-from coachwhip.review.phrases import piece_on, quoted, standing_of
+from coachwhip.review.phrases import MOST_QUOTED_PLIES, piece_on, quoted, standing_of
 from coachwhip.review.reasons import Cause, Moves, Reason
 
 TRADE_PLIES = 4
@@ -45,10 +45,23 @@ def bad_trade(slip: Inquiry) -> Reason | None:
     return Reason(f"{slip.played} {deed}{outcome}.", Cause.BAD_TRADE, line, habit)
 
 
+def liquidation(slip: Inquiry) -> Reason | None:
+    """Checks and captures take off the last pieces, which the better line keeps."""
+    line = slip.played_line[: min(slip.settled_plies, MOST_QUOTED_PLIES + 1)]
+    end, kept = (after(slip.board, *each[: len(line) + 1]) for each in (line, slip.best_line))
+    if len(line) < 2 or _has_pieces(end) or not _has_pieces(kept) or not _has_pieces(slip.board):
+        return None
+    sentence = f"{slip.played} allows {quoted(slip.later, line[1:])}, which trades into"
+    sentence += f" {_ending_in_words(slip, end)}."
+    return Reason(sentence, Cause.BAD_TRADE, line, "trading into a worse ending")
+
+
 def missed_trade(slip: Inquiry) -> Reason | None:
     """Hardly any move but the trade will do, and the played line does not get to make it."""
     line = _trade_in(slip.board, slip.best_line)
-    if not line or not slip.is_missed_chance or slip.material_cost > 1:
+    if not line or _trade_in(slip.board, slip.played_line):
+        return None
+    if not slip.is_missed_chance or slip.material_cost > 1:
         return None
     kind = victim_of(after(slip.board, *line[:-2]), line[-2]) or chess.PAWN
     kept = after(slip.board, *slip.played_line[: TRADE_PLIES + 1])
@@ -74,6 +87,10 @@ def _trade_in(board: chess.Board, line: Moves) -> Moves:
         if is_even and not {None, chess.PAWN} & {*victims}:
             return line[: first + 2]
     return ()
+
+
+def _has_pieces(board: chess.Board) -> bool:
+    return board.occupied != board.kings | board.pawns
 
 
 def _count(board: chess.Board, kind: chess.PieceType) -> int:
