@@ -113,6 +113,17 @@ def pin_made_by(board: chess.Board, slider: chess.Square) -> str | None:
     return None
 
 
+def skewer_made_by(board: chess.Board, slider: chess.Square) -> str | None:
+    """In words, if it attacks a piece that must move, and one that it could then take."""
+    for front in _pieces_attacked(board, slider):
+        behind = _behind(board, slider, front)
+        if behind is None or not value_at(board, front) > value_at(board, behind) > PAWN_VALUE:
+            continue
+        if is_threatened(board, slider, front) and is_threatened(board, slider, behind):
+            return f"skewers {piece_on(board, front)} and {piece_on(board, behind)}"
+    return None
+
+
 def _profits(board: chess.Board, line: Sequence[chess.Move]) -> bool:
     """Whether the captures on one square, with which the line starts, gain anything."""
     exchange = list(takewhile(lambda move: move.to_square == line[0].to_square, line))

@@ -5,13 +5,20 @@ Nothing is said to be won. What is proved is that this very move makes the diffe
 
 import chess
 
-from coachwhip.review.causes.gains import capture_in
+from coachwhip.review.causes.gains import Gain, capture_in
 from coachwhip.review.causes.inquiry import NEAR_PLIES, Inquiry
 from coachwhip.review.causes.losses import deserted_square, is_lost_anyway
 from coachwhip.review.causes.threats import Aim, Point, checks_in, point_of
-from coachwhip.review.material import VALUES, after, exchange_plies, prizes_in, victim_of
+from coachwhip.review.material import (
+    VALUES,
+    after,
+    exchange_plies,
+    prizes_in,
+    value_at,
+    victim_of,
+)
 from coachwhip.review.phrases import piece_on
-from coachwhip.review.reasons import Cause, Reason
+from coachwhip.review.reasons import Cause, Moves, Reason
 
 SHARP = (Aim.KING, Aim.TWO_PIECES)
 # For each aim: the cause if the move is allowed, the cause if it is missed, and its name.
@@ -67,14 +74,20 @@ def telling_capture(slip: Inquiry) -> Reason | None:
     is_recapture = taken and exchange_plies(slip.played_line) > 1
     if reply and reply.pawns > taken and not is_recapture and not is_lost_anyway(slip, reply):
         square = reply.line[0].to_square
-        if slip.later.piece_at(square) and slip.has_few_punishments:
+        if _is_more_than_a_trade(reply, slip.refutation) and (
+            slip.material_cost > 0 or slip.has_few_punishments
+        ):
             lets = f"lets {slip.them} capture {piece_on(slip.later, square)} with {slip.reply}"
             habit = "losing a pawn" if reply.pawns == 1 else "losing material"
             return Reason(
                 f"{slip.played} {lets}.", Cause.LOST_MATERIAL, slip.played_line[:2], habit
             )
     square = slip.best_line[0].to_square
-    if not better or not slip.board.piece_at(square) or square == slip.move.to_square:
+    if (
+        not better
+        or not _is_more_than_a_trade(better, slip.best_line)
+        or square == slip.move.to_square
+    ):
         return None
     is_taken_later = square in prizes_in(slip.board, slip.played_line[:NEAR_PLIES], slip.side)
     if is_taken_later or not slip.is_missed_chance:
@@ -90,6 +103,14 @@ def allowed_plan(slip: Inquiry) -> Reason | None:
         return None
     sentence = f"{slip.played} allows {slip.reply}, which {slip.better} would have prevented."
     return Reason(sentence, Cause.ALLOWED_PLAN, slip.played_line[:2], "allowing a strong plan")
+
+
+def _is_more_than_a_trade(gain: Gain, line: Moves) -> bool:
+    """Not if the line only puts off taking back a piece of the same worth."""
+    board, blow = gain.board, gain.line[0]
+    is_taken_back = any(move.to_square == blow.to_square for move in line[len(gain.line) : 4])
+    is_even = value_at(board, blow.from_square) >= value_at(board, blow.to_square)
+    return bool(board.piece_at(blow.to_square)) and not (is_taken_back and is_even)
 
 
 def _blow(slip: Inquiry, aims: tuple[Aim, ...]) -> Reason | None:

@@ -90,6 +90,8 @@ PROOFS: list[Proof] = [
     choices.wrong_capture,
     choices.wrong_escape,
     initiative.allowed_plan,
+    finer(trades.needless_trade),
+    finer(trades.pawn_tension),
     finer(activity.passive_retreat),
     finer(activity.idle_check),
     finer(activity.neglected_development),

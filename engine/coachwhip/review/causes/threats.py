@@ -19,7 +19,7 @@ from coachwhip.review.material import (
     value_at,
     victim_of,
 )
-from coachwhip.review.motifs import pin_made_by
+from coachwhip.review.motifs import pin_made_by, skewer_made_by
 from coachwhip.review.pawn_structure import (
     CENTRE_FILES,
     is_open_file,
@@ -35,6 +35,7 @@ NEAREST_MATE = 3
 # An attack has so many checks among the attacker's first moves.
 ATTACK_CHECKS, ATTACK_MOVES = 2, 4
 LEAST_THREAT_CENTIPAWNS = 80
+SOUND_CHANCES = 45
 SEVENTH_RANK = 7
 
 
@@ -79,7 +80,7 @@ def point_of(board: chess.Board, finding: Finding, searcher: Searcher) -> Point 
     if not line or board.is_check():
         return None
     if exchange_plies(line) > 1:
-        return _sacrifice(board, line) or _opened_centre(board, line[0])
+        return _sacrifice(board, finding) or _opened_centre(board, line[0])
     point = _point_of_safe_move(board, finding, searcher)
     if point and point.aim is not Aim.CENTRE and (victim := victim_of(board, line[0])):
         return replace(point, deed=f"captures {listed([victim])} and {point.deed}")
@@ -107,8 +108,9 @@ def checks_in(board: chess.Board, line: Moves) -> int:
     return sum(each.is_check() for each in boards_along(board, line[: 2 * ATTACK_MOVES])[1::2])
 
 
-def _sacrifice(board: chess.Board, line: Moves) -> Point | None:
-    """Of a piece, to get at the king."""
+def _sacrifice(board: chess.Board, finding: Finding) -> Point | None:
+    """Of a piece, to get at the king, or else with no harm to the score."""
+    line = finding.line
     haul, later = (
         itemised(board, line[: exchange_plies(line)], not board.turn),
         after(board, line[0]),
@@ -120,7 +122,10 @@ def _sacrifice(board: chess.Board, line: Moves) -> Point | None:
     if line[1].from_square == king:
         return Point(f"{offer} to draw the king out", Aim.KING)
     is_cover = [each for each in (line[0].to_square, line[1].from_square) if _covers(board, each)]
-    return Point(f"{offer} to open up the king", Aim.KING) if is_cover else None
+    if is_cover:
+        return Point(f"{offer} to open up the king", Aim.KING)
+    is_sound = finding.chances_for(board.turn, board.turn) >= SOUND_CHANCES
+    return Point("is a sound sacrifice", Aim.MATERIAL) if is_sound and haul.value > 1 else None
 
 
 def _opened_centre(board: chess.Board, move: chess.Move) -> Point | None:
@@ -170,6 +175,8 @@ def _pin(board: chess.Board, move: chess.Move) -> Point | None:
     later = after(board, move)
     if later.is_check() or is_en_prise(later, move.to_square):
         return None
+    if skewer := skewer_made_by(later, move.to_square):
+        return Point(skewer, Aim.TWO_PIECES, is_plain=True, motifs=("skewer",))
     pin = pin_made_by(later, move.to_square)
     return Point(pin, Aim.TWO_PIECES) if pin else None
 
@@ -197,6 +204,8 @@ def _material_threat(
         target = piece_on(later, blow.to_square)
         has_to_run = any(reply.from_square == blow.to_square for reply in finding.line[1:2])
         return Point(f"{'drives away' if has_to_run else 'attacks'} {target}", Aim.MATERIAL)
+    if not is_direct and any(value_at(later, each) > 1 for each in _targets(later, move.to_square)):
+        return None  # It attacks one piece and the search goes for another, so nothing is plain.
     if not is_direct and _was_there_already(board, move, blow):
         return None
     gain = forced_gain(passed, threat.line, side, searcher)

@@ -3,7 +3,14 @@
 import chess
 
 from coachwhip.review.causes.inquiry import Inquiry
-from coachwhip.review.material import VALUES, after, boards_along, lead_of, victim_of
+from coachwhip.review.material import (
+    VALUES,
+    after,
+    boards_along,
+    exchange_plies,
+    lead_of,
+    victim_of,
+)
 from coachwhip.review.phases import ending_of, phase_of
 from coachwhip.review.phrases import MOST_QUOTED_PLIES, piece_on, quoted, standing_of
 from coachwhip.review.reasons import Cause, Moves, Reason
@@ -11,8 +18,11 @@ from coachwhip.review.reasons import Cause, Moves, Reason
 TRADE_PLIES = 4
 
 
-def bad_trade(slip: Inquiry) -> Reason | None:
-    """The move makes or offers it, the better line keeps the piece, and so do other good moves."""
+def bad_trade(slip: Inquiry, is_last: bool = False) -> Reason | None:
+    """The move makes or offers it, the better line keeps the piece, and so do other good moves.
+
+    The last is not asked once the better move is known to have no point of its own.
+    """
     if not (line := _trade_in(slip.board, slip.played_line)):
         return None
     end = after(slip.board, *line)
@@ -27,7 +37,7 @@ def bad_trade(slip: Inquiry) -> Reason | None:
     if is_offer and not slip.has_few_punishments and not slip.reply_was_threatened:
         return None
     is_great = is_new_ending or kind == chess.QUEEN
-    if slip.material_cost > is_great or not (is_great or is_offer or slip.is_own_fault):
+    if slip.material_cost > is_great or not (is_great or is_offer or slip.is_own_fault or is_last):
         return None
     if is_offer:
         deed = f"allows {quoted(slip.later, line[1:])}, a trade of {_pieces_name(kind)}"
@@ -43,6 +53,33 @@ def bad_trade(slip: Inquiry) -> Reason | None:
         outcome = f", and {slip.us} does better to avoid that with {slip.better}"
         habit = "a bad trade"
     return Reason(f"{slip.played} {deed}{outcome}.", Cause.BAD_TRADE, line, habit)
+
+
+def needless_trade(slip: Inquiry) -> Reason | None:
+    return bad_trade(slip, is_last=True)
+
+
+def pawn_tension(slip: Inquiry) -> Reason | None:
+    """Two pawns attack each other, and only one of the two lines trades them."""
+    for line, other in [(slip.played_line, slip.best_line), (slip.best_line, slip.played_line)]:
+        move = line[0]
+        ends = chess.BB_SQUARES[move.from_square] | chess.BB_SQUARES[move.to_square]
+        if ends & slip.board.pawns != ends or exchange_plies(line) < 2:
+            continue
+        lead = lead_of(after(slip.board, *line[: exchange_plies(line)]), slip.side)
+        if lead != lead_of(slip.board, slip.side) or move in other[: TRADE_PLIES + 1]:
+            continue
+        if other[0].to_square == move.to_square:
+            continue
+        if move == slip.move and not slip.board.is_capture(other[0]):
+            sentence = f"{slip.played} trades pawns, and {slip.us} does better to keep the tension"
+            sentence += f" with {slip.better}."
+            return Reason(sentence, Cause.BAD_TRADE, line[:2], "releasing the pawn tension")
+        if move != slip.move and slip.is_missed_chance:
+            pawn = piece_on(slip.board, move.to_square)
+            sentence = f"{slip.played} misses the chance to trade off {pawn} with {slip.better}."
+            return Reason(sentence, Cause.MISSED_TRADE, line[:2], "missing a good trade")
+    return None
 
 
 def liquidation(slip: Inquiry) -> Reason | None:
@@ -67,10 +104,12 @@ def missed_trade(slip: Inquiry) -> Reason | None:
     kept = after(slip.board, *slip.played_line[: TRADE_PLIES + 1])
     if _count(kept, kind) <= _count(after(slip.board, *line), kind):
         return None
-    if len(line) == 2 and kind != chess.QUEEN:
+    if kind == chess.QUEEN:
+        deed = "trade queens"
+    elif len(line) == 2:
         deed = f"trade off {piece_on(slip.board, line[0].to_square)}"
     else:
-        deed = f"trade {_pieces_name(kind)}"
+        return None
     sentence = f"{slip.played} misses the chance to {deed} with {slip.better}."
     return Reason(sentence, Cause.MISSED_TRADE, line, "missing a good trade")
 
