@@ -14,6 +14,7 @@ from coachwhip.review.material import (
     boards_along,
     can_take_on,
     is_en_prise,
+    is_forcing,
     is_recapture,
     is_threatened,
     lead_of,
@@ -26,8 +27,9 @@ SLIDERS = (chess.BISHOP, chess.ROOK, chess.QUEEN)
 PAWN_VALUE = VALUES[chess.PAWN]
 LONGEST_NAMED_MATE = 5
 MATING_TACTICS = ("doubleCheck", "pin")
-# A tactic later than the attacker's second move is one of many ways to finish, not the reason.
-LATEST_PLY = 2
+# A tactic later than the attacker's second move is one of many ways to finish, not the reason,
+# unless checks and captures lead up to it.
+LATEST_PLY, LATEST_FORCED_PLY = 2, 4
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,11 @@ class _Blow:
 def tactics_in(board: chess.Board, line: Sequence[chess.Move]) -> list[Motif]:
     """For the side to move, whose `line` ends as it mates or wins material. Earliest first."""
     boards, found = boards_along(board, line), dict[str, Motif]()
-    for ply in range(0, min(len(line), LATEST_PLY + 1), 2):
+    is_forced = all(map(is_forcing, boards[:LATEST_FORCED_PLY:2], line[:LATEST_FORCED_PLY:2]))
+    latest = LATEST_FORCED_PLY if is_forced and not boards[-1].is_checkmate() else LATEST_PLY
+    for ply in range(0, min(len(line), latest + 1), 2):
+        if found and ply > LATEST_PLY:
+            break
         reply, follow_up = (*line[ply + 1 : ply + 3], None, None)[:2]
         if follow_up and not victim_of(boards[ply + 2], follow_up):
             follow_up = None

@@ -38,7 +38,7 @@ def missed_capture(slip: Inquiry) -> Reason | None:
         return None
     is_defended = after(board, line[0]).is_attacked_by(not slip.side, square)
     is_piece = board.piece_type_at(square) != chess.PAWN
-    motifs = ("hangingPiece",) * (is_piece and not is_defended)
+    motifs = ("hangingPiece",) * (is_piece and not is_defended and not board.is_capture(slip.move))
     habit = "missing a hanging piece" if is_piece else "not winning a pawn"
     return Reason(sentence, Cause.MISSED_CAPTURE, gain.line, habit, motifs, gain.pawns)
 

@@ -12,8 +12,8 @@ from coachwhip.review.causes.missed_wins import missed_capture, missed_combinati
 from coachwhip.review.causes.purposes import unproved
 from coachwhip.review.causes.scores import with_lines
 from coachwhip.review.phases import ending_of, phase_of
-from coachwhip.review.phrases import MOST_QUOTED_PLIES, standing_of
-from coachwhip.review.reasons import Reason
+from coachwhip.review.phrases import MOST_QUOTED_PLIES, piece_on, standing_of
+from coachwhip.review.reasons import Cause, Reason
 from coachwhip.review.searches import Searcher
 from coachwhip.review.verdicts import Choice
 
@@ -24,7 +24,27 @@ def piece_taken(slip: Inquiry) -> Reason | None:
     """A piece that is lost at once, or could have been won at once. The greater counts."""
     found = (unsound_sacrifice(slip), lost_at_once(slip), missed_capture(slip))
     pieces = [each for each in found if each and (each.pawns > 1 or each is found[0])]
-    return max(pieces, key=lambda each: each.pawns, default=None)
+    reason = max(pieces, key=lambda each: each.pawns, default=None)
+    if reason and reason is found[-1] and slip.board.is_capture(slip.move):
+        # The player saw a capture and chose another, so the news is what that one runs into.
+        allowed = lost_by_force(slip)
+        return allowed if allowed and allowed.motifs and not _is_long(allowed) else reason
+    return reason
+
+
+def mate_and_more(slip: Inquiry) -> Reason | None:
+    """A move that misses a mate may also leave a piece hanging, which must not go unsaid."""
+    mate = plain_mate(slip)
+    if not mate or mate.cause is not Cause.MISSED_MATE:
+        return mate
+    loss = unsound_sacrifice(slip) or lost_at_once(slip)
+    if not loss or "hangingPiece" not in loss.motifs:
+        return mate
+    piece = piece_on(slip.later, slip.refutation[0].to_square)
+    sentence = f"{mate.sentence.removesuffix('.')}, and leaves {piece} hanging to {slip.reply}."
+    return replace(
+        mate, sentence=sentence, motifs=tuple(dict.fromkeys((*mate.motifs, "hangingPiece")))
+    )
 
 
 def combination(slip: Inquiry) -> Reason | None:
@@ -43,9 +63,9 @@ def pawn_won_slowly(slip: Inquiry) -> Reason | None:
 
 
 def _combinations(slip: Inquiry) -> list[Reason]:
-    """A move may both allow one and miss one. One that can be quoted is first, then the greater."""
+    """A move may both allow one and miss one. A short one is first, then the greater."""
     found = filter(None, (lost_by_force(slip), missed_combination(slip)))
-    return sorted(found, key=lambda each: (_is_long(each), -each.pawns))
+    return sorted(found, key=lambda each: (_is_long(each), -each.pawns - bool(each.motifs)))
 
 
 def _is_long(reason: Reason) -> bool:
@@ -59,7 +79,7 @@ def finer(proof: Proof) -> Proof:
 
 PROOFS: list[Proof] = [
     draw_on_the_board,
-    plain_mate,
+    mate_and_more,
     piece_taken,
     allowed_draw,
     missed_draw,

@@ -11,6 +11,7 @@ from coachwhip.review.material import (
     lead_of,
     victim_of,
 )
+from coachwhip.review.motifs import tactics_in
 from coachwhip.review.phases import ending_of, phase_of
 from coachwhip.review.phrases import MOST_QUOTED_PLIES, piece_on, quoted, standing_of
 from coachwhip.review.reasons import Cause, Moves, Reason
@@ -90,7 +91,8 @@ def liquidation(slip: Inquiry) -> Reason | None:
         return None
     sentence = f"{slip.played} allows {quoted(slip.later, line[1:])}, which trades into"
     sentence += f" {_ending_in_words(slip, end)}."
-    return Reason(sentence, Cause.BAD_TRADE, line, "trading into a worse ending")
+    motifs = tuple(each.theme for each in tactics_in(slip.later, line[1:]) if each.theme)
+    return Reason(sentence, Cause.BAD_TRADE, line, "trading into a worse ending", motifs)
 
 
 def missed_trade(slip: Inquiry) -> Reason | None:
