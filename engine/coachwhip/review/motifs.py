@@ -190,7 +190,7 @@ def _double_checks(blow: _Blow) -> Iterator[str]:
 
 
 def _discoveries(blow: _Blow) -> Iterator[str]:
-    if blow.before.is_castling(blow.move):
+    if blow.before.is_castling(blow.move) or len(blow.after.checkers()) > 1:
         return
     if blow.after.checkers_mask() & ~chess.BB_SQUARES[blow.move.to_square]:
         yield "gives a discovered check"

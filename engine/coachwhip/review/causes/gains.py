@@ -32,7 +32,7 @@ from coachwhip.review.searches import Searcher
 DEFENCES_TRIED = 3
 PLAYABLE_CENTIPAWNS = 60
 """A defence that is worse than the best by more than this is no way out."""
-MOST_NAMED_PIECES = 3
+MOST_NAMED_PIECES, LONGEST_PAWN_PLIES = 3, 4
 
 
 @dataclass(frozen=True)
@@ -144,25 +144,31 @@ def forced_gain(
     is_slow_ending = len(moves) > MOST_QUOTED_PLIES + 1 and phase_of(board) == "endgame"
     if (haul.value == 1 or is_slow_ending) and not _is_plain(start, moves):
         return None
+    if haul.value == 1 and len(moves) > LONGEST_PAWN_PLIES and not tactics_in(start, moves):
+        return None
     least = haul.value
-    for gain in _gains_against_defences(board, line, haul.plies, side, searcher):
+    for gain in _gains_against_defences(board, line, haul, side, searcher):
         if (least := min(least, gain)) <= 0:
             return None
     return Gain(start, moves, haul, least, is_certain=least >= least_kept(haul.value))
 
 
 def _gains_against_defences(
-    board: chess.Board, line: Moves, plies: int, side: chess.Color, searcher: Searcher
+    board: chess.Board, line: Moves, haul: Haul, side: chess.Color, searcher: Searcher
 ) -> Iterator[int]:
-    """In pawns, for the line and for each other defence in its first plies. Cheapest first."""
+    """In pawns, for the line and for each other defence on the way to its haul. Cheapest first."""
+    # A defender who can save a single pawn at all has a choice, and is not forced.
+    plies, margin = haul.plies, PLAYABLE_CENTIPAWNS * (2 if haul.value == 1 else 1)
 
     def gain_in(*moves: chess.Move) -> int:
         return settled_gain(board, moves, side, plies + LASTING_PLIES)
 
     yield gain_in(*line)
+    if haul.value == 1:
+        yield least_gain(board, line, side, plies, plies + LASTING_PLIES)
     turns = range(int(board.turn != side) + 1, plies + 1, 2)
     for ply in turns:
-        for defence in _playable_moves(after(board, *line[:ply]), searcher):
+        for defence in _playable_moves(after(board, *line[:ply]), searcher, margin):
             if defence.line[:1] == line[ply : ply + 1] and ply < plies - 1:
                 continue
             if (gain := gain_in(*line[:ply], *defence.line)) <= 0:
@@ -193,7 +199,9 @@ def _is_plain(board: chess.Board, line: Moves) -> bool:
     return is_direct or all(map(is_forcing, boards[::2], line[::2]))
 
 
-def _playable_moves(board: chess.Board, searcher: Searcher) -> list[Finding]:
+def _playable_moves(
+    board: chess.Board, searcher: Searcher, margin: int = PLAYABLE_CENTIPAWNS
+) -> list[Finding]:
     """The best few. One that is mated saves nothing."""
 
     def worth(finding: Finding) -> float:
@@ -203,6 +211,5 @@ def _playable_moves(board: chess.Board, searcher: Searcher) -> list[Finding]:
     return [
         searcher.with_line(board, each)
         for each in lines
-        if worth(lines[0]) - worth(each) <= PLAYABLE_CENTIPAWNS
-        and (each.score_for(board.turn).mate or 0) >= 0
+        if worth(lines[0]) - worth(each) <= margin and (each.score_for(board.turn).mate or 0) >= 0
     ]

@@ -151,8 +151,10 @@ def _point_of_reply(slip: Inquiry) -> Point | None:
     if not slip.refutation or is_recapture:
         return None
     reply = slip.refutation[0]
-    hits_moved_piece = slip.move.to_square in after(slip.later, reply).attacks(reply.to_square)
-    if reply in slip.best_line[1:4:2] and not hits_moved_piece:
+    # The same move is another matter if it hits a piece that only one of the lines has there.
+    hit = after(slip.later, reply).attacks(reply.to_square)
+    is_same = slip.move.to_square not in hit and slip.best_line[0].from_square not in hit
+    if is_same and reply in slip.best_line[1:4:2]:
         return None
     if not (point := point_of(slip.later, slip.choice.after, slip.searcher)):
         return None

@@ -206,7 +206,7 @@ def _takes_undefended_piece(slip: Inquiry, gain: Gain) -> bool:
     is_piece = victim_of(slip.later, blow) not in (None, chess.PAWN)
     is_trade = victim_of(slip.board, slip.move) and blow.to_square == slip.move.to_square
     is_defended = after(slip.later, blow).is_attacked_by(slip.side, blow.to_square)
-    return is_piece and not is_defended and not is_trade
+    return is_piece and not is_defended and not is_trade and not gain.tactics
 
 
 def _stays_a_piece_down(slip: Inquiry) -> bool:

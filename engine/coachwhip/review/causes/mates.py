@@ -15,7 +15,7 @@ from coachwhip.review.searches import Searcher
 from coachwhip.review.verdicts import VISIBLE_MATE, Choice
 
 MATE_NAMES = {"backRankMate": "a back-rank mate", "smotheredMate": "a smothered mate"}
-LONGEST_HIDDEN_MATE = 12
+LONGEST_HIDDEN_MATE, LONGEST_ENDING_MATE = 12, 8
 # With such chances and so many checks, a line may be a mate that is just beyond the search.
 MATING_CHANCES, MATING_CHECKS = 92, 2
 
@@ -45,6 +45,12 @@ def plain_mate(slip: Inquiry) -> Reason | None:
     moves = slip.choice.allowed_mate or slip.choice.missed_mate or 0
     is_plain = moves <= VISIBLE_MATE or phase_of(slip.board) != "endgame"
     return any_mate(slip) if is_plain else None
+
+
+def near_mate(slip: Inquiry) -> Reason | None:
+    """Beyond this, a mate in an ending is only what follows from a pawn or a king let through."""
+    moves = slip.choice.allowed_mate or slip.choice.missed_mate or 0
+    return any_mate(slip) if moves <= LONGEST_ENDING_MATE else None
 
 
 def any_mate(slip: Inquiry) -> Reason | None:

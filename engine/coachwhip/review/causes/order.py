@@ -7,7 +7,7 @@ from coachwhip.review.causes import activity, choices, initiative, king_safety, 
 from coachwhip.review.causes.draws import allowed_draw, draw_on_the_board, missed_draw
 from coachwhip.review.causes.inquiry import Inquiry
 from coachwhip.review.causes.losses import lost_at_once, lost_by_force, unsound_sacrifice
-from coachwhip.review.causes.mates import any_mate, plain_mate, with_hidden_mates
+from coachwhip.review.causes.mates import any_mate, near_mate, plain_mate, with_hidden_mates
 from coachwhip.review.causes.missed_wins import missed_capture, missed_combination
 from coachwhip.review.causes.purposes import unproved
 from coachwhip.review.causes.scores import with_lines
@@ -84,7 +84,7 @@ PROOFS: list[Proof] = [
     allowed_draw,
     missed_draw,
     combination,
-    any_mate,
+    near_mate,
     pawns.allowed_passed_pawn,
     trades.liquidation,
     pawn_taken,
@@ -103,6 +103,7 @@ PROOFS: list[Proof] = [
     activity.piece_shut_out,
     activity.lost_opposition,
     activity.passive_king,
+    any_mate,
     finer(king_safety.uncastled_king),
     finer(trades.missed_trade),
     pawns.allowed_break,
