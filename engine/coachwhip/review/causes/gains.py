@@ -1,7 +1,7 @@
 """The proof that a line wins material, whatever the defence, and the words for it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import chess
 
@@ -9,9 +9,11 @@ from coachwhip.review.accuracy import centipawns_for_chances
 from coachwhip.review.findings import Finding
 from coachwhip.review.material import (
     LASTING_PLIES,
+    VALUES,
     Haul,
     after,
     boards_along,
+    can_take_on,
     exchange_plies,
     haul_of,
     is_en_prise,
@@ -32,6 +34,8 @@ from coachwhip.review.searches import Searcher
 DEFENCES_TRIED = 3
 PLAYABLE_CENTIPAWNS = 60
 """A defence that is worse than the best by more than this is no way out."""
+PUT_OFF_PLIES = 5
+"""A piece that could be taken back at once, and is within so many plies, is the price."""
 MOST_NAMED_PIECES, LONGEST_PAWN_PLIES = 3, 4
 
 
@@ -113,8 +117,15 @@ def capture_in(board: chess.Board, line: Moves) -> Gain | None:
     """What the first move takes, if the exchange on that square ends in its favour."""
     if not line or not victim_of(board, line[0]):
         return None
-    line = line[: exchange_plies(line)]
+    line, rest = line[: exchange_plies(line)], line[exchange_plies(line) :]
     haul = itemised(board, line, board.turn)
+    square, taker = line[0].to_square, board.piece_type_at(line[0].from_square) or chess.PAWN
+    touching = (
+        move for move in rest[:PUT_OFF_PLIES] if square in (move.from_square, move.to_square)
+    )
+    is_put_off = len(line) == 1 and can_take_on(after(board, *line), square)
+    if is_put_off and (move := next(touching, None)) and move.to_square == square:
+        haul = replace(haul, value=haul.value - VALUES[taker], given=(taker,))
     is_gain = haul.value > 0 and haul.taken and len(line) <= MOST_QUOTED_PLIES
     return Gain(board, line, haul, haul.value) if is_gain else None
 
@@ -124,7 +135,8 @@ def is_kept(board: chess.Board, line: Moves, plies: int, pawns: int, searcher: S
     start = line[:plies]
     side = board.turn if itemised(board, start, board.turn).value > 0 else not board.turn
     later = after(board, *start)
-    lines = [line, *((*start, *each.line) for each in _playable_moves(later, searcher))]
+    defences = _playable_moves(later, searcher, _margin_for(pawns))
+    lines = [line, *((*start, *each.line) for each in defences)]
     kept = min(least_gain(board, each, side, plies, plies + LASTING_PLIES) for each in lines)
     return kept >= max(1, round(2 * pawns / 3))
 
@@ -157,8 +169,7 @@ def _gains_against_defences(
     board: chess.Board, line: Moves, haul: Haul, side: chess.Color, searcher: Searcher
 ) -> Iterator[int]:
     """In pawns, for the line and for each other defence on the way to its haul. Cheapest first."""
-    # A defender who can save a single pawn at all has a choice, and is not forced.
-    plies, margin = haul.plies, PLAYABLE_CENTIPAWNS * (2 if haul.value == 1 else 1)
+    plies, margin = haul.plies, _margin_for(haul.value)
 
     def gain_in(*moves: chess.Move) -> int:
         return settled_gain(board, moves, side, plies + LASTING_PLIES)
@@ -185,7 +196,7 @@ def _gains_against_defences(
 def _is_plain(board: chess.Board, line: Moves) -> bool:
     """For one pawn, or in an ending, where a defender has many ways to give something up.
 
-    It must fall to a tactic, to checks and captures, or to the piece that has just attacked it.
+    It must fall to a tactic, or to checks and captures.
     """
     if tactics_in(board, line):
         return True
@@ -195,13 +206,15 @@ def _is_plain(board: chess.Board, line: Moves) -> bool:
         for ply in range(1, len(line) - 1, 2)
     ):
         return False
-    is_direct = len(line) == 3 and line[2].from_square == line[0].to_square
-    return is_direct or all(map(is_forcing, boards[::2], line[::2]))
+    return all(map(is_forcing, boards[::2], line[::2]))
 
 
-def _playable_moves(
-    board: chess.Board, searcher: Searcher, margin: int = PLAYABLE_CENTIPAWNS
-) -> list[Finding]:
+def _margin_for(pawns: int) -> int:
+    """A defender who can save a single pawn at all has a choice, and is not forced."""
+    return PLAYABLE_CENTIPAWNS * (2 if pawns == 1 else 1)
+
+
+def _playable_moves(board: chess.Board, searcher: Searcher, margin: int) -> list[Finding]:
     """The best few. One that is mated saves nothing."""
 
     def worth(finding: Finding) -> float:

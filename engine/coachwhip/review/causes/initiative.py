@@ -90,7 +90,7 @@ def telling_capture(slip: Inquiry) -> Reason | None:
     ):
         return None
     is_taken_later = square in prizes_in(slip.board, slip.played_line[:NEAR_PLIES], slip.side)
-    if is_taken_later or not slip.is_missed_chance:
+    if is_taken_later or taken >= better.pawns or not slip.is_missed_chance:
         return None
     misses = f"misses the chance to capture {piece_on(slip.board, square)} with {slip.better}"
     habit = "not winning a pawn" if better.pawns == 1 else "not winning material"

@@ -63,6 +63,8 @@ def lost_at_once(slip: Inquiry) -> Reason | None:
     if slip.material_cost < gain.pawns and is_lost_anyway(slip, gain):
         return None
     net = itemised(slip.board, line, them)
+    if put_off := itemised(slip.later, gain.line, them).value - gain.pawns:
+        net = replace(net, value=net.value - put_off, given=gain.haul.given + net.given)
     if net.value > 0 and is_kept(slip.board, slip.played_line, len(line), net.value, slip.searcher):
         return _reason_for(slip, replace(gain, haul=net, pawns=net.value))
     # The move may take or promote something, but the better one gets as much without the loss.

@@ -25,7 +25,7 @@ def missed_capture(slip: Inquiry) -> Reason | None:
     if gain.pawns == 1 and len(gain.line) == 1 and not is_loose:
         return None  # It could be taken back, so it is a trade that has been put off.
     is_ahead = is_kept(board, line, len(gain.line), gain.pawns, slip.searcher)
-    if not is_ahead and slip.material_cost < gain.pawns:
+    if not is_ahead and not slip.material_cost >= gain.pawns > 1:
         return None
     if gain.haul.taken == (board.piece_type_at(square),):
         price = f" for {listed(gain.haul.given)}" if gain.haul.given else ""

@@ -237,7 +237,9 @@ def _invasion(board: chess.Board, line: Moves) -> Point | None:
         return Point(f"brings the {chess.piece_name(kind)} into the enemy camp", Aim.SQUARE)
     if kind == chess.ROOK and is_open_file(board, square) > is_open_file(board, move.from_square):
         file = chess.FILE_NAMES[chess.square_file(square)]
-        return Point(f"takes the open {file}-file", Aim.SQUARE) if board.pawns else None
+        is_held = board.pieces_mask(chess.ROOK, not side) & later.attacks_mask(square)
+        is_gain = board.pawns and not is_held
+        return Point(f"takes the open {file}-file", Aim.SQUARE) if is_gain else None
     if kind == chess.KNIGHT and is_outpost(later, square, side):
         return Point("puts a knight on an outpost", Aim.SQUARE)
     return None
