@@ -175,8 +175,9 @@ def _gains_against_defences(
         return settled_gain(board, moves, side, plies + LASTING_PLIES)
 
     yield gain_in(*line)
-    if haul.value == 1:
-        yield least_gain(board, line, side, plies, plies + LASTING_PLIES)
+    # Of a larger gain, what is given back for a while only keeps its pieces from being named.
+    soon = least_gain(board, line, side, plies, plies + LASTING_PLIES)
+    yield soon if haul.value == 1 else max(soon, 1)
     turns = range(int(board.turn != side) + 1, plies + 1, 2)
     for ply in turns:
         for defence in _playable_moves(after(board, *line[:ply]), searcher, margin):

@@ -37,11 +37,12 @@ def unsound_sacrifice(slip: Inquiry) -> Reason | None:
         return None
     if settled_gain(board, slip.best_line, them) >= price.value and slip.material_cost < 1:
         return None
-    if not is_kept(board, line, plies, 1, slip.searcher) and not _stays_a_piece_down(slip):
+    is_final = is_kept(board, line, plies, 1, slip.searcher)
+    if not is_final and not _stays_a_piece_down(slip):
         return None
     moves = quoted(slip.later, line[1:plies])
     gives = f"{slip.played} gives up {listed(offered.taken)} for {listed(offered.given)}"
-    if price.value < offered.value and price.taken == offered.taken:
+    if is_final and price.value < offered.value and price.taken == offered.taken:
         outcome = f"after {moves} {slip.us} has only {listed(price.given)} for it"
     else:
         outcome = f"after {moves} {slip.us} does not get enough in return"
