@@ -23,6 +23,8 @@ from shipping.places import ROOT, SCRIPTS, WORK
 from shipping.stamp import write_stamp
 
 NETWORK = Path("coachwhip", "evaluation", "default.cwn")
+# Sources, their caches, and the leaves that only `train` reads.
+NOT_SHIPPED = (".py", ".pyc", ".code", ".cwd")
 COMPILER = ["coachwhip.native.loader", "llvmlite", "numba"]
 # What the standard library and rich can import, but that no command reaches.
 UNUSED = ["_hashlib", "IPython", "pydoc", "setuptools", "tkinter"]
@@ -52,7 +54,7 @@ def shipped_files(network: Path | None) -> dict[Path, Path]:
         place / path.relative_to(folder): path
         for place, folder in folders.items()
         for path in folder.rglob("[!.]*")
-        if path.is_file() and path.suffix not in (".py", ".pyc", ".code")
+        if path.is_file() and path.suffix not in NOT_SHIPPED
     }
     files[Path("coachwhip", STAMP.name)] = write_stamp(ROOT, WORK)
     return files | ({NETWORK: network.resolve()} if network else {})

@@ -46,16 +46,17 @@ FLOAT_MARKER_IR = "@_fltused = global i32 0"
 def object_for(order: Order, target: Target) -> bytes:
     def compile_now() -> bytes:
         print(f"Compiling {order.name} for {target.cpu}", flush=True)
-        return emit_object(bitcode_for(order), machine_for(target))
+        return emit_object(bitcode_for(order), target)
 
     return cached(f"objects/coachwhip-{digest(order.name, target)}", compile_now)
 
 
 def baseline_object(assembly: str) -> bytes:
     """Runs on any x86-64."""
-    machine = machine_for(Target(llvm.get_process_triple(), "x86-64"))
+    target = Target(llvm.get_process_triple(), "x86-64")
+    llvm.initialize_native_target()
     llvm.initialize_native_asmparser()
-    return emit_object(llvm.parse_assembly(assembly).as_bitcode(), machine)
+    return emit_object(llvm.parse_assembly(assembly).as_bitcode(), target)
 
 
 def link(code: bytes, exports: Iterable[str], library: Path) -> None:

@@ -5,7 +5,7 @@ from coachwhip.datagen.teacher_games import LABELLING
 
 
 def samples_in(data):
-    return (Sample * (len(data) // 32)).from_buffer_copy(data)
+    return (Sample * (len(data) // 64)).from_buffer_copy(data)
 
 
 def board_of(sample):

@@ -11,6 +11,7 @@ from coachwhip.datagen.stockfish.nnue_eval import final_value, network_value
 from coachwhip.datagen.stockfish.nnue_file import load_teacher
 from coachwhip.errors import FileError
 from coachwhip.evaluation.accumulator import Accumulators, clear_refresh_cache
+from coachwhip.evaluation.layers import Neurons
 from coachwhip.native.memory import allocate
 from tests.datagen import nnue
 from tests.evaluation.program import NETWORK
@@ -21,7 +22,12 @@ from tests.reference import peer_program, teacher_path
 def scorer(path):
     (network, _), sums = load_teacher(path), allocate(Accumulators)
     DISTILLING[clear_refresh_cache](sums, network)
-    return lambda entry, board: DISTILLING[entry](sums, network, position_from(board, NETWORK))
+
+    def score(entry, board, first_layer=None):
+        position = position_from(board, NETWORK)
+        return DISTILLING[entry](sums, network, position, first_layer or Neurons())
+
+    return score
 
 
 def printed_by_stockfish(boards):
@@ -81,7 +87,9 @@ def test_a_file_that_the_test_writes_gives_the_value_worked_out_by_hand(small_te
     (output,), _ = layer("last", np.concatenate([first, layer("second", first, 6)[1]]), 0)
     output += first_sums[-2] - first_sums[-1]
     expected = int(int((shares[0] - shares[1]) / 2) / 16) + int(int(output * 9600 / 16384) / 16)
-    assert scorer(small_teacher)(network_value, chess.Board("4k3/8/8/8/7n/8/8/4K2R w")) == expected
+    board, neurons = chess.Board("4k3/8/8/8/7n/8/8/4K2R w"), Neurons()
+    assert scorer(small_teacher)(network_value, board, neurons) == expected
+    assert neurons.sums[:32] == list(first_sums)
 
 
 @pytest.mark.parametrize(

@@ -90,7 +90,7 @@ def test_a_missing_student_or_one_with_further_lines_is_refused(tmp_path):
 def test_the_command_has_coachwhip_teach_a_student(tmp_path):
     options = ["--depth", "1", "--positions", "1", "--games-per-shard", "4", "--jobs", "1"]
     assert run_command(["train", "data", str(tmp_path), "--student", str(BUILT_IN), *options]) == 0
-    (path,) = tmp_path.glob("*.cwd")
+    (path,) = tmp_path.glob("*-000000.cwd")
     teacher = open_shard(path).origin.teacher
     assert teacher.startswith("Coachwhip") and "student" in teacher
     assert samples_in(read_samples(path))

@@ -13,8 +13,9 @@ SHAPES = {
     "plain": Shape(64, KING_BUCKETS),
     "relations": Shape(64, KING_BUCKETS, True),
     "one layer": Shape(448, KING_BUCKETS, False, (48,)),
-    "two layers": Shape(128, KING_BUCKETS, True, (16, 32)),
-    "three layers": Shape(192, KING_BUCKETS, False, (32, 16, 64)),
+    "two layers": Shape(128, KING_BUCKETS, True, (32, 32)),
+    "format 3": Shape(128, KING_BUCKETS, True, (16, 32), reads_bytes=False),
+    "three layers": Shape(192, KING_BUCKETS, False, (16, 32, 64)),
 }
 
 

@@ -66,6 +66,7 @@ def first_sums(arrays, rows):
 
 @dataclass
 class Stored:
+    version: int
     divisor: int
     king_buckets: bytes
     layers: list
@@ -75,7 +76,7 @@ class Stored:
 def read_file(path):
     data = path.read_bytes()
     version, _, width, divisor = struct.unpack_from("<4I", data, 8)
-    king_buckets, offset = data[24:88], {1: 88, 2: 92, 3: 96}[version]
+    king_buckets, offset = data[24:88], {1: 88, 2: 92, 3: 96, 4: 96}[version]
     has_threats, *layers = data[88:92] if version > 1 else [0]
     layers, arrays = [size for size in layers if size], {}
 
@@ -92,22 +93,26 @@ def read_file(path):
         zip([width, *(2 * n for n in layers)], layers, strict=False)
     ):
         take(f"biases_{index}", "<i4", 8, size)
-        take(f"weights_{index}", "<i2", 8, inputs // 2, size, 2)
+        element, run = ("i1", 4) if version >= 4 and index == 0 else ("<i2", 2)
+        take(f"weights_{index}", element, 8, inputs // run, size, run)
     take("output_weights", "<i2", 8, 2 * (sum(layers) or width))
     assert offset == len(data)
-    return Stored(divisor, king_buckets, layers, arrays)
+    return Stored(version, divisor, king_buckets, layers, arrays)
 
 
 def score_of(board, stored):
     arrays, stack = stored.arrays, (len(board.piece_map()) - 1) // 4
     views = [active_rows(board, side, stored.king_buckets) for side in (board.turn, not board.turn)]
     sums = np.array([first_sums(arrays, rows) for rows in views]).clip(0, 255)
-    inputs, read = sums.reshape(2, 2, -1).prod(1).ravel() >> 4, []
+    inputs, read, direct = sums.reshape(2, 2, -1).prod(1).ravel() >> 4, [], 0
     for index in range(len(stored.layers)):
-        weighed = np.einsum("pi,pni->n", inputs.reshape(-1, 2), arrays[f"weights_{index}"][stack])
-        value = (weighed + arrays[f"biases_{index}"][stack] >> 12).clip(-4096, 4096)
+        weights, reads_bytes = arrays[f"weights_{index}"][stack], stored.version >= 4 and index == 0
+        runs = (inputs >> 5).reshape(-1, 4) if reads_bytes else inputs.reshape(-1, 2)
+        weighed = np.einsum("pi,pni->n", runs, weights) + arrays[f"biases_{index}"][stack]
+        direct += 2048 * weighed[-1] * reads_bytes
+        value = (weighed >> (1 if reads_bytes else 12)).clip(-4096, 4096)
         inputs = np.concatenate([value.clip(0), value**2 >> 12])
         read.append(inputs)
     read = np.concatenate(read) if read else sums.ravel() ** 2
-    output = read @ arrays["output_weights"][stack] + arrays["output_biases"][stack]
+    output = read @ arrays["output_weights"][stack] + arrays["output_biases"][stack] + direct
     return int(output / stored.divisor)

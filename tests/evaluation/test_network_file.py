@@ -31,7 +31,7 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, spoil, cause):
 
 
 def test_version_2_opens_whole_with_the_plain_scale(tmp_path):
-    new = write_network(tmp_path / "new.cwn", SHAPES["two layers"])
+    new = write_network(tmp_path / "new.cwn", SHAPES["format 3"])
     body = new.read_bytes()[16:92] + new.read_bytes()[96:]
     (tmp_path / "old.cwn").write_bytes(b"CWHPNNUE" + struct.pack("<II", 2, zlib.crc32(body)) + body)
     assert read_weights(tmp_path / "old.cwn") == replace(read_weights(new), even_chance=200)

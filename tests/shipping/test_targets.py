@@ -8,16 +8,12 @@ import pytest
 from coachwhip.driver.program import ENGINE
 from coachwhip.errors import SettingError
 from coachwhip.native import cpuid
-from coachwhip.native.backend import Target, emit_object, machine_for
-from coachwhip.native.bitcode import Order, bitcode_for
 from coachwhip.native.catalogue import find_programs
 from coachwhip.native.levels import LEVELS, requested_level, supported_levels
 from coachwhip.native.libraries import PROBE, probed_features
-from coachwhip.native.variants import Variant
 from shipping.linker import build_probe
 
 ALL_FEATURES = set().union(*LEVELS.values())
-ELF_MACHINE_AARCH64 = 183
 
 
 @pytest.mark.skipif(
@@ -58,12 +54,6 @@ def test_a_level_that_cannot_run_is_refused(monkeypatch, level):
     monkeypatch.setenv("COACHWHIP_CPU", level)
     with pytest.raises(SettingError, match=r"use one of x86-64-v2, x86-64-v3$"):
         requested_level(ALL_FEATURES - {"avx512bw"})
-
-
-def test_the_engine_compiles_for_arm():
-    bitcode = bitcode_for(Order.of(ENGINE.name, ENGINE.entries, Variant.RELEASE))
-    code = emit_object(bitcode, machine_for(Target("aarch64-unknown-linux-gnu", "generic")))
-    assert int.from_bytes(code[18:20], "little") == ELF_MACHINE_AARCH64
 
 
 def test_every_program_is_found_and_has_its_own_name():

@@ -1,23 +1,31 @@
 import json
+import struct
+import zlib
 from dataclasses import asdict, replace
 
 import chess
 import numpy as np
 import pytest
+import zstandard
 
 from coachwhip import CoachwhipError, Engine, Limits
 from coachwhip.cli.commands import run_command
 from coachwhip.datagen import shard_sets
+from coachwhip.datagen.shards import read_samples
+from coachwhip.evaluation.network_file import stored_form
 from coachwhip.evaluation.shape import Shape
 from coachwhip.trainer import dataset
 from coachwhip.trainer.checkpoints import TrainingFiles, load_checkpoint
 from coachwhip.trainer.epochs import Plan, fit
 from coachwhip.trainer.parameters import Parameters, king_buckets
 from tests.datagen.decoding import board_of, samples_in
+from tests.evaluation import oracle
 from tests.evaluation.made_up import SHAPES, write_network
 from tests.games import KIWIPETE
 
-PLAN = Plan(width=64, buckets=1, epochs=3, batch_size=512, rate=0.01, result_share=0, seed=1)
+PLAN = Plan(epochs=3, batch_size=512, rate=0.01, result_share=0, seed=1)
+SHAPE = Shape(64, king_buckets(1))
+SMALL = ["--width", "64", "--buckets", "2", "--no-relations"]
 
 
 def files_at(network):
@@ -38,7 +46,7 @@ def test_a_damaged_network_gives_way_to_the_built_in_one(tmp_path):
 
 def test_a_tiny_run_goes_from_data_to_a_playing_network(shard_paths, samples, tmp_path, capsys):
     network = tmp_path / "tiny.cwn"
-    options = ["--output", str(network), "--width", "64", "--epochs", "4", "--batch-size", "256"]
+    options = ["--output", str(network), *SMALL, "--epochs", "4", "--batch-size", "256"]
     assert run_command(["train", "fit", str(shard_paths[0].parent), *options]) == 0
     assert capsys.readouterr().out.count("held out") == 4
     assert "held out" in network.with_suffix(".svg").read_text()
@@ -53,7 +61,16 @@ def test_a_tiny_run_goes_from_data_to_a_playing_network(shard_paths, samples, tm
 
 def test_a_run_that_is_interrupted_resumes_to_the_same_network(shard_paths, tmp_path):
     def run(name, on_epoch):
-        fit(shard_paths, files_at(tmp_path / name), PLAN, 1, lambda _: None, on_epoch, pytest.fail)
+        fit(
+            shard_paths,
+            files_at(tmp_path / name),
+            SHAPE,
+            PLAN,
+            1,
+            lambda _: None,
+            on_epoch,
+            pytest.fail,
+        )
         return (tmp_path / name).read_bytes()
 
     def interrupt(_history):
@@ -72,6 +89,7 @@ def test_resuming_at_another_rate_says_so(shard_paths, tmp_path):
         fit(
             shard_paths,
             files_at(tmp_path / "n.cwn"),
+            SHAPE,
             plan,
             1,
             lambda _: None,
@@ -89,7 +107,16 @@ def test_a_network_is_not_overwritten_before_there_is_a_better_one(shard_paths, 
 
     (tmp_path / "old.cwn").write_bytes(b"precious")
     with pytest.raises(KeyboardInterrupt):
-        fit(shard_paths, files_at(tmp_path / "old.cwn"), PLAN, 1, interrupt, print, pytest.fail)
+        fit(
+            shard_paths,
+            files_at(tmp_path / "old.cwn"),
+            SHAPE,
+            PLAN,
+            1,
+            interrupt,
+            print,
+            pytest.fail,
+        )
     assert (tmp_path / "old.cwn").read_bytes() == b"precious"
 
 
@@ -97,7 +124,7 @@ def test_a_network_is_not_overwritten_before_there_is_a_better_one(shard_paths, 
 def test_a_file_that_no_fit_made_is_replaced_only_by_force(shard_paths, tmp_path, capsys, name):
     (tmp_path / name).write_bytes(b"precious")
     command = ["train", "fit", *map(str, shard_paths), "--output", str(tmp_path / "old.cwn")]
-    command += ["--width", "64", "--epochs", "1"]
+    command += [*SMALL, "--epochs", "1"]
     assert run_command(command) == 1
     assert "--force" in capsys.readouterr().err
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"precious"]
@@ -112,13 +139,11 @@ def test_shards_that_were_held_out_stay_so_when_data_is_added(shard_paths):
 
 def test_a_checkpoint_of_version_1_opens_whole_and_resumes(shard_paths, tmp_path):
     sizes = {"men": 2 * 768 * 64, "biases": 64, "weights": 16 * 64, "last": 16, "shared": 768 * 64}
-    random, plan = np.random.default_rng(1), replace(PLAN, buckets=2, epochs=2)
+    random, plan = np.random.default_rng(1), replace(PLAN, epochs=2)
     names = ["parameters", "means", "variances"]
     state = {name: random.uniform(0, 0.02, sum(sizes.values())).astype("f4") for name in names}
     epoch = {"number": 1, "steps": 9, "positions": 7, "training_loss": 1, "validation_loss": 2}
-    old_plan = {
-        key: value for key, value in asdict(plan).items() if key not in ("relations", "layers")
-    }
+    old_plan = asdict(plan) | {"width": 64, "buckets": 2}
     note = {"version": 1, "plan": old_plan, "history": [epoch], "held_out": []}
     with (tmp_path / "old.checkpoint").open("wb") as stream:
         np.savez(stream, note=json.dumps(note), **state)
@@ -138,6 +163,46 @@ def test_a_checkpoint_of_version_1_opens_whole_and_resumes(shard_paths, tmp_path
         assert np.isin(state[name], kept).sum() >= len(state[name]) - 8  # Eight were padding.
 
     history = fit(
-        shard_paths, files_at(tmp_path / "old.cwn"), plan, 1, lambda _: None, print, pytest.fail
+        shard_paths,
+        files_at(tmp_path / "old.cwn"),
+        parameters.shape,
+        plan,
+        1,
+        lambda _: None,
+        print,
+        pytest.fail,
     )
     assert [asdict(history[0]), history[1].number] == [epoch, 2]
+
+
+def test_a_checkpoint_of_version_2_goes_on_as_the_kind_of_network_that_it_was(
+    shard_paths, tmp_path
+):
+    old = Parameters(Shape(64, king_buckets(2), False, (16, 32), reads_bytes=False))
+    old.randomise(1)
+    flags, plan = "--width 64 --buckets 2 --layers 16,32", asdict(PLAN)
+    epoch = {"number": 1, "steps": 9, "positions": 7, "training_loss": 1, "validation_loss": 2}
+    note = {
+        "version": 2,
+        "command": "fit",
+        "shape": flags,
+        "plan": plan,
+        "history": [epoch],
+        "held_out": [],
+    }
+    with (tmp_path / "old.checkpoint").open("wb") as stream:
+        np.savez(stream, note=json.dumps(note), first=old.first, stacks=old.heads)
+    command = ["train", "fit", *map(str, shard_paths), "--output", str(tmp_path / "old.cwn")]
+    assert run_command([*command, "--epochs", "1", "--force"]) == 0
+    assert (tmp_path / "old.cwn").read_bytes() == stored_form(old.quantise())
+    assert run_command([*command, "--epochs", "2"]) == 0
+    assert oracle.read_file(tmp_path / "old.cwn").version == 3
+
+
+def test_a_shard_of_version_1_opens_whole(samples, tmp_path):
+    stored = samples.view("u1").reshape(-1, 64)[:, :32].tobytes()
+    origin = {"teacher": "t", "limit": "depth 1", "lines": 1, "seed": 1, "number": 0, "games": 1}
+    note, packed = json.dumps(origin).encode(), zstandard.compress(stored)
+    sizes = len(samples), len(note), len(packed), zlib.crc32(note + stored)
+    (tmp_path / "old.cwd").write_bytes(struct.pack("<8s5I", b"CWHPDATA", 1, *sizes) + note + packed)
+    assert read_samples(tmp_path / "old.cwd") == samples.tobytes()

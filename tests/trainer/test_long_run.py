@@ -14,6 +14,7 @@ from coachwhip import Engine
 from coachwhip.cli.commands import run_command
 from coachwhip.datagen.shards import open_shard, read_samples
 from coachwhip.datagen.stockfish.nnue_eval import final_value
+from coachwhip.evaluation.layers import Neurons
 from coachwhip.evaluation.network_file import BUILT_IN, read_weights
 from coachwhip.files.locks import lock
 from coachwhip.pool import QUEUED_PER_WORKER
@@ -114,7 +115,9 @@ def test_a_run_starts_from_a_network_of_its_own_shape_or_a_narrower_one(command,
     wider = command(tmp_path / "d", "--width 128 --samples 1 --start")
     assert run_command([*wider, str(first)]) == 0
     assert run_command(command(tmp_path / "a", "--width 128")) == 1
-    assert capsys.readouterr().err.count("--width 64 --buckets 1 --layers 16,32") == 2
+    assert (
+        capsys.readouterr().err.count("--width 64 --buckets 1 --no-relations --layers 32,32") == 2
+    )
 
 
 def test_the_flags_that_a_wrong_shape_advises_are_enough(command, tmp_path, capsys):
@@ -147,7 +150,15 @@ def lead_in_material(board, colour):
 
 def test_a_network_has_the_scale_of_its_teacher(command, shard_paths, tmp_path):
     def even_chance_after_fitting(shards, name):
-        options = ["--output", str(tmp_path / name), "--width", "64", "--epochs", "1"]
+        options = [
+            "--output",
+            str(tmp_path / name),
+            "--width",
+            "64",
+            "--epochs",
+            "1",
+            "--no-relations",
+        ]
         assert run_command(["train", "fit", *map(str, shards), *options]) == 0
         return read_weights(tmp_path / name).even_chance
 
@@ -170,22 +181,24 @@ def test_labels_are_the_teachers_but_for_endings_in_the_tables(
     small_teacher, shard_paths, tmp_path
 ):
     options = ["--teacher", str(small_teacher), "--starts", str(shard_paths[0].parent)]
-    options += ["--games-per-shard", "300", "--positions", "1", "--jobs", "1"]
+    options += ["--games-per-shard", "6000", "--positions", "1", "--jobs", "1"]
     assert run_command(["train", "data", str(tmp_path), *options]) == 0
-    (path,) = tmp_path.glob("*.cwd")
+    (path,) = tmp_path.glob("*-000000.cwd")
     assert open_shard(path).origin.teacher.startswith("Stockfish's network nn-")
     samples, score = samples_in(read_samples(path)), scorer(small_teacher)
-    surpluses = set()
-    for sample in samples[::40]:
+    surpluses, first_layer = set(), Neurons()
+    for sample in samples[::800]:
         board = board_of(sample)
         assert board.is_valid()
         assert not board.is_check()
         if len(board.piece_map()) > 4:
-            taught = int(score(final_value, board) * 100 / 435)
+            taught = int(score(final_value, board, first_layer) * 100 / 435)
             spare = max(lead_in_material(board, board.turn == (taught >= 0)) - 320, 0)
             surplus = spare * np.clip(max(taught, 80 - taught) - 300, 0, 150) // 150
             assert sample.score == taught + np.sign(taught) * surplus
             surpluses.add(surplus)
+            hints = np.clip(np.array(first_layer.sums[:32]) / 512, -41, 41)
+            assert np.abs(hints - list(sample.hints)).max() <= 0.5
     assert min(surpluses) == 0 < 500 < max(surpluses)
     endings = [sample for sample in samples if sample.occupied.bit_count() == 3]
     results = check_against_syzygy(endings)
@@ -197,7 +210,7 @@ def test_a_folder_of_tables_corrects_the_labels_of_its_endings(small_teacher, tm
     assert run_command(["tablebase", "generate", "KRKR", "--folder", tables]) == 0
     options = ["--teacher", str(small_teacher), "--tables", tables, "--positions", "1"]
     assert run_command(["train", "data", str(tmp_path), *options, "--jobs", "1"]) == 0
-    (path,) = tmp_path.glob("*.cwd")
+    (path,) = tmp_path.glob("*-000000.cwd")
     four_men = (each for each in samples_in(read_samples(path)) if each.occupied.bit_count() == 4)
     endings = [each for each in four_men if chess.syzygy.calc_key(board_of(each)) == "KRvKR"]
     results = check_against_syzygy(endings)

@@ -1,4 +1,4 @@
-"""One labelled position, in 32 bytes."""
+"""One labelled position, in 64 bytes."""
 
 from typing import Annotated
 
@@ -9,13 +9,17 @@ from coachwhip.board.pieces import PIECES, ROOK, Piece, colour_of, piece_of
 from coachwhip.board.position import Position, is_noisy, occupancy
 from coachwhip.native.intrinsics import clear, lowest_bit, popcount
 from coachwhip.native.kernel import kernel
-from coachwhip.native.layout import I16, U8, Array, Int, Record
+from coachwhip.native.layout import I8, I16, U8, Array, Int, Record
 
 # A side line is a position one move off the game, or from a student's game. It has no result.
 LOSS, DRAW, WIN, SIDE_LINE = range(4)
 
 # Bits of `Sample.flags`.
 BLACK_TO_MOVE, IN_CHECK, NOISY_BEST_MOVE, STARTS_GAME = 1, 2, 4, 8
+ENDS_BEST_LINE, HAS_HINTS = 16, 32
+
+# A hint is the sum of one neuron in the teacher's first small layer. This is a sum of 1.
+HINTS, HINT_SCALE = 32, 32
 
 # Mate in n moves is stored as MATE_LABEL - n; every other score is within MAX_LABEL.
 MATE_LABEL = 32_000
@@ -35,6 +39,7 @@ class Sample(Record):
     flags: U8
     en_passant: U8
     halfmove_clock: U8
+    hints: Annotated[Array[I8], HINTS]
 
 
 @kernel

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
 import zstandard
 
 from coachwhip.datagen.samples import Sample
@@ -19,8 +20,10 @@ from coachwhip.native.layout import size_of
 
 SUFFIX = ".cwd"
 MAGIC = b"CWHPDATA"
-VERSION = 1
+VERSION = 2
 SAMPLE_BYTES = size_of(Sample)
+# By version. A sample of the first is the start of today's, with no hints.
+_STORED_BYTES = {1: 32, VERSION: SAMPLE_BYTES}
 MAX_SAMPLES = 1 << 24
 MAX_NOTE_BYTES = 1 << 16
 
@@ -53,11 +56,12 @@ class Shard:
     origin: Origin
     count: int
     checksum: int
+    version: int
 
 
 def write_shard(path: Path, origin: Origin, samples: bytes) -> None:
     note = json.dumps(asdict(origin)).encode()
-    packed = zstandard.compress(samples, 3)
+    packed = zstandard.compress(samples, 1)
     checksum = zlib.crc32(samples, zlib.crc32(note))
     sizes = (len(samples) // SAMPLE_BYTES, len(note), len(packed))
     with replacing(path, _rename) as stream:
@@ -78,15 +82,15 @@ def _read_start(path: Path, stream: BinaryIO) -> tuple[Shard, bytes]:
     if len(header) < _HEADER.size:
         raise FileError(f"{path} is truncated")
     _, version, count, note_bytes, packed_bytes, checksum = _HEADER.unpack(header)
-    if version != VERSION:
-        raise FileError(f"{path} has format version {version}; this release reads {VERSION}")
+    if version not in _STORED_BYTES:
+        raise FileError(f"{path} has format version {version}; this release reads up to {VERSION}")
     if path.stat().st_size < _HEADER.size + note_bytes + packed_bytes:
         raise FileError(f"{path} is truncated")
     note = stream.read(min(note_bytes, MAX_NOTE_BYTES))
     if count > MAX_SAMPLES:
         raise FileError(f"{path} claims {count} positions; a shard holds {MAX_SAMPLES} at most")
     try:
-        return Shard(path, Origin(**json.loads(note)), count, checksum), note
+        return Shard(path, Origin(**json.loads(note)), count, checksum, version), note
     except (ValueError, TypeError):
         raise FileError(f"{path} is damaged: its header cannot be read") from None
 
@@ -105,11 +109,13 @@ def read_samples(path: Path) -> bytes:
         with path.open("rb") as stream:
             shard, note = _read_start(path, stream)
             reader = zstandard.ZstdDecompressor().stream_reader(stream)
-            samples = reader.read(shard.count * SAMPLE_BYTES)
+            samples = reader.read(shard.count * _STORED_BYTES[shard.version])
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from error
     except zstandard.ZstdError:
         raise FileError(f"{path} is damaged: it does not decompress") from None
     if zlib.crc32(samples, zlib.crc32(note)) != shard.checksum:
         raise FileError(f"{path} is damaged: its checksum is wrong")
+    if (size := _STORED_BYTES[shard.version]) < SAMPLE_BYTES:
+        return np.frombuffer(samples, f"V{size}").astype(f"V{SAMPLE_BYTES}").tobytes()
     return samples

@@ -5,8 +5,18 @@ from typing import Annotated
 from coachwhip.board.position import Position, count_pieces
 from coachwhip.evaluation.accumulator import Accumulators, bring_up_to_date
 from coachwhip.evaluation.changes import changed_squares
-from coachwhip.evaluation.layers import Neurons, activate, multiply_halves, weigh_dense
+from coachwhip.evaluation.layers import (
+    Neurons,
+    Products,
+    activate,
+    list_products,
+    multiply_halves,
+    weigh_dense,
+    weigh_sparse,
+)
 from coachwhip.evaluation.network import (
+    BYTE_LAYER_SHIFT,
+    FRACTION_BITS,
     FULL_SUM,
     MAX_EVALUATION,
     MAX_LAYERS,
@@ -14,6 +24,7 @@ from coachwhip.evaluation.network import (
     MAX_WIDTH,
     NEURON_STEP,
     PRODUCT_SHIFT,
+    Layer,
     Network,
     output_bucket,
 )
@@ -31,9 +42,12 @@ from coachwhip.native.vectors import (
 )
 
 
+class WideProducts(Record):
+    values: Annotated[Array[I16], MAX_WIDTH]
+
+
 class Activations(Record):
-    first: Annotated[Array[I16], MAX_WIDTH]
-    later: Annotated[Array[I16], 2 * MAX_LAYERS * MAX_NEURONS]
+    values: Annotated[Array[I16], 2 * MAX_LAYERS * MAX_NEURONS]
 
 
 @inline_kernel
@@ -51,29 +65,62 @@ def weigh_squares(network: Network, bucket: Int, our_sums: Span[I16], their_sums
     return output
 
 
+@kernel
+def weigh_wide_products(
+    neurons: Neurons, layer: Layer, bucket: Int, ours: Span[I16], theirs: Span[I16]
+) -> None:
+    """The first small layer of a network of format 2 or 3."""
+    products, half = local(WideProducts).values, layer.inputs // 2
+    multiply_halves(part(products, 0, half), ours, PRODUCT_SHIFT)
+    multiply_halves(part(products, half, half), theirs, PRODUCT_SHIFT)
+    if layer.neurons == NEURON_STEP:
+        weigh_dense(neurons, layer, bucket, part(products, 0, layer.inputs), NEURON_STEP)
+    else:
+        weigh_dense(neurons, layer, bucket, part(products, 0, layer.inputs), layer.neurons)
+
+
+@inline_kernel
+def weigh_products(
+    neurons: Neurons, layer: Layer, bucket: Int, ours: Span[I16], theirs: Span[I16]
+) -> Int:
+    """The first small layer. Returns the shift that its sums need."""
+    if not len(layer.byte_weights):
+        weigh_wide_products(neurons, layer, bucket, ours, theirs)
+        return FRACTION_BITS
+    products = local(Products)
+    list_products(products, part(ours, 0, layer.inputs), part(theirs, 0, layer.inputs))
+    if layer.neurons == NEURON_STEP:  # A constant size makes quicker code.
+        weigh_sparse(neurons, layer, bucket, products, NEURON_STEP)
+    elif layer.neurons == 2 * NEURON_STEP:
+        weigh_sparse(neurons, layer, bucket, products, 2 * NEURON_STEP)
+    else:
+        weigh_sparse(neurons, layer, bucket, products, layer.neurons)
+    return BYTE_LAYER_SHIFT
+
+
 @inline_kernel
 def weigh_layers(network: Network, bucket: Int, our_sums: Span[I16], their_sums: Span[I16]) -> Int:
-    activations, neurons, half = local(Activations), local(Neurons), network.width // 2
-    multiply_halves(part(activations.first, 0, half), our_sums, PRODUCT_SHIFT)
-    multiply_halves(part(activations.first, half, half), their_sums, PRODUCT_SHIFT)
-    inputs, used = part(activations.first, 0, network.width), 0
-    for index in range(network.layer_count):
+    activations, neurons = local(Activations), local(Neurons)
+    shift = weigh_products(neurons, network.layers[0], bucket, our_sums, their_sums)
+    used, direct = 2 * network.layers[0].neurons, 0
+    if shift == BYTE_LAYER_SHIFT:
+        direct = neurons.sums[network.layers[0].neurons - 1] << FRACTION_BITS - BYTE_LAYER_SHIFT
+    activate(part(activations.values, 0, used), neurons, shift)
+    for index in range(1, network.layer_count):
         layer = network.layers[index]
-        if layer.neurons == NEURON_STEP:  # A constant size makes quicker code.
-            weigh_dense(neurons, layer, bucket, inputs, NEURON_STEP)
-        elif layer.neurons == 2 * NEURON_STEP:
+        inputs = part(activations.values, used - layer.inputs, layer.inputs)
+        if layer.neurons == 2 * NEURON_STEP:
             weigh_dense(neurons, layer, bucket, inputs, 2 * NEURON_STEP)
         else:
             weigh_dense(neurons, layer, bucket, inputs, layer.neurons)
-        inputs = part(activations.later, used, 2 * layer.neurons)
-        activate(inputs, neurons)
-        used += len(inputs)
+        activate(part(activations.values, used, 2 * layer.neurons), neurons, FRACTION_BITS)
+        used += 2 * layer.neurons
     total = broadcast(I32, 0)
     for at in range(0, used, I16_LANES):
         weights = load_vector(network.output_weights, bucket * used + at)
-        total += multiply_pairs(load_vector(activations.later, at), weights)
+        total += multiply_pairs(load_vector(activations.values, at), weights)
     output: Int = sum_of_lanes(total)
-    return output
+    return output + direct
 
 
 @kernel

@@ -16,8 +16,10 @@ FULL_SUM = 255
 # In the later layers, weights and activations have this many bits after the point.
 FRACTION_BITS = 12
 ONE = 1 << FRACTION_BITS
-# Brings the product of two clipped sums to nearly ONE.
-PRODUCT_SHIFT = 4
+# These bring the product of two clipped sums to nearly ONE, or to 127 for a layer that reads bytes.
+PRODUCT_SHIFT, BYTE_PRODUCT_SHIFT = 4, 9
+# The sums of such a layer have so many bits more than ONE.
+BYTE_LAYER_SHIFT = 1
 
 # Scores are finer than centipawns: a pawn of the training labels is this many.
 PAWN_SCORE = 200
@@ -25,9 +27,12 @@ MAX_EVALUATION = 20_000
 
 
 class Layer(Record):
+    inputs: Int
     neurons: Int
     biases: Span[I32]
+    # One of these is empty.
     weights: Span[I16]
+    byte_weights: Span[I8]
 
 
 class Network(Record):

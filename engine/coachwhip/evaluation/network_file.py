@@ -14,14 +14,14 @@ from coachwhip.native.vectors import VECTOR_BYTES
 BUILT_IN = Path(__file__).with_name("default.cwn")
 SUFFIX = ".cwn"
 MAGIC = b"CWHPNNUE"
-VERSION = 3
+VERSION, FIRST_WITH_BYTES = 4, 4
 
 # Magic, version, and the CRC-32 of all that follows.
 _SEAL = struct.Struct("<8sII")
 # Width, output divisor, king buckets, whether it has threats, small layers, and even chance.
 _HEADER = struct.Struct(f"<II64s?{MAX_LAYERS}sI")
 # Earlier versions have only the start of it, and these values for the rest.
-_HEADER_SIZES = {1: 72, 2: 76, VERSION: _HEADER.size}
+_HEADER_SIZES = {1: 72, 2: 76, 3: _HEADER.size, VERSION: _HEADER.size}
 _PLAIN_HEADER = _HEADER.pack(0, 0, b"", False, b"", PAWN_SCORE)
 
 
@@ -36,7 +36,8 @@ def stored_form(weights: Weights) -> bytes:
         weights.even_chance,
     )
     body += b"".join(weights.arrays[part.name] for part in shape.parts)
-    return _SEAL.pack(MAGIC, VERSION, zlib.crc32(body)) + body
+    version = VERSION if shape.reads_bytes else FIRST_WITH_BYTES - 1
+    return _SEAL.pack(MAGIC, version, zlib.crc32(body)) + body
 
 
 def load_network(path: Path) -> Network:
@@ -71,7 +72,8 @@ def _read(path: Path, stream: BinaryIO) -> Weights:
         raise truncated
     whole_header = header + _PLAIN_HEADER[len(header) :]
     width, divisor, king_buckets, has_threats, layers, even_chance = _HEADER.unpack(whole_header)
-    shape = Shape(width, king_buckets, has_threats, tuple(filter(None, layers)))
+    sizes = tuple(filter(None, layers))
+    shape = Shape(width, king_buckets, has_threats, sizes, version >= FIRST_WITH_BYTES or not sizes)
     if not (shape.is_possible and divisor and even_chance):
         raise FileError(f"the network {path} is damaged: no network has its shape")
 

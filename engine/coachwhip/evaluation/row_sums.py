@@ -11,10 +11,19 @@ from coachwhip.evaluation.threats import MAX_THREATS, row_of_threat
 from coachwhip.native.intrinsics import local, lowest_bit, part, prefetch
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
-from coachwhip.native.vectors import I16_LANES, VECTOR_BYTES, load_as, load_vector, store_vector
+from coachwhip.native.vectors import (
+    I16_LANES,
+    VECTOR_BYTES,
+    load_as,
+    load_vector,
+    store_vector,
+    vector_registers,
+)
 
-# So many sums stay in registers while every row is added to them.
-LARGE_TILE, SMALL_TILE = 256, 192
+# A tile of sums stays in registers while every row is added to it.
+LARGEST_TILE = 512
+# So much of a row of threat weights is fetched as soon as it is found.
+FETCHED_AHEAD = 256
 
 
 class Rows(Record):
@@ -35,7 +44,7 @@ class Update(Record):
 
 
 class Tile(Record):
-    sums: Annotated[Array[I16], LARGE_TILE]
+    sums: Annotated[Array[I16], LARGEST_TILE]
 
 
 @inline_kernel
@@ -50,13 +59,13 @@ def find_rows(
             rows[side].pieces[count] = start = row_of_piece(views[side], placed) * width
             prefetch(part(network.piece_weights, start, 1))
         squares, count = without_lowest(squares), count + 1
-    last_tile = len(network.threat_weights) - LARGE_TILE
+    last_tile = len(network.threat_weights) - FETCHED_AHEAD
     for index in range(inputs.threats.count):
         for side in range(len(views)):
             start = row_of_threat(views[side], inputs.threats, index) * width
             rows[side].threats[index] = start
-            tile = part(network.threat_weights, min(start, last_tile), LARGE_TILE)
-            for at in range(0, LARGE_TILE, VECTOR_BYTES):
+            tile = part(network.threat_weights, min(start, last_tile), FETCHED_AHEAD)
+            for at in range(0, FETCHED_AHEAD, VECTOR_BYTES):
                 prefetch(part(tile, at, 1))
     for side in range(len(views)):
         rows[side].piece_count, rows[side].threat_count = count, inputs.threats.count
@@ -107,11 +116,11 @@ def change_sums(
     after: Span[I16], before: Span[I16], network: Network, lost: Rows, gained: Rows
 ) -> None:
     """`after` may be `before`."""
-    first = 0
+    first, tile = 0, min(max(vector_registers() // 2 * I16_LANES, 2 * WIDTH_STEP), LARGEST_TILE)
     while first < network.width:
-        if (network.width - first) % LARGE_TILE == 0:
-            first = change_tile(after, before, network, lost, gained, first, LARGE_TILE)
-        elif network.width - first >= SMALL_TILE:
-            first = change_tile(after, before, network, lost, gained, first, SMALL_TILE)
+        if network.width - first >= tile:
+            first = change_tile(after, before, network, lost, gained, first, tile)
+        elif network.width - first >= tile // 2:
+            first = change_tile(after, before, network, lost, gained, first, tile // 2)
         else:
             first = change_tile(after, before, network, lost, gained, first, WIDTH_STEP)

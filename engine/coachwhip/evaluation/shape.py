@@ -4,7 +4,9 @@
 
 With small layers, each half of a side's clipped sums is multiplied by the other half. A neuron of
 a small layer gives two activations, its clipped sum and its clipped square, and the output reads
-them all. With no small layers, the output reads the squares of the first layer's clipped sums.
+them all. It also adds the unclipped sum of the first small layer's last neuron: a direct path for
+what is nearly linear, such as material. With no small layers, the output reads the squares of the
+first layer's clipped sums.
 """
 
 import ctypes
@@ -14,6 +16,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from coachwhip.evaluation.network import (
+    BYTE_LAYER_SHIFT,
+    BYTE_PRODUCT_SHIFT,
     FULL_SUM,
     MAX_KING_BUCKETS,
     MAX_LAYERS,
@@ -44,8 +48,13 @@ class Part:
     element: Any
     dimensions: tuple[int, ...]
     scale: float
-    is_paired: bool = False
-    """Stored by bucket, pair of inputs, neuron and then input, as one instruction multiplies."""
+    is_interleaved: bool = False
+    """Stored by bucket, run of inputs, neuron and then input, as one instruction multiplies."""
+
+    @property
+    def run(self) -> int:
+        """The inputs that lie together for each neuron: four bytes of them."""
+        return 4 // ctypes.sizeof(self.element)
 
     @property
     def size(self) -> int:
@@ -59,6 +68,8 @@ class Shape:
     has_threats: bool = False
     layers: tuple[int, ...] = ()
     """The neurons of each small layer."""
+    reads_bytes: bool = True
+    """As from format 4: the first of them has 8-bit inputs and weights, and the direct path."""
 
     @property
     def buckets(self) -> int:
@@ -98,14 +109,18 @@ class Shape:
 
     @property
     def layer_parts(self) -> list[Part]:
-        parts, full_input = [], FULL_SUM**2 / 2**PRODUCT_SHIFT
+        parts = []
         for index, neurons in enumerate(self.layers):
+            element: Any = ctypes.c_int16
+            full_input, full_sum = ONE if index else FULL_SUM**2 / 2**PRODUCT_SHIFT, ONE**2
+            if self.reads_bytes and not index:
+                element = ctypes.c_int8
+                full_input, full_sum = FULL_SUM**2 / 2**BYTE_PRODUCT_SHIFT, ONE << BYTE_LAYER_SHIFT
             weights = (OUTPUT_BUCKETS, self.activations[index], neurons)
             parts += [
-                Part(f"biases_{index}", ctypes.c_int32, (OUTPUT_BUCKETS, neurons), ONE**2),
-                Part(f"weights_{index}", ctypes.c_int16, weights, ONE**2 / full_input, True),
+                Part(f"biases_{index}", ctypes.c_int32, (OUTPUT_BUCKETS, neurons), full_sum),
+                Part(f"weights_{index}", element, weights, full_sum / full_input, True),
             ]
-            full_input = ONE
         return parts
 
     @property
@@ -135,10 +150,11 @@ class Weights:
 
     def for_kernels(self) -> Network:
         spans = {name: span_of(array) for name, array in self.arrays.items()}
-        layers = [
-            Layer(neurons=size, biases=spans.pop(f"biases_{i}"), weights=spans.pop(f"weights_{i}"))
-            for i, size in enumerate(self.shape.layers)
-        ]
+        layers = []
+        for index, neurons in enumerate(self.shape.layers):
+            kind = "byte_weights" if self.shape.reads_bytes and not index else "weights"
+            arrays = {"biases": spans.pop(f"biases_{index}"), kind: spans.pop(f"weights_{index}")}
+            layers.append(Layer(inputs=self.shape.activations[index], neurons=neurons, **arrays))
         return Network(
             width=self.shape.width,
             king_buckets=tuple(self.shape.king_buckets),

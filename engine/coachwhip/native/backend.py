@@ -7,6 +7,8 @@ from typing import Any, cast
 import llvmlite.binding as llvm
 
 from coachwhip.errors import CompileError
+from coachwhip.native.levels import LEVELS
+from coachwhip.native.target_code import definitions_for
 from coachwhip.native.variants import RANGE_FAILURE, REQUIRE_FAILURE
 
 # The loader reserves writable memory only for an object that has writable data, and then needs a
@@ -19,6 +21,15 @@ class Target:
     triple: str
     cpu: str
     features: str = ""
+
+    @property
+    def abilities(self) -> set[str]:
+        """The features that it names, and those that its architecture or its level implies."""
+        named = {each[1:] for each in self.features.split(",") if each.startswith("+")}
+        if self.triple.startswith(("aarch64", "arm64")):
+            return named | {"neon"} | ({"dotprod"} if self.cpu.startswith("apple") else set())
+        levels = list(LEVELS)[: list(LEVELS).index(self.cpu) + 1] if self.cpu in LEVELS else []
+        return named.union(*(LEVELS[level] for level in levels))
 
 
 def host_target() -> Target:
@@ -42,9 +53,9 @@ def machine_for(target: Target, *, jit: bool = False) -> Any:
     )
 
 
-def optimise(bitcode: bytes, machine: Any) -> Any:
+def optimise(bitcode: bytes, target: Target, machine: Any) -> Any:
     module = llvm.parse_bitcode(bitcode)
-    module.link_in(llvm.parse_assembly(WRITABLE_WORD_IR))
+    module.link_in(llvm.parse_assembly(WRITABLE_WORD_IR + definitions_for(target.abilities)))
     module.triple = machine.triple
     module.data_layout = str(machine.target_data)
     options = llvm.create_pipeline_tuning_options(speed_level=3)
@@ -58,5 +69,6 @@ def optimise(bitcode: bytes, machine: Any) -> Any:
     return module
 
 
-def emit_object(bitcode: bytes, machine: Any) -> bytes:
-    return cast(bytes, machine.emit_object(optimise(bitcode, machine)))
+def emit_object(bitcode: bytes, target: Target, *, jit: bool = False) -> bytes:
+    machine = machine_for(target, jit=jit)
+    return cast(bytes, machine.emit_object(optimise(bitcode, target, machine)))

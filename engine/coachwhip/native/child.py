@@ -55,8 +55,7 @@ def serve() -> None:
     try:
         from coachwhip.native import backend
 
-        machine = backend.machine_for(backend.host_target(), jit=True)
-        code = backend.emit_object(bitcode_for(order), machine)
+        code = backend.emit_object(bitcode_for(order), backend.host_target(), jit=True)
     except Exception as error:
         print(f"{type(error).__name__}: {error}", flush=True)
         os._exit(1)

@@ -11,7 +11,7 @@ I32_LANES = F32_LANES = VECTOR_BYTES // 4
 
 
 class Vector(Protocol):
-    """Lanes of I16, I32 or F32. A scalar operand applies to every lane; integers wrap."""
+    """Lanes of I8, I16, I32 or F32. A scalar operand applies to every lane; integers wrap."""
 
     def __add__(self, other: "Vector | float", /) -> "Vector": ...
     def __sub__(self, other: "Vector | float", /) -> "Vector": ...
@@ -47,8 +47,8 @@ def store_short_floats(elements: Array[I16], start: int, lanes: Vector) -> None:
     kernels_only()
 
 
-def broadcast_pair(elements: Array[I16], start: int) -> Vector:
-    """Two neighbouring elements, sixteen times over."""
+def broadcast_word(elements: Array[Any], start: int) -> Vector:
+    """The elements in four bytes, sixteen times over."""
     kernels_only()
 
 
@@ -80,13 +80,28 @@ def shift_unsigned(lanes: Vector, bits: int) -> Vector:
     kernels_only()
 
 
-def nonzero_pairs(lanes: Vector) -> int:
-    """A bit for each pair of neighbouring I16 lanes, set unless both are zero."""
+def nonzero_words(lanes: Vector) -> int:
+    """A bit for each four bytes, set unless all of them are zero."""
     kernels_only()
 
 
 def multiply_pairs(left: Vector, right: Vector) -> Vector:
     """Multiply I16 lanes into I32, and add each pair of neighbours."""
+    kernels_only()
+
+
+def add_byte_products(total: Vector, left: Vector, right: Vector) -> Vector:
+    """Multiply I8 lanes, and add each four neighbours to an I32 lane. `left` is never negative."""
+    kernels_only()
+
+
+def floor_lanes(lanes: Vector) -> Vector:
+    """Of floats."""
+    kernels_only()
+
+
+def vector_registers() -> int:
+    """How many vectors this CPU's registers hold. It is a constant to the compiler."""
     kernels_only()
 
 

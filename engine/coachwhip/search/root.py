@@ -71,7 +71,7 @@ def set_root(
     worker: Worker, shared: Shared, position: Position, earlier_keys: Span[Key], moves: Span[Move]
 ) -> None:
     """The keys are those of the game's positions before this one, oldest first."""
-    worker.nodes = worker.tablebase_hits = worker.first_null_move_ply = 0
+    worker.nodes = worker.tablebase_hits = worker.leaf_count = worker.first_null_move_ply = 0
     worker.may_stop = worker.has_stopped = worker.is_glancing = False
     worker.root_index = len(earlier_keys)
     for index in range(len(earlier_keys)):

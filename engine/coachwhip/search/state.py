@@ -10,7 +10,7 @@ from coachwhip.board.position import Position
 from coachwhip.board.zobrist import Key
 from coachwhip.evaluation.accumulator import Accumulators
 from coachwhip.evaluation.network import Network
-from coachwhip.native.layout import I16, U64, Array, AtomicInt, Bool, Int, Record
+from coachwhip.native.layout import I16, U64, Array, AtomicInt, Bool, Int, Record, Span
 from coachwhip.search.scores import MAX_PLY, Value
 from coachwhip.search.transposition_table import TranspositionTable
 from coachwhip.tablebase.probe import TableSet
@@ -138,6 +138,9 @@ class Worker(Record):
     aspiration: Aspiration
     # The best that is known, even after a stop in the middle of a depth, once `may_stop` is set.
     found: Annotated[Array[Found], MAX_LINES]
+    # The positions that the network was asked about. Only datagen gives them any room.
+    leaves: Span[Position]
+    leaf_count: Int
 
 
 class Shared(Record):

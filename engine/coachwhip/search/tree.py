@@ -138,6 +138,9 @@ def evaluate_node(worker: Worker, shared: Shared, node: Node, entry: Entry) -> V
         return NO_VALUE
     if entry.evaluation == NO_VALUE:
         entry.evaluation = evaluate(worker.accumulators, shared.network, node.position)
+        if worker.leaf_count < len(worker.leaves):
+            worker.leaves[worker.leaf_count] = node.position
+            worker.leaf_count += 1
     correct_static_eval(worker.histories, node, entry.evaluation)
     if proves(entry, node.static_eval) and abs(entry.value) <= MAX_EVALUATION:
         return entry.value

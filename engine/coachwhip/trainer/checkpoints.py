@@ -1,8 +1,10 @@
 """Checkpoint files: all that a run needs in order to go on. docs/training.md gives the layout."""
 
 import json
+import re
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +18,9 @@ from coachwhip.files.outputs import Output
 from coachwhip.native.vectors import F32_LANES
 from coachwhip.trainer.chains import BIAS_ROW, FIRST_PIECE_ROW
 from coachwhip.trainer.optimiser import STATE
-from coachwhip.trainer.parameters import Parameters
+from coachwhip.trainer.parameters import Parameters, king_buckets
 
-VERSION = 2
+VERSION, FIRST_WITH_BYTES = 3, 3
 SUFFIX = ".checkpoint"
 
 
@@ -39,55 +41,62 @@ class TrainingFiles:
         )
 
 
-def shape_flags(width: int, buckets: int, relations: bool = False, layers: Any = ()) -> str:
-    flags = f"--width {width} --buckets {buckets}" + " --relations" * relations
-    return flags + (f" --layers {','.join(map(str, layers))}" if layers else "")
-
-
 def flags_of(shape: Shape) -> str:
-    return shape_flags(shape.width, shape.buckets, shape.has_threats, shape.layers)
-
-
-def in_full(flags: str) -> str:
-    """For advice, since `run` and `fit` differ in what they take a missing flag to mean."""
-    for flag, absence in [("--relations", "--no-relations"), ("--layers", "--layers none")]:
-        if flag not in flags:
-            flags += f" {absence}"
-    return flags
+    threats = "--relations" if shape.has_threats else "--no-relations"
+    layers = ",".join(map(str, shape.layers)) or "none"
+    return f"--width {shape.width} --buckets {shape.buckets} {threats} --layers {layers}"
 
 
 def save_checkpoint(
     output: Output, parameters: Parameters, command: str, note: dict[str, Any]
 ) -> None:
-    heading = {"version": VERSION, "command": command, "shape": flags_of(parameters.shape)}
+    version = VERSION if parameters.shape.reads_bytes else FIRST_WITH_BYTES - 1
+    heading = {"version": version, "command": command, "shape": flags_of(parameters.shape)}
     arrays = {"first": parameters.first, "stacks": parameters.heads}
     with output.writing() as stream:
         np.savez(stream, allow_pickle=False, note=json.dumps(heading | note), **arrays)
 
 
+def shape_of_checkpoint(path: Path) -> Shape:
+    with _opened(path) as (_, note):
+        return _shape_in(note)
+
+
 def load_checkpoint(path: Path, parameters: Parameters, command: str) -> dict[str, Any]:
     """Fills the parameters in, and returns the note."""
+    with _opened(path) as (stored, note):
+        if note["command"] != command:
+            raise FileError(f"{path} is for `train {note['command']}`")
+        if (shape := _shape_in(note)) != parameters.shape:
+            raise FileError(f"{path} is for {flags_of(shape)}")
+        if note["version"] == 1:
+            _take_version_1(stored, parameters)
+        else:
+            parameters.first[:], parameters.heads[:] = stored["first"], stored["stacks"]
+        return note
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Mapping[str, Any], dict[str, Any]]]:
     try:
         with np.load(path) as stored:
             note: dict[str, Any] = json.loads(str(stored["note"]))
             if note["version"] == 1:
-                flags = shape_flags(note["plan"]["width"], note["plan"]["buckets"])
+                flags = "--width {width} --buckets {buckets}".format(**note["plan"])
                 note |= {"command": "fit", "shape": flags}
-            elif note["version"] != VERSION:
+            elif note["version"] not in range(2, VERSION + 1):
                 raise FileError(f"{path} has format {note['version']}, which this release lacks")
-            if note["command"] != command:
-                raise FileError(f"{path} is for `train {note['command']}`")
-            if note["shape"] != flags_of(parameters.shape):
-                raise FileError(f"{path} is for {in_full(note['shape'])}")
-            if note["version"] == 1:
-                _take_version_1(stored, parameters)
-            else:
-                parameters.first[:], parameters.heads[:] = stored["first"], stored["stacks"]
+            yield stored, note
     except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
         raise FileError(
             f"{path} is damaged or not a checkpoint; remove it to start afresh"
         ) from error
-    return note
+
+
+def _shape_in(note: Mapping[str, Any]) -> Shape:
+    width, buckets, *layers = map(int, re.findall("[0-9]+", note["shape"]))
+    has_threats, reads_bytes = "--relations" in note["shape"], note["version"] >= FIRST_WITH_BYTES
+    return Shape(width, king_buckets(buckets), has_threats, (*layers,), reads_bytes or not layers)
 
 
 def _take_version_1(stored: Mapping[str, Any], parameters: Parameters) -> None:

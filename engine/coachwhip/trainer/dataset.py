@@ -11,7 +11,7 @@ from coachwhip.datagen.shards import Shard
 from coachwhip.errors import FileError
 from coachwhip.trainer.chains import CHAIN
 
-POOL_SAMPLES = 1 << 24  # 512 MB.
+POOL_SAMPLES = 1 << 24  # 1 GB.
 HELD_OUT_ONE_IN, MAX_HELD_OUT_SAMPLES = 50, 1 << 20
 
 

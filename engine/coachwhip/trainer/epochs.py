@@ -14,7 +14,7 @@ from coachwhip.evaluation.network_file import stored_form
 from coachwhip.evaluation.shape import Shape
 from coachwhip.trainer import dataset
 from coachwhip.trainer.checkpoints import TrainingFiles, load_checkpoint, save_checkpoint
-from coachwhip.trainer.parameters import Parameters, king_buckets
+from coachwhip.trainer.parameters import Parameters
 from coachwhip.trainer.step import Model
 
 FINAL_RATE = 1e-5
@@ -24,15 +24,11 @@ OWN_DECAY = 0.15
 
 @dataclass(frozen=True)
 class Plan:
-    width: int
-    buckets: int
     epochs: int
     batch_size: int
     rate: float
     result_share: float
     seed: int
-    relations: bool = False
-    layers: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -48,6 +44,7 @@ class Epoch:
 def fit(
     places: list[Path],
     files: TrainingFiles,
+    shape: Shape,
     plan: Plan,
     jobs: int,
     on_progress: Callable[[float], None],
@@ -57,9 +54,7 @@ def fit(
     """Resumes from the checkpoint. Progress is counted in epochs."""
     warn = functools.cache(warn)  # A damaged shard is met in every epoch, and named once.
     shards = shard_sets.find_shards(places, warn)
-    parameters = Parameters(
-        Shape(plan.width, king_buckets(plan.buckets), plan.relations, plan.layers)
-    )
+    parameters = Parameters(shape)
     history, checksums = _resume(files.checkpoint.path, parameters, plan, warn)
     model = Model(parameters, jobs, OWN_DECAY, plan.result_share)
     training, held_out = dataset.hold_out(shards, checksums)
@@ -85,9 +80,9 @@ def fit(
         random = np.random.default_rng([plan.seed, number])
         done, loss, positions = float(number), 0.0, 0
         for batch, share in dataset.epoch(training, plan.batch_size, random, warn):
-            loss += model.loss(batch)
             steps += 1
-            model.step(FINAL_RATE + (plan.rate - FINAL_RATE) * (1 - done / plan.epochs), steps)
+            rate = FINAL_RATE + (plan.rate - FINAL_RATE) * (1 - done / plan.epochs)
+            loss += model.learn(batch, rate, steps)
             done, positions = done + share, positions + len(batch)
             on_progress(share)
         if not positions:

@@ -2,14 +2,21 @@
 
 from typing import Annotated
 
-from coachwhip.datagen.samples import BLACK_TO_MOVE, SIDE_LINE, Sample
-from coachwhip.evaluation.network import FULL_SUM, MAX_LAYERS, MAX_NEURONS, MAX_WIDTH
+from coachwhip.datagen.samples import BLACK_TO_MOVE, HAS_HINTS, HINT_SCALE, HINTS, Sample
+from coachwhip.evaluation.network import (
+    BYTE_PRODUCT_SHIFT,
+    FULL_SUM,
+    MAX_LAYERS,
+    MAX_NEURONS,
+    MAX_WIDTH,
+)
 from coachwhip.native.intrinsics import clear, part, prefetch
-from coachwhip.native.kernel import inline_kernel, kernel
+from coachwhip.native.kernel import inline_kernel, kernel, table
 from coachwhip.native.layout import F32, I16, I32, Array, Bool, Float, Int, Record, Span
 from coachwhip.native.vectors import (
     F32_LANES,
     broadcast,
+    floor_lanes,
     keep_where_less,
     load_as,
     load_vector,
@@ -21,18 +28,22 @@ from coachwhip.native.vectors import (
 )
 from coachwhip.trainer.chains import CHAIN, Chains
 from coachwhip.trainer.feature_transformer import CHAIN_SUMS, SLICE, FirstLayer
+from coachwhip.trainer.loss import decorrelated, error_of
 from coachwhip.trainer.matrices import multiply
 from coachwhip.trainer.optimiser import adamw_step
 
-# The output is the log-odds of the game's points, and one unit of it is this many centipawns.
-CENTIPAWNS_PER_LOGIT = 160
-# Beyond so many logits the points hardly change. A slight slope keeps larger leads in their order.
-TAIL_START, TAIL_SLOPE, HIGHEST_SCORE = 3.0, 0.02, 2500
 # Samples that go through the layers together.
 BLOCK = 16
 # One sample's activations, layer after layer. The spare lanes spread cache sets.
 ACTIVATIONS = 2 * MAX_WIDTH + F32_LANES
-WEIGHT_DECAY, MAX_WEIGHT = 0.01, 1.97
+WEIGHT_DECAY = 0.01
+PRODUCT_STEP, MOST_BYTE = 1 << BYTE_PRODUCT_SHIFT, 127
+# The loss that each product costs at its largest. More of them are then zero, and are skipped.
+PRODUCT_COST = 2.5e-5
+# The last two neurons get no hints: they carry what goes straight to the output.
+IS_HINTED = table(F32, HINTS, lambda neuron: float(neuron < HINTS - 2))
+# A neuron and its hint agree if both are clipped on one side, which their product shows.
+CLIPPED_PRODUCT = 1.5
 
 
 class Dense(Record):
@@ -57,31 +68,16 @@ class Head(Record):
     state: Span[F32]  # The parameters come first.
     gradients: Span[F32]
     transposed: Span[F32]
+    rounded: Span[F32]  # The weights, as the engine will have them.
     result_share: Float
-
-
-@kernel
-def logistic(logit: Float) -> Float:
-    """Kernels have no `exp`: take the series at a 64th of the argument, and square six times."""
-    x = -max(-20.0, min(logit, 20.0)) / 64
-    power = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24 + x / 120))))
-    for _ in range(6):
-        power *= power
-    return 1 / (1 + power)
-
-
-@kernel
-def tail_of(logit: Float) -> Float:
-    return TAIL_SLOPE * (logit - max(-TAIL_START, min(logit, TAIL_START)))
-
-
-@kernel
-def target_of(sample: Sample, result_share: Float) -> Float:
-    logit = max(-HIGHEST_SCORE, min(sample.score, HIGHEST_SCORE)) / CENTIPAWNS_PER_LOGIT
-    points = logistic(logit)
-    if sample.result != SIDE_LINE:
-        points += result_share * (sample.result / 2 - points)
-    return points + tail_of(logit)
+    hint_weight: Float
+    max_weight: Float
+    # What a weight of 1 is in the first small layer, if that reads bytes, and otherwise zero.
+    byte_scale: Float
+    # By sample: its error, that error's slope in the logit, and the whole loss's slope in it.
+    errors: Annotated[Array[F32], BLOCK]
+    gains: Annotated[Array[F32], BLOCK]
+    pulls: Annotated[Array[F32], BLOCK]
 
 
 @inline_kernel
@@ -104,9 +100,13 @@ def pass_slice(
         left = min_lanes(max_lanes(load_as(F32, sums, at), 0), FULL_SUM)
         right = min_lanes(max_lanes(load_as(F32, partners, at), 0), FULL_SUM)
         if not is_back:
-            store_vector(head.activations, start + at, left * right * (1 / FULL_SUM / FULL_SUM))
+            product = left * right
+            if head.byte_scale:
+                product = floor_lanes(product * (1 / PRODUCT_STEP)) * PRODUCT_STEP
+            store_vector(head.activations, start + at, product * (1 / FULL_SUM / FULL_SUM))
             continue
-        slope = load_vector(head.slopes, start + at) * (uses / FULL_SUM)
+        cost = PRODUCT_COST if head.byte_scale else 0.0
+        slope = (load_vector(head.slopes, start + at) + cost) * (uses / FULL_SUM)
         slope = keep_where_less(slope, broadcast(F32, 0), left * right)
         store_short_floats(sums, at, keep_where_less(slope * right, left, FULL_SUM))
         store_short_floats(partners, at, keep_where_less(slope * left, right, FULL_SUM))
@@ -133,7 +133,7 @@ def pass_first(
 @inline_kernel
 def forward(head: Head, layer: Dense, sums: Span[F32]) -> None:
     size, inputs = layer.neurons, onwards(head.activations, layer.first_input)
-    weights = onwards(head.state, layer.weights)
+    weights = onwards(head.rounded, layer.weights)
     multiply(sums, size, inputs, ACTIVATIONS, 1, weights, size, BLOCK, layer.inputs, size, False)
     for sample in range(BLOCK):
         outputs = onwards(inputs, sample * ACTIVATIONS + layer.inputs)
@@ -147,64 +147,105 @@ def forward(head: Head, layer: Dense, sums: Span[F32]) -> None:
 
 
 @inline_kernel
-def backward(head: Head, layer: Dense, sums: Span[F32], adds: Bool) -> None:
+def find_slopes(head: Head, layer: Dense, sums: Span[F32], index: Int, sample: Sample) -> None:
+    """Replace one sample's sums with the loss's slopes in them."""
+    later = onwards(head.slopes, index * ACTIVATIONS + layer.first_input + layer.inputs)
+    size, reads_bytes = layer.neurons, layer.first_input == 0 and head.byte_scale != 0
+    is_hinted = reads_bytes and size == HINTS and sample.flags & HAS_HINTS != 0
+    for at in range(0, size, F32_LANES):
+        value = load_vector(sums, at)
+        slope = keep_where_less(load_vector(later, at), broadcast(F32, 0), value)
+        slope += load_vector(later, size + at) * value * 2
+        slope = keep_where_less(slope, value * value, 1)
+        if is_hinted:  # Like the score, they matter less where the game is decided.
+            weight = 2 * head.hint_weight * head.gains[index] * head.gains[index]
+            hint = load_as(F32, sample.hints, at) * (1 / HINT_SCALE)
+            miss = (value - hint) * load_vector(IS_HINTED, at) * weight
+            slope += keep_where_less(miss, min_lanes(value * hint, value * value), CLIPPED_PRODUCT)
+        store_vector(sums, at, slope)
+    if reads_bytes:
+        sums[size - 1] += head.pulls[index]
+
+
+@inline_kernel
+def backward(head: Head, layer: Dense, sums: Span[F32], chains: Chains, block: Span[I32]) -> None:
     size, inputs, gradients = layer.neurons, layer.inputs, head.gradients
-    slopes = onwards(head.slopes, layer.first_input)
-    for sample in range(BLOCK):
-        later = onwards(slopes, sample * ACTIVATIONS + inputs)
+    for index in range(len(block)):
+        find_slopes(head, layer, onwards(sums, index * size), index, chains.samples[block[index]])
         for at in range(0, size, F32_LANES):
-            value = load_vector(sums, sample * size + at)
-            slope = keep_where_less(load_vector(later, at), broadcast(F32, 0), value)
-            slope += load_vector(later, size + at) * value * 2
-            slope = keep_where_less(slope, value * value, 1)
-            store_vector(sums, sample * size + at, slope)
-            bias = layer.biases + at
+            bias, slope = layer.biases + at, load_vector(sums, index * size + at)
             store_vector(gradients, bias, load_vector(gradients, bias) + slope)
+    clear(part(sums, len(block) * size, (BLOCK - len(block)) * size))
     activations = onwards(head.activations, layer.first_input)
-    weights, transposed = (
-        onwards(gradients, layer.weights),
-        onwards(head.transposed, layer.weights),
-    )
+    weights, slopes = onwards(gradients, layer.weights), onwards(head.slopes, layer.first_input)
     multiply(weights, size, activations, 1, ACTIVATIONS, sums, size, inputs, BLOCK, size, True)
+    # The output reads every small layer, so all but the first one's inputs have a slope already.
+    transposed, adds = onwards(head.transposed, layer.weights), layer.first_input > 0
     multiply(slopes, ACTIVATIONS, sums, size, 1, transposed, inputs, BLOCK, size, inputs, adds)
 
 
 @inline_kernel
-def judge(head: Head, sample: Sample, start: Int) -> Float:
-    """The squared error. Its slope is passed back through the output."""
-    output, count = head.output, head.output.inputs
-    inputs = part(head.activations, start + output.first_input, count)
-    slopes = part(head.slopes, start + output.first_input, count)
-    weights = part(head.state, output.weights, count)
-    gradients = part(head.gradients, output.weights, count)
-    total = broadcast(F32, 0)
-    for at in range(0, count, F32_LANES):
-        total += load_vector(inputs, at) * load_vector(weights, at)
-    logit = sum_of_lanes(total) + head.state[output.biases]
-    points = logistic(logit)
-    error = points + tail_of(logit) - target_of(sample, head.result_share)
-    slope = 2 * error * (points * (1 - points) + TAIL_SLOPE * (tail_of(logit) != 0))
-    head.gradients[output.biases] += slope
-    for at in range(0, count, F32_LANES):
-        store_vector(gradients, at, load_vector(gradients, at) + load_vector(inputs, at) * slope)
-        store_vector(slopes, at, load_vector(weights, at) * slope)
-    return error * error
+def logit_of(head: Head, index: Int) -> Float:
+    output, total = head.output, broadcast(F32, 0)
+    inputs = part(head.activations, index * ACTIVATIONS + output.first_input, output.inputs)
+    for at in range(0, output.inputs, F32_LANES):
+        total += load_vector(inputs, at) * load_vector(head.state, output.weights + at)
+    direct = head.sums[0][(index + 1) * head.layers[0].neurons - 1] if head.byte_scale else 0.0
+    logit: Float = sum_of_lanes(total) + head.state[output.biases] + direct
+    return logit
+
+
+@inline_kernel
+def pass_output_back(head: Head, index: Int) -> None:
+    output, pull = head.output, head.pulls[index]
+    start = index * ACTIVATIONS + output.first_input
+    head.gradients[output.biases] += pull
+    for at in range(0, output.inputs, F32_LANES):
+        weight, inputs = output.weights + at, load_vector(head.activations, start + at)
+        store_vector(head.gradients, weight, load_vector(head.gradients, weight) + inputs * pull)
+        store_vector(head.slopes, start + at, load_vector(head.state, weight) * pull)
+
+
+@inline_kernel
+def find_pulls(head: Head, chains: Chains, block: Span[I32]) -> None:
+    first = 0
+    while first < len(block):
+        end, total = first, 0.0
+        while end < len(block) and block[end] // CHAIN == block[first] // CHAIN:
+            total += head.errors[end] * (1 - 2 * mover_of(chains, block[end]))
+            end += 1
+        for index in range(first, end):
+            seen = total * (1 - 2 * mover_of(chains, block[index]))
+            error = decorrelated(head.errors[index], seen, end - first)
+            head.pulls[index] = 2 * error * head.gains[index]
+        first = end
+
+
+@inline_kernel
+def mover_of(chains: Chains, place: Int) -> Int:
+    return chains.samples[place].flags & BLACK_TO_MOVE
 
 
 @kernel
-def transpose_weights(head: Head) -> None:
+def prepare_weights(head: Head) -> None:
+    """Bytes are coarse, so the network learns with them, and makes up for their rounding."""
     for index in range(head.layer_count):
         layer = head.layers[index]
+        for place in range(layer.weights, layer.weights + layer.inputs * layer.neurons, F32_LANES):
+            weights = load_vector(head.state, place)
+            if index == 0 and head.byte_scale:
+                weights = floor_lanes(weights * head.byte_scale + 0.5) / head.byte_scale
+            store_vector(head.rounded, place, weights)
         for row in range(layer.inputs):
             for neuron in range(layer.neurons):
-                weight = head.state[layer.weights + row * layer.neurons + neuron]
+                weight = head.rounded[layer.weights + row * layer.neurons + neuron]
                 head.transposed[layer.weights + neuron * layer.inputs + row] = weight
 
 
 @kernel
 def total_loss(head: Head, first: FirstLayer, chains: Chains, places: Span[I32]) -> Float:
-    """The sum of squared errors. Leaves the gradients, and the first layer's slopes."""
-    transpose_weights(head)
+    """The plain sum of squared errors. Leaves the gradients, and the first layer's slopes."""
+    prepare_weights(head)
     clear(head.gradients)
     loss = 0.0
     for done in range(0, len(places), BLOCK):
@@ -214,22 +255,31 @@ def total_loss(head: Head, first: FirstLayer, chains: Chains, places: Span[I32])
             for number in range(head.width // SLICE):
                 prefetch(sums_at(first, coming, 0, number))
                 prefetch(sums_at(first, coming, 1, number))
-            mover = chains.samples[block[index]].flags & BLACK_TO_MOVE
+            prefetch(chains.samples[coming])
+            mover = mover_of(chains, block[index])
             pass_first(head, first, block[index], mover, index * ACTIVATIONS, False)
         for index in range(head.layer_count):
             forward(head, head.layers[index], head.sums[index])
         for index in range(len(block)):
-            loss += judge(head, chains.samples[block[index]], index * ACTIVATIONS)
-        clear(onwards(head.slopes, len(block) * ACTIVATIONS))
-        for index in range(head.layer_count - 1, -1, -1):
-            # The output reads every small layer, so all but the first have some slope already.
-            backward(head, head.layers[index], head.sums[index], index > 0)
+            sample = chains.samples[block[index]]
+            error, gain = error_of(logit_of(head, index), sample, head.result_share)
+            head.errors[index], head.gains[index] = error, gain
+            loss += error * error
+        find_pulls(head, chains, block)
         for index in range(len(block)):
-            mover = chains.samples[block[index]].flags & BLACK_TO_MOVE
+            pass_output_back(head, index)
+        for index in range(head.layer_count - 1, -1, -1):
+            backward(head, head.layers[index], head.sums[index], chains, block)
+        for index in range(len(block)):
+            mover = mover_of(chains, block[index])
             pass_first(head, first, block[index], mover, index * ACTIVATIONS, True)
     return loss
 
 
 @kernel
 def learn_head(head: Head, rate: Float) -> None:
-    adamw_step(head.state, head.gradients, rate, WEIGHT_DECAY, MAX_WEIGHT)
+    adamw_step(head.state, head.gradients, rate, WEIGHT_DECAY, head.max_weight)
+    if head.byte_scale:
+        layer, limit = head.layers[0], MOST_BYTE / head.byte_scale
+        for place in range(layer.weights, layer.weights + layer.inputs * layer.neurons):
+            head.state[place] = max(-limit, min(head.state[place], limit))

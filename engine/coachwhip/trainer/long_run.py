@@ -26,10 +26,10 @@ from coachwhip.trainer import dataset
 from coachwhip.trainer.checkpoints import (
     TrainingFiles,
     flags_of,
-    in_full,
     load_checkpoint,
     save_checkpoint,
 )
+from coachwhip.trainer.measure import held_out_leaves
 from coachwhip.trainer.parameters import Parameters
 from coachwhip.trainer.step import Model
 from coachwhip.trainer.window import Window
@@ -38,7 +38,7 @@ NETWORK, LOCK = "network.cwn", "lock"
 # The run makes and deletes the shards in the first folder, and only reads those in the second.
 OWN_SHARDS, GIVEN_SHARDS = "made", "given"
 HELD_OUT, MAX_HELD_OUT = "held-out.cwd", 1 << 18
-SECONDS_BETWEEN_SAVES = 150
+SECONDS_BETWEEN_SAVES = 300
 # Weak, since a position is seen only a few times.
 OWN_DECAY = 0.05
 # The store grows to its size slowly, or a short run would end with most of its repeats owed.
@@ -66,6 +66,8 @@ class Report:
     seconds: float
     training_loss: float
     held_out_loss: float
+    leaves_loss: float | None = None
+    """As `train measure` gives it."""
 
 
 @dataclass
@@ -128,7 +130,7 @@ class LongRun:
             weights = read_weights(start)
             width = max(weights.shape.width, self._course.shape.width)
             if replace(weights.shape, width=width) != self._course.shape:
-                raise SettingError(f"{start} has another shape: {in_full(flags_of(weights.shape))}")
+                raise SettingError(f"{start} has another shape: {flags_of(weights.shape)}")
             self._parameters.take_from(weights)
         else:
             self._parameters.randomise(self._recipe.seed)
@@ -149,6 +151,7 @@ class LongRun:
     ) -> None:
         course, standing = self._course, self.standing
         model = Model(self._parameters, self._jobs, OWN_DECAY)
+        leaves = dataset.whole(held_out_leaves())
         saved_at, loss, learnt = time.monotonic(), 0.0, 0
         while standing.samples < course.samples:
             random = np.random.default_rng([self._recipe.seed, standing.rounds])
@@ -163,14 +166,14 @@ class LongRun:
                 standing.positions += len(samples)
             for batch in self._window.round(course.batch_size, random):
                 if (left := course.samples - standing.samples) > 0:
-                    loss += model.loss(batch)
                     standing.steps += 1
-                    model.step(course.rate * min(1, left / max(course.cooling, 1)), standing.steps)
+                    rate = course.rate * min(1, left / max(course.cooling, 1))
+                    loss += model.learn(batch, rate, standing.steps)
                     standing.samples, learnt = standing.samples + len(batch), learnt + len(batch)
                     on_samples(len(batch))
             is_over = standing.samples >= course.samples
             if is_over or (learnt and time.monotonic() - saved_at >= SECONDS_BETWEEN_SAVES):
-                losses = loss / learnt, model.mean_loss(held_out)
+                losses = loss / learnt, model.mean_loss(held_out), model.mean_loss(leaves)
                 seconds = time.monotonic() - saved_at
                 saved_at, loss, learnt = time.monotonic(), 0.0, 0
                 seconds += standing.history[-1].seconds if standing.history else 0

@@ -5,15 +5,20 @@ from typing import Annotated
 from coachwhip.native.intrinsics import local
 from coachwhip.native.kernel import inline_kernel
 from coachwhip.native.layout import F32, Array, Bool, Int, Record, Span
-from coachwhip.native.vectors import F32_LANES, broadcast, load_vector, store_vector
+from coachwhip.native.vectors import (
+    F32_LANES,
+    broadcast,
+    load_vector,
+    store_vector,
+    vector_registers,
+)
 
-# So many rows are summed at once, in registers: each number read from `right` serves them all.
-# Eight would overflow AVX2's registers, and take twice as long there.
-ROWS_AT_ONCE = 4
+# Rows are summed together, in half of the registers: each number read from `right` serves them all.
+MOST_ROWS_AT_ONCE = 16
 
 
 class Totals(Record):
-    by_row: Annotated[Array[Array[F32]], ROWS_AT_ONCE, F32_LANES]
+    by_row: Annotated[Array[Array[F32]], MOST_ROWS_AT_ONCE, F32_LANES]
 
 
 @inline_kernel
@@ -34,20 +39,20 @@ def multiply(
 
     Exchanging the two steps of `left` transposes it.
     """
-    totals = local(Totals)
-    for first in range(0, rows, ROWS_AT_ONCE):
+    totals, at_once = local(Totals), min(vector_registers() // 2, MOST_ROWS_AT_ONCE)
+    for first in range(0, rows, at_once):
         for column in range(0, columns, F32_LANES):
-            for row in range(ROWS_AT_ONCE):
+            for row in range(at_once):
                 place = (first + row) * result_step + column
                 start = load_vector(result, place) if adds else broadcast(F32, 0)
                 store_vector(totals.by_row[row], 0, start)
             for index in range(inner):
                 lanes = load_vector(right, index * right_step + column)
-                for row in range(ROWS_AT_ONCE):
+                for row in range(at_once):
                     product = lanes * left[(first + row) * left_step + index * left_inner_step]
                     store_vector(
                         totals.by_row[row], 0, load_vector(totals.by_row[row], 0) + product
                     )
-            for row in range(ROWS_AT_ONCE):
+            for row in range(at_once):
                 place = (first + row) * result_step + column
                 store_vector(result, place, load_vector(totals.by_row[row], 0))

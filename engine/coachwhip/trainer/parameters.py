@@ -16,7 +16,7 @@ from coachwhip.evaluation.threats import all_threats
 from coachwhip.native.memory import reserve
 from coachwhip.native.vectors import F32_LANES
 from coachwhip.trainer.feature_transformer import SLICE
-from coachwhip.trainer.gradient import CENTIPAWNS_PER_LOGIT
+from coachwhip.trainer.loss import CENTIPAWNS_PER_LOGIT
 from coachwhip.trainer.optimiser import STATE
 
 Floats = NDArray[np.float32]
@@ -29,11 +29,12 @@ KING_BUCKETS = {
     2: ["0000"] * 2 + ["1111"] * 6,
     4: ["0011", "2222"] + ["3333"] * 6,
     8: ["0123", "4455", "6666", "6666"] + ["7777"] * 4,
+    16: ["0123", "4567", "8899", "aabb", "ccdd", "ccdd", "eeff", "eeff"],
 }
 
 
 def king_buckets(count: int) -> bytes:
-    return bytes(int(bucket) for rank in KING_BUCKETS[count] for bucket in rank + rank[::-1])
+    return bytes(int(bucket, 16) for rank in KING_BUCKETS[count] for bucket in rank + rank[::-1])
 
 
 def zeros(element: Any, *dimensions: int) -> NDArray[Any]:
@@ -121,8 +122,10 @@ class Parameters:
         for part in self.shape.parts:
             most = np.iinfo(part.element).max
             whole = np.rint(values[part.name] * np.float32(part.scale)).clip(-most, most)
-            if part.is_paired:
-                whole = whole.reshape(OUTPUT_BUCKETS, -1, 2, part.dimensions[-1]).swapaxes(2, 3)
+            if part.is_interleaved:
+                whole = whole.reshape(OUTPUT_BUCKETS, -1, part.run, part.dimensions[-1]).swapaxes(
+                    2, 3
+                )
             arrays[part.name] = whole.astype(part.element).tobytes()
         return Weights(self.shape, self._divisor, arrays, even_chance)
 
@@ -131,8 +134,10 @@ class Parameters:
         values = {}
         for part in weights.shape.parts:
             whole = np.frombuffer(weights.arrays[part.name], part.element)
-            if part.is_paired:
-                whole = whole.reshape(OUTPUT_BUCKETS, -1, part.dimensions[-1], 2).swapaxes(2, 3)
+            if part.is_interleaved:
+                whole = whole.reshape(OUTPUT_BUCKETS, -1, part.dimensions[-1], part.run).swapaxes(
+                    2, 3
+                )
             values[part.name] = whole.reshape(part.dimensions) / np.float32(part.scale)
         if weights.shape.width < self.shape.width:
             values = self._widened(values, weights.shape.width)

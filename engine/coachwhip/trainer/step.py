@@ -43,6 +43,10 @@ FITTING = Program("fitting", list_chains, sum_slice, total_loss, learn_head, lea
 # The work of listing one batch is cut into this many pieces for each thread.
 PIECES_PER_JOB = 4
 CHAINS_TO_VALIDATE_AT_ONCE = 4096
+# What the file's whole numbers hold, with small layers and without.
+MAX_WEIGHT, MAX_WEIGHT_OF_SQUARES = 7.9, 1.97
+# Hints speed the learning up, but cost neurons. So their weight falls as the rate falls below this.
+HINT_WEIGHT, FULLY_HINTED_RATE = 0.3, 0.001
 
 
 class Model:
@@ -101,14 +105,24 @@ class Model:
         head.state = span_of(self.parameters.heads[number])
         head.gradients = span_of(self.head_gradients[number])
         head.transposed = span_of(zeros(np.float32, self.head_gradients.shape[-1]))
+        head.rounded = span_of(zeros(np.float32, self.head_gradients.shape[-1]))
         head.result_share = result_share
+        head.max_weight = MAX_WEIGHT if shape.layers else MAX_WEIGHT_OF_SQUARES
+        if shape.layers and shape.reads_bytes:
+            head.byte_scale = shape.layer_parts[1].scale
         return head
 
     def mean_loss(self, batch: Batch) -> float:
         pieces = np.array_split(batch.starts, -(-len(batch.starts) // CHAINS_TO_VALIDATE_AT_ONCE))
         return sum(self.loss(Batch(batch.samples, starts)) for starts in pieces) / len(batch)
 
-    def loss(self, batch: Batch) -> float:
+    def learn(self, batch: Batch, rate: float, number: int) -> float:
+        """Returns the batch's loss. Steps are numbered from 1."""
+        loss = self.loss(batch, HINT_WEIGHT * min(rate / FULLY_HINTED_RATE, 1) ** 2)
+        self.step(rate, number)
+        return loss
+
+    def loss(self, batch: Batch, hint_weight: float = 0) -> float:
         """The sum of squared errors. It leaves what `step` needs."""
         self._list(batch)
         self._for_each_slice(FITTING[sum_slice])
@@ -119,6 +133,7 @@ class Model:
 
         def work(number: int) -> float:
             head = self._heads[number]
+            head.hint_weight = hint_weight
             return FITTING[total_loss](head, self.first, self.chains, span_of(places[number]))
 
         return math.fsum(
@@ -126,7 +141,7 @@ class Model:
         )
 
     def step(self, rate: float, number: int) -> None:
-        """Learn from the last batch given to `loss`. Steps are numbered from 1."""
+        """Follow the gradients of the last batch given to `loss`."""
         self.first.rate = rate * (1 - VARIANCE_MEMORY**number) ** 0.5
         self._for_each_slice(FITTING[learn_slice])
         for head in self._heads:

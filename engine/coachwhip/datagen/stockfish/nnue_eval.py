@@ -7,48 +7,33 @@ columns, split into digits that the accumulators cannot overflow.
 
 from typing import Annotated
 
-from coachwhip.board.bitboards import without_lowest
 from coachwhip.board.pieces import KING
 from coachwhip.board.position import Position, count_pieces
 from coachwhip.evaluation.accumulator import Accumulators, start_from
-from coachwhip.evaluation.layers import Neurons, multiply_halves, weigh_dense
+from coachwhip.evaluation.layers import Neurons, Products, list_products, weigh_dense, weigh_sparse
 from coachwhip.evaluation.network import (
-    MAX_WIDTH,
     OUTPUT_BUCKETS,
     WIDTH_STEP,
-    Layer,
     Network,
     output_bucket,
 )
-from coachwhip.native.intrinsics import divide, local, lowest_bit, part, popcount
+from coachwhip.native.intrinsics import divide, local, part, popcount
 from coachwhip.native.kernel import inline_kernel, kernel, listed
-from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
-from coachwhip.native.vectors import (
-    I16_LANES,
-    I32_LANES,
-    broadcast,
-    broadcast_pair,
-    load_vector,
-    multiply_pairs,
-    nonzero_pairs,
-    store_vector,
-)
+from coachwhip.native.layout import I16, Array, Int, Record, Span
 
 SHARE_COLUMNS = WIDTH_STEP
 DIGITS, DIGIT_BITS = SHARE_COLUMNS // OUTPUT_BUCKETS, 4
 NEURONS = 32
-# One 64-bit word tells which pairs among so many inputs are not zero.
-INPUTS_PER_WORD = 128
 
 # Stockfish's figures, which its network was trained to suit.
-PRODUCT_SHIFT, FIRST_SHIFT, SECOND_SHIFT, FULL_ACTIVATION = 9, 7, 6, 127
+FIRST_SHIFT, SECOND_SHIFT, FULL_ACTIVATION = 7, 6, 127
+FIRST_ONE = (FULL_ACTIVATION + 1) << FIRST_SHIFT  # The sum at which a first neuron is clipped.
 OUTPUT_MULTIPLIER, OUTPUT_DIVISOR, FINE_UNITS = 9600, 16_384, 16
 MATERIAL = listed(Int, [534, 781, 825, 1276, 2538])
 BASE_MATERIAL, DISAGREEMENT_DIVISOR = 91_000, 18_236
 
 
 class Activations(Record):
-    first: Annotated[Array[I16], MAX_WIDTH]
     later: Annotated[Array[I16], 4 * NEURONS]
 
 
@@ -61,33 +46,6 @@ def activate(activations: Span[I16], neurons: Neurons, shift: Int) -> None:
 
 
 @inline_kernel
-def weigh_sparse(result: Neurons, layer: Layer, bucket: Int, inputs: Span[I16]) -> None:
-    """Skips inputs that are zero, as most of Stockfish's products are."""
-    weights = part(layer.weights, bucket * len(inputs) * NEURONS, len(inputs) * NEURONS)
-    low = load_vector(layer.biases, bucket * NEURONS)
-    high = load_vector(layer.biases, bucket * NEURONS + I32_LANES)
-    other_low = other_high = broadcast(I32, 0)
-    for first in range(0, len(inputs), INPUTS_PER_WORD):
-        pairs = 0
-        for at in range(0, INPUTS_PER_WORD, I16_LANES):
-            if first + at < len(inputs):
-                pairs |= nonzero_pairs(load_vector(inputs, first + at)) << at // 2
-        while pairs:
-            start = first + 2 * lowest_bit(pairs)
-            pair = broadcast_pair(inputs, start)
-            # Two totals take turns, so that no addition waits for the last.
-            low, other_low = (
-                other_low,
-                low + multiply_pairs(pair, load_vector(weights, start * NEURONS)),
-            )
-            upper = load_vector(weights, start * NEURONS + I16_LANES)
-            high, other_high = other_high, high + multiply_pairs(pair, upper)
-            pairs = without_lowest(pairs)
-    store_vector(result.sums, 0, low + other_low)
-    store_vector(result.sums, I32_LANES, high + other_high)
-
-
-@inline_kernel
 def direct_share(network: Network, bucket: Int, ours: Span[I16], theirs: Span[I16]) -> Int:
     first, share = network.width - SHARE_COLUMNS + bucket * DIGITS, 0
     for digit in range(DIGITS):
@@ -96,14 +54,15 @@ def direct_share(network: Network, bucket: Int, ours: Span[I16], theirs: Span[I1
 
 
 @inline_kernel
-def layers_share(network: Network, bucket: Int, ours: Span[I16], theirs: Span[I16]) -> Int:
-    activations, neurons = local(Activations), local(Neurons)
-    half = (network.width - SHARE_COLUMNS) // 2
-    multiply_halves(part(activations.first, 0, half), ours, PRODUCT_SHIFT)
-    multiply_halves(part(activations.first, half, half), theirs, PRODUCT_SHIFT)
-    weigh_sparse(neurons, network.layers[0], bucket, part(activations.first, 0, 2 * half))
-    output = network.output_biases[bucket] + neurons.sums[NEURONS - 2] - neurons.sums[NEURONS - 1]
-    activate(activations.later, neurons, FIRST_SHIFT)
+def layers_share(
+    network: Network, bucket: Int, ours: Span[I16], theirs: Span[I16], first: Neurons
+) -> Int:
+    products, activations, neurons = local(Products), local(Activations), local(Neurons)
+    width = network.layers[0].inputs
+    list_products(products, part(ours, 0, width), part(theirs, 0, width))
+    weigh_sparse(first, network.layers[0], bucket, products, NEURONS)
+    output = network.output_biases[bucket] + first.sums[NEURONS - 2] - first.sums[NEURONS - 1]
+    activate(activations.later, first, FIRST_SHIFT)
     weigh_dense(
         neurons, network.layers[1], bucket, part(activations.later, 0, 2 * NEURONS), NEURONS
     )
@@ -115,28 +74,33 @@ def layers_share(network: Network, bucket: Int, ours: Span[I16], theirs: Span[I1
 
 @kernel
 def both_shares(
-    accumulators: Accumulators, network: Network, position: Position
+    accumulators: Accumulators, network: Network, position: Position, first: Neurons
 ) -> tuple[Int, Int]:
+    """`first` gets the sums of the first small layer."""
     start_from(accumulators, network, position)
     sums, bucket = accumulators.stack[0].sums, output_bucket(count_pieces(position))
     ours, theirs = sums[position.side], sums[position.side ^ 1]
     return (
         divide(direct_share(network, bucket, ours, theirs), FINE_UNITS),
-        divide(layers_share(network, bucket, ours, theirs), FINE_UNITS),
+        divide(layers_share(network, bucket, ours, theirs, first), FINE_UNITS),
     )
 
 
 @kernel
-def network_value(accumulators: Accumulators, network: Network, position: Position) -> Int:
+def network_value(
+    accumulators: Accumulators, network: Network, position: Position, first: Neurons
+) -> Int:
     """What `eval` prints as the NNUE evaluation, in internal units for the side to move."""
-    direct, layers = both_shares(accumulators, network, position)
+    direct, layers = both_shares(accumulators, network, position, first)
     return direct + layers
 
 
 @kernel
-def final_value(accumulators: Accumulators, network: Network, position: Position) -> Int:
+def final_value(
+    accumulators: Accumulators, network: Network, position: Position, first: Neurons
+) -> Int:
     """Its final evaluation with a half-move clock of 0, since our network cannot see the clock."""
-    direct, layers = both_shares(accumulators, network, position)
+    direct, layers = both_shares(accumulators, network, position, first)
     value = direct + layers
     value -= divide(value * abs(direct - layers), DISAGREEMENT_DIVISOR)
     material = BASE_MATERIAL

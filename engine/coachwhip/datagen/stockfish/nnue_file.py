@@ -132,13 +132,16 @@ def _parse_buckets(reader: _Reader, network: Network, width: int, label: int) ->
     buckets = reader.plain("u1", OUTPUT_BUCKETS * record.itemsize).view(record)
     if len(reader.rest) or (buckets["label"] != label).any():
         raise ValueError("has another shape than Stockfish 19's: its later layers differ")
-    for index, name in enumerate(["first", "second"]):
-        by_pair = buckets[name].reshape(OUTPUT_BUCKETS, NEURONS, -1, 2).swapaxes(1, 2)
-        network.layers[index] = Layer(
-            neurons=NEURONS,
-            biases=_aligned(np.int32, buckets[f"{name} biases"]),
-            weights=_aligned(np.int16, by_pair),
-        )
+
+    def layer(name: str, kind: str, element: Any) -> Layer:
+        run = 4 // np.dtype(element).itemsize
+        by_run = buckets[name].reshape(OUTPUT_BUCKETS, NEURONS, -1, run).swapaxes(1, 2)
+        arrays = {"biases": _aligned(np.int32, buckets[f"{name} biases"])}
+        arrays[kind] = _aligned(element, by_run)
+        return Layer(inputs=sizes[name][1], neurons=NEURONS, **arrays)
+
+    network.layers[0] = layer("first", "byte_weights", np.int8)
+    network.layers[1] = layer("second", "weights", np.int16)
     network.output_biases = _aligned(np.int32, buckets["last biases"])
     network.output_weights = _aligned(np.int16, buckets["last"])
 

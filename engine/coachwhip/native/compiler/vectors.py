@@ -1,4 +1,4 @@
-"""Code for vector arithmetic, in LLVM's portable instructions."""
+"""Code for vector arithmetic, in LLVM's portable instructions but for `target_code`'s."""
 
 import operator
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from typing import Any
 from llvmlite import ir
 from numba.core import types
 
-from coachwhip.native import intrinsics, vectors
+from coachwhip.native import intrinsics, target_code, vectors
 from coachwhip.native.compiler.memory import element_of, locate, narrow, widen
 from coachwhip.native.compiler.operations import Operation, call_external, rule_for
 from coachwhip.native.compiler.types import (
@@ -188,24 +188,27 @@ def store_short_floats(kind: Any, _start: Any, _lanes: Any) -> Operation:
     return _store_narrowed(kind, F32_VECTOR, upper_halves)
 
 
-@rule_for(vectors.broadcast_pair)
-def broadcast_pair(kind: Any, _start: Any) -> Operation:
+@rule_for(vectors.broadcast_word)
+def broadcast_word(kind: Any, _start: Any) -> Operation:
+    vector = VectorType(kind.layout.element)
+
     def emit(builder: Any, elements: Any, start: Any) -> Any:
-        address = locate(builder, kind, elements, start, WORD(2))
-        pair = builder.load(builder.bitcast(address, LANE_INDEX.as_pointer()), align=1)
-        return builder.bitcast(_as_vector(builder, I32_VECTOR, pair), I16_VECTOR.machine)
+        count = vector.machine.count // I32_VECTOR.machine.count
+        address = locate(builder, kind, elements, start, WORD(count))
+        word = builder.load(builder.bitcast(address, LANE_INDEX.as_pointer()), align=1)
+        return builder.bitcast(_as_vector(builder, I32_VECTOR, word), vector.machine)
 
-    return Operation(I16_VECTOR, (kind, types.int64), emit)
+    return Operation(vector, (kind, types.int64), emit)
 
 
-@rule_for(vectors.nonzero_pairs)
-def nonzero_pairs(_lanes: Any) -> Operation:
+@rule_for(vectors.nonzero_words)
+def nonzero_words(vector: VectorType) -> Operation:
     def emit(builder: Any, lanes: Any) -> Any:
-        pairs = builder.bitcast(lanes, I32_VECTOR.machine)
-        flags = builder.icmp_signed("!=", pairs, _each_word(0))
-        return builder.zext(builder.bitcast(flags, ir.IntType(pairs.type.count)), WORD)
+        words = builder.bitcast(lanes, I32_VECTOR.machine)
+        flags = builder.icmp_signed("!=", words, _each_word(0))
+        return builder.zext(builder.bitcast(flags, ir.IntType(words.type.count)), WORD)
 
-    return Operation(types.uint64, (I16_VECTOR,), emit)
+    return Operation(types.uint64, (vector,), emit)
 
 
 @rule_for(vectors.broadcast)
@@ -226,18 +229,34 @@ def keep_where_less(vector: VectorType, _left: Any, other: Any) -> Operation:
     return Operation(vector, (vector, vector, _operand(vector, other)), emit)
 
 
+def _left_to_target(name: str, result: Any, machine_type: Any, *arguments: Any) -> Operation:
+    def emit(builder: Any, *values: Any) -> Any:
+        return call_external(builder, name, machine_type, *values)
+
+    return Operation(result, arguments, emit)
+
+
 @rule_for(vectors.multiply_pairs)
-def multiply_pairs(vector: VectorType, _right: Any) -> Operation:
-    """LLVM recognises this shape as x86's `pmaddwd`."""
-    count = vector.machine.count
+def multiply_pairs(*operands: VectorType) -> Operation:
+    return _left_to_target(target_code.MULTIPLY_PAIRS, I32_VECTOR, I32_VECTOR.machine, *operands)
 
-    def emit(builder: Any, left: Any, right: Any) -> Any:
-        wide = ir.VectorType(LANE_INDEX, count)
-        products = builder.mul(builder.sext(left, wide), builder.sext(right, wide))
-        even, odd = (_shuffle(builder, products, [*range(first, count, 2)]) for first in (0, 1))
-        return builder.add(even, odd)
 
-    return Operation(I32_VECTOR, (vector, vector), emit)
+@rule_for(vectors.add_byte_products)
+def add_byte_products(*operands: VectorType) -> Operation:
+    return _left_to_target(target_code.ADD_BYTE_PRODUCTS, I32_VECTOR, I32_VECTOR.machine, *operands)
+
+
+@rule_for(vectors.vector_registers)
+def vector_registers() -> Operation:
+    return _left_to_target(target_code.VECTOR_REGISTERS, types.int64, WORD)
+
+
+@rule_for(vectors.floor_lanes)
+def floor_lanes(vector: VectorType) -> Operation:
+    def emit(builder: Any, lanes: Any) -> Any:
+        return call_external(builder, f"llvm.floor.{_suffix(vector)}", lanes.type, lanes)
+
+    return Operation(vector, (vector,), emit)
 
 
 def _reduction(vector: VectorType, name: str) -> Operation:
