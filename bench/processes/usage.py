@@ -2,6 +2,8 @@
 
 import re
 import sys
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,11 +23,13 @@ def usage_of(process: int) -> Usage:
     for member in family:  # The list grows as children are met.
         for task in Path(f"/proc/{member}/task").iterdir():
             tasks.append(task)
-            family += map(int, (task / "children").read_text().split())
+            with suppress(FileNotFoundError, ProcessLookupError):  # The thread has just ended.
+                family += map(int, (task / "children").read_text().split())
     statuses = "".join(Path(f"/proc/{member}/status").read_text() for member in family)
 
     def megabytes(field: str) -> float:
         return sum(map(int, re.findall(rf"{field}:\s*(\d+) kB", statuses))) / 1024
 
-    nanoseconds = sum(int((task / "schedstat").read_text().split()[0]) for task in tasks)
-    return Usage(nanoseconds / 1e9, megabytes("VmRSS"), megabytes("VmHWM"), len(tasks))
+    # The clock that clock_getcpuclockid(3) names. It counts the threads that have ended too.
+    seconds = sum(time.clock_gettime(~member << 3 | 2) for member in family)
+    return Usage(seconds, megabytes("VmRSS"), megabytes("VmHWM"), len(tasks))
