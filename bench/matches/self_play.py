@@ -47,19 +47,19 @@ class CpuClock(time_manager.Clock):
 
 class Sparrer:
     def __init__(self) -> None:
-        self._team = ThreadPool(load_network(BUILT_IN), 1, HASH_MB)
+        self._pool = ThreadPool(load_network(BUILT_IN), 1, HASH_MB)
         self._values: Values = {}
         # No thread watches the hard limit, so it is turned into nodes at the speed so far.
         self._nodes, self._seconds = 10_000, 0.01
 
     def start_game(self, values: Values) -> None:
-        self._team.forget()
+        self._pool.forget()
         self._values = values
 
     def think(self, board: chess.Board, limits: Limits) -> Turn:
         for name, value in self._values.items():
             ENGINE.set_tunable(TUNABLES[name], value)
-        worker, shared = self._team.members[0].worker, self._team.shared
+        worker, shared = self._pool.threads[0].worker, self._pool.shared
         problem = Problem(Situation(board, ENGINE), list(board.legal_moves), None, 1)
         search = Deepening(worker, shared)
         clock = CpuClock(limits, board.turn)

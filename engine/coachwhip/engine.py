@@ -96,7 +96,7 @@ class Engine:
     def new_game(self) -> None:
         """Forget what earlier searches found. One thread then repeats a search exactly."""
         with self._turn():
-            self._idle_player().team.forget()
+            self._idle_player().pool.forget()
 
     def search(
         self,
@@ -175,7 +175,7 @@ class Engine:
         board = board_reached(board)
         with self._turn():
             player = self._idle_player()
-            value, even_chance = player.static_eval(board), player.team.network.even_chance
+            value, even_chance = player.static_eval(board), player.pool.network.even_chance
             return Score(centipawns_of(value, even_chance), turn=board.turn)
 
     @overload
@@ -200,7 +200,7 @@ class Engine:
 
         def scores_of(batch: Batch) -> NDArray[np.int32]:
             with self._turn():
-                return static_scores(self._idle_player().team, batch)
+                return static_scores(self._idle_player().pool, batch)
 
         return evaluate_many(positions, self._open_player().settings.threads, scores_of, on_error)
 
@@ -223,10 +223,10 @@ class Engine:
             self._turn(control),
             control._telling(lambda: setattr(stop, "is_set", control.is_stopped)),
         ):
-            team = self._idle_player().team
+            pool = self._idle_player().pool
             try:  # On another thread, so that this one can still take Ctrl-C.
-                team.members[0].start(count)
-                team.finish()
+                pool.threads[0].start(count)
+                pool.finish()
             finally:
                 stop.is_set = True
         return counts
@@ -261,7 +261,7 @@ class Engine:
     def _idle_player(self) -> Player:
         """An interrupted call may have left a thread at work."""
         player = self._open_player()
-        player.team.halt()
+        player.pool.halt()
         return player
 
 

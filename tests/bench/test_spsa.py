@@ -18,7 +18,7 @@ import chess
 from bench.matches.clocks import MatchControl
 from bench.matches.self_play import spar
 
-sound, blind = ({"QUIESCENCE_EXCHANGE_MARGIN": margin} for margin in (0, -2000))
+sound, blind = ({"QUIESCENCE_SEE_MARGIN": margin} for margin in (0, -2000))
 for sides in (sound, blind), (blind, sound), (sound, sound):
     print(spar(chess.Board(), MatchControl.parse("nodes=500"), *sides))
 """

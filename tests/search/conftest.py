@@ -8,20 +8,20 @@ from coachwhip.evaluation.network_file import BUILT_IN, load_network
 
 
 @pytest.fixture(scope="module")
-def team():
+def pool():
     return ThreadPool(load_network(BUILT_IN), threads=1, hash_mb=1)
 
 
 @pytest.fixture
-def rooted(team):
+def rooted(pool):
     """Gives the worker and the shared state, at a root with these legal moves and no tablebases."""
-    team.forget()
+    pool.forget()
 
     def root_at(board):
-        worker = team.members[0].worker
+        worker = pool.threads[0].worker
         Problem(Situation(board, ENGINE), list(board.legal_moves), None, 1).give_to(
-            worker, team.shared
+            worker, pool.shared
         )
-        return worker, team.shared
+        return worker, pool.shared
 
     return root_at

@@ -30,10 +30,10 @@ def test_it_plays_out_what_wins_material_and_no_more(rooted, fen, line):
     assert " ".join(map(str, quiesced(rooted, chess.Board(fen))[1])) == line
 
 
-def test_a_mate_by_a_quiet_check_is_seen_only_when_checks_are_asked_for(rooted, team):
+def test_a_mate_by_a_quiet_check_is_seen_only_when_checks_are_asked_for(rooted, pool):
     board = chess.Board("6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1")
     assert not is_decisive(quiesced(rooted, board)[0])
-    team.forget()
+    pool.forget()
     assert quiesced(rooted, board, WITH_CHECKS) == (MATE - 1, [chess.Move.from_uci("a1a8")])
 
 
@@ -47,10 +47,10 @@ def test_a_draw_by_rule_is_level(rooted, fen):
     assert quiesced(rooted, chess.Board(fen)) == (DRAW, [])
 
 
-def test_out_of_check_the_value_is_never_below_standing_pat(rooted, team):
+def test_out_of_check_the_value_is_never_below_standing_pat(rooted, pool):
     for board in random_game(2, 80):
         if board.halfmove_clock == 0 and not board.is_check() and not board.is_game_over():
-            team.forget()
+            pool.forget()
             value, line = quiesced(rooted, board)
             static = ENGINE[static_evaluation](*rooted(board), position_from(board, ENGINE))
             assert value > static if line else value == static, board.fen()

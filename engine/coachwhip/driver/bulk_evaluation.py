@@ -37,19 +37,19 @@ def evaluate_many(
     return np.concatenate(parts)
 
 
-def static_scores(team: ThreadPool, batch: Batch) -> NDArray[np.int32]:
+def static_scores(pool: ThreadPool, batch: Batch) -> NDArray[np.int32]:
     """The caller's thread takes the first share, so that a short list wakes no other."""
     scores = np.zeros(batch.size, np.int32)
-    share = max(POSITIONS_A_THREAD, -(-batch.size // len(team.members)))
+    share = max(POSITIONS_A_THREAD, -(-batch.size // len(pool.threads)))
     jobs = []
-    for member, start in zip(team.members, range(0, batch.size, share), strict=False):
+    for thread, start in zip(pool.threads, range(0, batch.size, share), strict=False):
         part = scores[start : start + share]
         setups = first_of(batch.setups, len(part), start)
         jobs.append(
-            partial(ENGINE[evaluate_all], member.worker, team.shared, setups, span_of(part))
+            partial(ENGINE[evaluate_all], thread.worker, pool.shared, setups, span_of(part))
         )
-    for member, job in zip(team.members[1:], jobs[1:], strict=False):
-        member.start(job)
+    for thread, job in zip(pool.threads[1:], jobs[1:], strict=False):
+        thread.start(job)
     jobs[0]()
-    team.finish()
+    pool.finish()
     return scores

@@ -56,8 +56,8 @@ class Job:
 class Lane:
     def __init__(self, player: Player, limits: Limits, order: Order | None) -> None:
         self._player = player.twin(threads=1)
-        self._shared = self._player.team.shared
-        self._worker = self._player.team.members[0].worker
+        self._shared = self._player.pool.shared
+        self._worker = self._player.pool.threads[0].worker
         self._shared.table.written_keys = span_of(reserve(WRITTEN_KEYS_BYTES))
         self._limits = limits
         self._order = order
@@ -107,7 +107,7 @@ class BulkSearch:
         self._order = _order_for(limits, player.settings)
         self._lanes = [Lane(player, limits, self._order) for _ in range(threads)]
         self._endgames = copy(player.endgames)
-        self._even_chance = player.team.network.even_chance
+        self._even_chance = player.pool.network.even_chance
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
         self._process = os.getpid()
         self._is_stopped = self._is_abandoned = False

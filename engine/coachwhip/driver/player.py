@@ -57,8 +57,8 @@ class Player:
         network = _load_code_and_network(settings, on_notice)
         self.settings = settings
         self.endgames = Endgames(ENGINE, on_notice)
-        self.team = ThreadPool(network, settings.threads, settings.hash_mb)
-        self.team.forget()
+        self.pool = ThreadPool(network, settings.threads, settings.hash_mb)
+        self.pool.forget()
         self._on_notice = on_notice
         self._chooser = random.Random()
         self._book = _book_for(settings)
@@ -69,7 +69,7 @@ class Player:
         twin = copy(self)
         twin.settings = replace(self.settings, threads=threads)
         twin.endgames = copy(self.endgames)
-        twin.team = ThreadPool(self.team.network, threads, self.settings.hash_mb)
+        twin.pool = ThreadPool(self.pool.network, threads, self.settings.hash_mb)
         twin._chooser = random.Random()
         return twin
 
@@ -91,8 +91,8 @@ class Player:
             self.endgames.configure(self.settings, rereads_syzygy=name == "syzygy_path")
 
     def static_eval(self, board: chess.Board) -> int:
-        worker, position = self.team.members[0].worker, position_from(board, ENGINE)
-        return ENGINE[static_evaluation](worker, self.team.shared, position)
+        worker, position = self.pool.threads[0].worker, position_from(board, ENGINE)
+        return ENGINE[static_evaluation](worker, self.pool.shared, position)
 
     def search(
         self,
@@ -111,7 +111,7 @@ class Player:
             if not level.knows_the_mate(board):
                 limits = replace(limits, depth=min(most_depth(limits), level.depth))
 
-        supervisor = Supervisor(self.team, limits, control, clock, on_progress)
+        supervisor = Supervisor(self.pool, limits, control, clock, on_progress)
         wanted = {encode_move(board, move) for move in limits.root_moves if board.is_legal(move)}
         moves = [
             move for move in board.legal_moves if not wanted or encode_move(board, move) in wanted
@@ -122,7 +122,7 @@ class Player:
             lines: tuple[Line, ...] = (final_line(board.is_check(), board.turn),)
         elif move := self._book_move(board, moves, limits):
             value, pieces = self.static_eval(board), board.occupied.bit_count()
-            even_chance, source = self.team.network.even_chance, "book"
+            even_chance, source = self.pool.network.even_chance, "book"
             lines = (estimated_line((move,), value, even_chance, pieces, board.turn, 1, 1),)
         elif level and not level.knows_the_mate(board):
             lines = self._think_as_a_person(supervisor, situation, moves, level)
@@ -145,12 +145,12 @@ class Player:
     def _apply(self, name: str, settings: Settings) -> None:
         match name:
             case "eval_file":
-                self.team.use_network(_network_for(settings))
+                self.pool.use_network(_network_for(settings))
             case "threads":
-                self.team.resize(settings.threads)
+                self.pool.resize(settings.threads)
             case "hash_mb":
-                self.team.resize_table(settings.hash_mb)
-                self.team.forget()
+                self.pool.resize_table(settings.hash_mb)
+                self.pool.forget()
             case "book_file":
                 self._book = _book_for(settings)
 
@@ -177,9 +177,9 @@ class Player:
     ) -> tuple[Line, ...]:
         """The move that it plays comes first, whatever its score."""
         # Perfect endings would be out of character.
-        self.team.shared.tablebases = self.endgames.tables.changed(most_pieces=0)
+        self.pool.shared.tablebases = self.endgames.tables.changed(most_pieces=0)
         count = self.settings.multipv
-        reporter = Reporter(situation.board, None, self.endgames, self.team.network.even_chance)
+        reporter = Reporter(situation.board, None, self.endgames, self.pool.network.even_chance)
         problem = Problem(situation, moves, None, len(moves))
         problem.lines_after = {DEPTHS[-1]: min(max(count, DEEP_LINES), len(moves))}
         lines = supervisor.search(problem, reporter, 1, count)
@@ -199,10 +199,10 @@ class Player:
         moves: list[chess.Move],
         mate_moves: int | None,
     ) -> tuple[tuple[Line, ...], Source]:
-        board, team, endgames = situation.board, self.team, self.endgames
+        board, pool, endgames = situation.board, self.pool, self.endgames
         count = min(self.settings.multipv, len(moves))
         verdict = endgames.judge_root(situation, moves, count, supervisor.is_impatient)
-        team.shared.tablebases = verdict.tables if verdict else endgames.tables
+        pool.shared.tablebases = verdict.tables if verdict else endgames.tables
         supervisor.root_hits = verdict.hits if verdict else 0
         if verdict and len(verdict.mates) >= count:
             mates = verdict.mates[:count]
@@ -210,10 +210,10 @@ class Player:
                 self._deny_mate(board, moves, mate_moves)
             return tuple(mating_line(mate, board.turn, 1, 1) for mate in mates), "tablebase"
         problem = Problem(situation, moves, verdict, count)
-        reporter = Reporter(board, verdict, endgames, team.network.even_chance)
+        reporter = Reporter(board, verdict, endgames, pool.network.even_chance)
         if mate_moves:
-            supervisor.proof = MateProof(team.shared, situation, moves, mate_moves, count)
-        lines = supervisor.search(problem, reporter, len(team.members), count)
+            supervisor.proof = MateProof(pool.shared, situation, moves, mate_moves, count)
+        lines = supervisor.search(problem, reporter, len(pool.threads), count)
         if proof := supervisor.proof:
             lines = proof.merged_with(lines)
             if proof.is_refuted:
@@ -232,7 +232,7 @@ class Player:
             return None
         move = encode_move(situation.board, line[0])
         with_room = span_of(array("Q", [*situation.earlier_keys, 0, 0]))
-        reply = ENGINE[guess_reply](self.team.shared, situation.position, move, with_room)
+        reply = ENGINE[guess_reply](self.pool.shared, situation.position, move, with_room)
         return decode_move(reply, situation.board.chess960) if reply else None
 
 

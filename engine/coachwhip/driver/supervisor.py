@@ -1,4 +1,4 @@
-"""Runs one search. The team's threads search; the caller's thread keeps time and reports."""
+"""Runs one search. The pool's threads search; the caller's thread keeps time and reports."""
 
 import math
 from collections.abc import Callable
@@ -67,7 +67,7 @@ def is_time_to_move(clock: Clock, problem: Problem, search: Deepening) -> bool:
 class Supervisor:
     def __init__(
         self,
-        team: ThreadPool,
+        pool: ThreadPool,
         limits: Limits,
         control: Control,
         clock: Clock,
@@ -78,7 +78,7 @@ class Supervisor:
         """Takes turns with the first thread's search."""
         self.depths: list[list[Found]] = []
         """The first thread's lines at each depth that it has finished."""
-        self._team = team
+        self._pool = pool
         self._limits = limits
         self._control = control
         self._clock = clock
@@ -88,32 +88,32 @@ class Supervisor:
         self._has_root = self._has_finished = False
         self._last_report = 0.0
         self._last_move_number = 0
-        for member in team.members:
-            member.worker.nodes = member.worker.tablebase_hits = 0
+        for thread in pool.threads:
+            thread.worker.nodes = thread.worker.tablebase_hits = 0
 
     @property
     def nodes(self) -> int:
-        searched = sum(member.worker.nodes for member in self._team.members)
+        searched = sum(thread.worker.nodes for thread in self._pool.threads)
         return searched + (self.proof.nodes if self.proof else 0)
 
     def search(
-        self, problem: Problem, reporter: Reporter, threads: int, shown: int
+        self, problem: Problem, reporter: Reporter, thread_count: int, shown: int
     ) -> tuple[Line, ...]:
         """Reports the first `shown` lines as they deepen. The caller reports the final ones."""
-        shared, members = self._team.shared, self._team.members[:threads]
+        shared, threads = self._pool.shared, self._pool.threads[:thread_count]
         ENGINE[begin_search](shared.table)
         shared.stop = 0
-        searches = [Deepening(member.worker, shared) for member in members]
+        searches = [Deepening(thread.worker, shared) for thread in threads]
         try:
             with self._control._telling(self._wake):
-                for member, search in zip(members, searches, strict=True):
-                    member.worker.node_limit = most_nodes(self._limits) // len(members)
-                    role = self._lead if member is members[0] else self._help
-                    member.start(partial(role, problem, member, search))
+                for thread, search in zip(threads, searches, strict=True):
+                    thread.worker.node_limit = most_nodes(self._limits) // len(threads)
+                    role = self._lead if thread is threads[0] else self._help
+                    thread.start(partial(role, problem, thread, search))
                 self._watch(reporter, shown)
         finally:
             shared.stop = 1
-            self._team.finish()
+            self._pool.finish()
         return tuple(map(reporter.line_of, self._elect(searches)))
 
     def is_impatient(self) -> bool:
@@ -147,13 +147,13 @@ class Supervisor:
 
     def _progress(self) -> Progress:
         """The counts as they stand, with no lines."""
-        workers = [member.worker for member in self._team.members]
+        workers = [thread.worker for thread in self._pool.threads]
         return Progress(
             lines=(),
             depth=workers[0].root_depth,
             nodes=self.nodes,
             seconds=self._clock.elapsed(),
-            hashfull=ENGINE[fullness](self._team.shared.table),
+            hashfull=ENGINE[fullness](self._pool.shared.table),
             tablebase_hits=self.root_hits + sum(worker.tablebase_hits for worker in workers),
         )
 
@@ -163,7 +163,7 @@ class Supervisor:
 
     def _wake(self) -> None:
         if self._control.is_stopped:
-            self._team.shared.stop = 1
+            self._pool.shared.stop = 1
         self._news.put(None)
 
     def _watch(self, reporter: Reporter, shown: int) -> None:
@@ -182,7 +182,7 @@ class Supervisor:
                 self._report_current_move(reporter)
 
     def _report_current_move(self, reporter: Reporter) -> None:
-        worker = self._team.members[0].worker
+        worker = self._pool.threads[0].worker
         number = worker.current_root_move + 1
         is_due = self._clock.elapsed() - self._last_report > HEARTBEAT_SECONDS
         if is_due or number != self._last_move_number:
@@ -190,11 +190,11 @@ class Supervisor:
             move = reporter.move_of(worker.root_moves[number - 1].move)
             self._publish(replace(self._progress(), current_move=move, current_move_number=number))
 
-    def _lead(self, problem: Problem, member: SearchThread, search: Deepening) -> None:
+    def _lead(self, problem: Problem, thread: SearchThread, search: Deepening) -> None:
         """The first thread's search decides when all end."""
         depth = most_depth(self._limits)
         try:
-            problem.give_to(member.worker, self._team.shared)
+            problem.give_to(thread.worker, self._pool.shared)
             self._has_root = True
             for bound in search.passes(depth):
                 if bound:
@@ -205,21 +205,21 @@ class Supervisor:
                     continue
                 self.depths.append(search.lines)
                 if lines := problem.lines_after.get(len(self.depths)):
-                    member.worker.line_count = lines
+                    thread.worker.line_count = lines
                 if (
                     self._is_enough(problem, search)
-                    or self._is_settled_by_prover(member, search.lines[0].depth)
+                    or self._is_settled_by_prover(thread, search.lines[0].depth)
                     or search.lines[0].depth >= depth
                 ):
                     break
                 self._news.put((search.lines, self._progress()))
         finally:
-            self._team.shared.stop = 1
+            self._pool.shared.stop = 1
             self._has_finished = True
             self._news.put(None)
 
-    def _help(self, problem: Problem, member: SearchThread, search: Deepening) -> None:
-        problem.give_to(member.worker, self._team.shared)
+    def _help(self, problem: Problem, thread: SearchThread, search: Deepening) -> None:
+        problem.give_to(thread.worker, self._pool.shared)
         for _ in search.passes(MAX_DEPTH):
             pass
 
@@ -230,9 +230,9 @@ class Supervisor:
             return best.ends_in_mate or not self.proof or moves > SHORT_MATE_MOVES
         return is_time_to_move(self._clock, problem, search) or self._control.is_stopped
 
-    def _is_settled_by_prover(self, member: SearchThread, depth: int) -> bool:
+    def _is_settled_by_prover(self, thread: SearchThread, depth: int) -> bool:
         """Gives the prover its turn."""
-        proof, limits, worker = self.proof, self._limits, member.worker
+        proof, limits, worker = self.proof, self._limits, thread.worker
         if not proof:
             return False
         is_short, spent = proof.most_moves <= SHORT_MATE_MOVES, proof.nodes

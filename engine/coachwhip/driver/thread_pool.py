@@ -27,14 +27,14 @@ class ThreadPool:
     def __init__(self, network: Network, threads: int, hash_mb: int) -> None:
         self.network = network
         self.shared = Shared(network=network)
-        self.members: list[SearchThread] = []
+        self.threads: list[SearchThread] = []
         self._table = memoryview(b"")
         self.resize(threads)
         self.resize_table(hash_mb)
 
     def finish(self) -> None:
         """Wait for every thread, and raise what any of them raised."""
-        for error in [member.finish() for member in self.members]:
+        for error in [thread.finish() for thread in self.threads]:
             if error:
                 raise error
 
@@ -47,15 +47,15 @@ class ThreadPool:
         self.forget()
 
     def resize(self, threads: int) -> None:
-        extra = max(threads - len(self.members), 0)
+        extra = max(threads - len(self.threads), 0)
         check_memory(extra * size_of(Worker), f"{threads} threads")
         try:
             newcomers = [SearchThread() for _ in range(extra)]
         except (OSError, RuntimeError) as error:
             raise SettingError(f"the system refused {threads} threads: {error}") from error
-        for member in newcomers:
-            ENGINE[reset_worker](member.worker, self.shared)
-        self.members = (self.members + newcomers)[:threads]
+        for thread in newcomers:
+            ENGINE[reset_worker](thread.worker, self.shared)
+        self.threads = (self.threads + newcomers)[:threads]
 
     def resize_table(self, megabytes: int) -> None:
         """The system supplies its pages as they are touched, which `forget` does for all."""
@@ -72,10 +72,10 @@ class ThreadPool:
         """Clear the table and the histories, each thread doing a share."""
         self.finish()
         bucket_bytes = size_of(Bucket)
-        share = -(-len(self._table) // bucket_bytes // len(self.members)) * bucket_bytes
-        for index, member in enumerate(self.members):
+        share = -(-len(self._table) // bucket_bytes // len(self.threads)) * bucket_bytes
+        for index, thread in enumerate(self.threads):
             buckets = self._table[index * share : (index + 1) * share]
-            member.start(partial(_forget, member.worker, self.shared, buckets))
+            thread.start(partial(_forget, thread.worker, self.shared, buckets))
         self.shared.table.age = 0
         self.finish()
 

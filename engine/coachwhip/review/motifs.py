@@ -137,7 +137,7 @@ def _profits(board: chess.Board, line: Sequence[chess.Move]) -> bool:
 
 
 def _pieces_attacked(board: chess.Board, attacker: chess.Square) -> list[chess.Square]:
-    """Enemy men but for pawns, dearest first."""
+    """Enemy pieces but for pawns, dearest first."""
     targets = board.attacks(attacker) & board.occupied_co[not board.color_at(attacker)]
     return sorted(targets & ~board.pawns, key=lambda square: -value_at(board, square))
 

@@ -4,7 +4,7 @@ import chess
 
 PHASES = ("opening", "middlegame", "endgame")
 OPENING_MOVES = 12
-# Pieces are the men other than kings and pawns, of both sides.
+# Of both sides together, not counting kings and pawns.
 LEAST_OPENING_PIECES, MOST_ENDING_PIECES = 11, 6
 ENDINGS = {
     (): ("pawn ending", "pawnEndgame"),

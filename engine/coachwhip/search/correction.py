@@ -64,7 +64,7 @@ def correct_static_eval(histories: Histories, node: Node, evaluation: Value) -> 
 
 @inline_kernel
 def shows_misjudgement(node: Node, best_move: Move, value: Value, bound: Int) -> Bool:
-    """Whether the result proves the static value wrong, for a reason other than tactics."""
+    """Whether the result proves the static evaluation wrong, for a reason other than tactics."""
     if node.position.checkers or (best_move != NO_MOVE and is_noisy(node.position, best_move)):
         return False
     return bound != (UPPER_BOUND if value > node.static_eval else LOWER_BOUND)

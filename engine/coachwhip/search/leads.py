@@ -1,4 +1,4 @@
-"""What the static value becomes where one side has won already, or has only its king left."""
+"""What the static evaluation becomes where one side has won already, or has only its king left."""
 
 from coachwhip.board.attacks import KING_ATTACKS
 from coachwhip.board.bitboards import bit, has_several

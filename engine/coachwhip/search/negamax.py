@@ -83,7 +83,7 @@ def negamax(
 ) -> Value:
     position = node.position
 
-    # 1. At the horizon, only tactics are followed further.
+    # 1. Quiescence: at the horizon, only tactics are followed further.
     if depth <= 0:
         follows_null_move = earlier_arrival(node, 1) == NO_ARRIVAL
         return qsearch(worker, shared, node, alpha, beta, WITH_CHECKS if follows_null_move else 0)
@@ -92,23 +92,23 @@ def negamax(
     if node.is_pv:
         worker.selective_depth = max(worker.selective_depth, node.ply)
 
-    # 2. The rules may have ended the game, or may let this side end it.
+    # 2. Draws: the rules may have ended the game, or may let this side end it.
     if must_stop(worker, shared) or is_draw(worker, node) or node.ply >= MAX_PLY:
         return DRAW
     if alpha < DRAW and node.reversible_plies >= 3 and has_upcoming_repetition(worker, node):
         alpha = DRAW
 
-    # 3. No mate found from here can be shorter than one that is already known.
+    # 3. Mate distance pruning: a mate from here may be no shorter than one that is already known.
     alpha, beta = max(alpha, -MATE + node.ply), min(beta, MATE - node.ply - 1)
     if alpha >= beta:
         return alpha
 
-    # 4. With few pieces left, a tablebase may know the result.
+    # 4. Tablebases: with few pieces left, one may know the result.
     value = probe_tablebases(worker, shared, node, alpha, beta, depth)
     if value != NO_VALUE:
         return value
 
-    # 5. An earlier search, at least as deep, may have settled the question.
+    # 5. TT cut-off: an earlier search, at least as deep, may have settled the question.
     entry = local(Entry)
     probe_tt(shared.table, position, node.ply, entry)
     if node.excluded == NO_MOVE:
@@ -119,7 +119,7 @@ def negamax(
             return entry.value
     expect_if_any(shared, node, entry.move)
 
-    # 6. Evaluate, and compare with how things stood before.
+    # 6. Static evaluation, compared with how things stood before.
     is_new = entry.evaluation == NO_VALUE
     estimate = evaluate_node(worker, shared, node, entry)
     if is_new and not position.checkers and node.excluded == NO_MOVE:
@@ -130,7 +130,8 @@ def negamax(
         depth += judge_last_move(worker, parent, node, depth)
     worker.line[node.ply + 2].cutoffs = 0
 
-    # 7. Away from the best line, a cheap test is often enough.
+    # 7. Reverse futility, razoring, null move and ProbCut: away from the best line, a cheap test
+    #    is often enough.
     if not node.is_pv and not position.checkers and node.excluded == NO_MOVE:
         value = try_shortcuts(worker, shared, node, entry, estimate, beta, depth, cut_node)
         if value != NO_VALUE:
@@ -138,10 +139,11 @@ def negamax(
     if not position.checkers and node.static_eval >= beta:
         node.is_improving = True  # Some move should hold, so the late ones get their chance.
 
-    # 8. With no move from the table the ordering is poor. A shallower search will supply one.
+    # 8. Internal iterative reduction: with no move from the table the ordering is poor, and a
+    #    shallower search will supply one.
     if not is_legal(position, entry.move):
         entry.move = NO_MOVE
-        if depth >= tune.UNORDERED_MIN_DEPTH and (node.is_pv or cut_node):
+        if depth >= tune.IIR_MIN_DEPTH and (node.is_pv or cut_node):
             depth -= 1
 
     return search_moves(worker, shared, node, entry, alpha, beta, depth, cut_node)
@@ -158,7 +160,7 @@ def reward_tt_move(worker: Worker, node: Node, move: Move, depth: Int) -> None:
 
 @inline_kernel
 def judge_last_move(worker: Worker, parent: Node, node: Node, depth: Int) -> Int:
-    """Learn from the change in the static value, and return a change of depth."""
+    """Learn from the change in the static evaluation, and return a change of depth."""
     gain = -node.static_eval - parent.static_eval
     if parent.is_move_quiet:
         limit = tune.HISTORY_MAX_EVALUATION_BONUS
@@ -190,7 +192,7 @@ def try_shortcuts(
         if value >= beta:
             return value
     if rules.allows_tt_probcut(node, entry, beta, depth):
-        return beta + tune.TABLE_PROBCUT_MARGIN
+        return beta + tune.TT_PROBCUT_MARGIN
     if depth >= tune.PROBCUT_MIN_DEPTH and not is_decisive(beta):
         return probcut(worker, shared, node, entry, beta, depth, cut_node)
     return NO_VALUE
@@ -330,7 +332,8 @@ def search_moves(
         is_quiet = not is_noisy(position, move)
         history = history_of(histories, node, move)
 
-        # 9. Once some move avoids a loss, skip those with little promise.
+        # 9. Late-move, futility, history and SEE pruning: once some move avoids a loss, skip those
+        #    with little promise.
         if not is_loss(best_value) and has_pieces(position, position.side):
             if rules.allows_late_move_pruning(node, depth, move_count):
                 picker.wanted = NO_QUIET
@@ -344,8 +347,8 @@ def search_moves(
             elif rules.is_poor_forcing(node, move, 0 if is_quiet else history, depth):
                 continue
 
-        # 10. A move that is better than all others is looked at more deeply. If instead another
-        #     beats beta as well, one of the two will hold.
+        # 10. Singular extension: a move that is better than all others is looked at more deeply.
+        #     Multi-cut: if instead another beats beta as well, one of the two will hold.
         child_depth = depth - 1
         if move == entry.move and rules.may_be_singular(worker, node, entry, depth):
             extension, others = singular_search(worker, shared, node, entry, beta, depth, cut_node)
@@ -355,7 +358,8 @@ def search_moves(
         elif move == entry.move and cut_node:
             child_depth += rules.looks_singular(worker, node, entry, alpha, depth)
 
-        # 11. The first move gets the whole window. A later one gets it only if it beats alpha.
+        # 11. PVS with late-move reductions: the first move gets the whole window and depth. A later
+        #     one gets them only if it beats alpha.
         child = make_move(worker, shared, node, move)
         expect_if_any(shared, node, upcoming_move(picker))
         value = INFINITY  # Nothing is known against it yet.
@@ -390,7 +394,7 @@ def search_moves(
             return alpha
         return -MATE + node.ply if position.checkers else DRAW
 
-    # 13. Learn from the result.
+    # 13. Update the histories, the TT and the correction history.
     bound = LOWER_BOUND if best_value >= beta else UPPER_BOUND if best_move == NO_MOVE else EXACT
     if bound == UPPER_BOUND:
         reward_refuter(worker, node, depth)

@@ -68,7 +68,7 @@ def is_hopeless(node: Node, move: Move, alpha: Value, tried: Int, plies: Int) ->
         return True
     shortfall = alpha - node.static_eval - tune.QUIESCENCE_FUTILITY_MARGIN
     if shortfall < 0 or is_urgent or position.checkers or checks_directly(position, move):
-        return not see_at_least(position, move, -tune.QUIESCENCE_EXCHANGE_MARGIN)
+        return not see_at_least(position, move, -tune.QUIESCENCE_SEE_MARGIN)
     # Delta pruning: far below alpha, a capture must take something big, and come out ahead.
     is_small = 2 * immediate_gain(position, move) < as_material(shortfall)
     return is_small or not see_at_least(position, move, 1)

@@ -47,7 +47,7 @@ def allows_tt_probcut(node: Node, entry: Entry, beta: Value, depth: Int) -> Bool
     return (
         entry.bound & LOWER_BOUND != 0
         and entry.depth >= depth - tune.PROBCUT_PLIES
-        and beta + tune.TABLE_PROBCUT_MARGIN <= entry.value <= MAX_EVALUATION
+        and beta + tune.TT_PROBCUT_MARGIN <= entry.value <= MAX_EVALUATION
         and not is_loss(beta)
         and node.position.halfmove_clock < LAST_TRUSTED_CLOCK
     )
@@ -55,7 +55,7 @@ def allows_tt_probcut(node: Node, entry: Entry, beta: Value, depth: Int) -> Bool
 
 @inline_kernel
 def is_improving(worker: Worker, node: Node) -> Bool:
-    """Whether the static value is better than at this side's last turn out of check."""
+    """Whether the static evaluation is better than at this side's last turn out of check."""
     if node.position.checkers:
         return False
     for plies_ago in range(2, min(node.ply, 4) + 1, 2):
@@ -128,7 +128,7 @@ def may_be_singular(worker: Worker, node: Node, entry: Entry, depth: Int) -> Boo
         depth >= tune.SINGULAR_MIN_DEPTH
         and node.excluded == NO_MOVE
         and entry.bound & LOWER_BOUND != 0
-        and entry.depth >= depth - tune.SINGULAR_TABLE_PLIES
+        and entry.depth >= depth - tune.SINGULAR_TT_PLIES
         and abs(entry.value) <= MAX_EVALUATION
         and may_extend(worker, node)
     )
@@ -180,24 +180,24 @@ def is_poor_quiet(node: Node, move: Move, history: Int, depth: Int, reduced: Int
     """It has often failed before, or gives away more than the depth could win back."""
     if history < -tune.HISTORY_PRUNING_MARGIN * depth:
         return True
-    allowance = tune.QUIET_EXCHANGE_MARGIN * reduced * reduced
+    allowance = tune.QUIET_SEE_MARGIN * reduced * reduced
     return threat_case(node, move) != 0 and not see_at_least(node.position, move, -allowance)
 
 
 @inline_kernel
 def is_poor_forcing(node: Node, move: Move, history: Int, depth: Int) -> Bool:
     """Captures and checks force a reply, so they may give away more than a quiet move."""
-    allowance = tune.NOISY_EXCHANGE_MARGIN * depth
-    allowance += divide(history, tune.NOISY_EXCHANGE_HISTORY_DIVISOR)
+    allowance = tune.NOISY_SEE_MARGIN * depth
+    allowance += divide(history, tune.NOISY_SEE_HISTORY_DIVISOR)
     return not see_at_least(node.position, move, -max(allowance, 0))
 
 
 @inline_kernel
 def node_reduction(node: Node, entry: Entry, alpha: Value, depth: Int, cut_node: Bool) -> Int:
     """What all of a node's late moves have in common, in fractions of a ply."""
-    reduction = tune.REDUCTION_EXPECTED_CUT * cut_node
+    reduction = tune.REDUCTION_CUT_NODE * cut_node
     if entry.move != NO_MOVE and is_noisy(node.position, entry.move):
-        reduction += tune.REDUCTION_NOISY_TABLE_MOVE
+        reduction += tune.REDUCTION_NOISY_TT_MOVE
     if node.tt_pv and entry.bound:  # It may well return to the best line.
         reduction -= tune.REDUCTION_DEEP_ENTRY * (entry.depth >= depth)
         reduction -= tune.REDUCTION_HIGH_ENTRY * (entry.value > alpha)
@@ -210,8 +210,8 @@ def late_move_reduction(node: Node, child: Node, history: Int, depth: Int, move_
     reduction = base_reduction(depth, move_count) - tune.REDUCTION_PER_MOVE * move_count
     reduction += tune.REDUCTION_OFFSET
     reduction -= tune.REDUCTION_NOISY * (not node.is_move_quiet)
-    reduction += tune.REDUCTION_NOT_PRINCIPAL * (not node.is_pv)
-    reduction -= tune.REDUCTION_ONCE_PRINCIPAL * node.tt_pv
+    reduction += tune.REDUCTION_NOT_PV * (not node.is_pv)
+    reduction -= tune.REDUCTION_TT_PV * node.tt_pv
     reduction += tune.REDUCTION_NOT_IMPROVING * (not node.is_improving)
     reduction -= tune.REDUCTION_CHECK * (child.position.checkers != 0)
     reduction += tune.REDUCTION_EASY_REPLIES * (child.cutoffs >= tune.EASY_REPLY_CUTOFFS)

@@ -132,7 +132,7 @@ def probe_tablebases(
 
 @inline_kernel
 def evaluate_node(worker: Worker, shared: Shared, node: Node, entry: Entry) -> Value:
-    """Set the static value, and return it or the table's better estimate. NO_VALUE in check."""
+    """Set the static evaluation, and return it or the TT's better estimate. NO_VALUE in check."""
     if node.position.checkers:
         node.static_eval, node.correction = NO_VALUE, 0
         return NO_VALUE
