@@ -106,7 +106,7 @@ def test_the_openings_of_given_games_are_answered_with_the_engine_s_own_moves(
     (tmp_path / "g.pgn").write_text("1. e4 e5 2. Qh5 Nc6 3. Qxe5+ Be7 *\n\n1. e4 e4 *\n")
     status, _, errors = book_command("grow", "-o", "b.bin", "--games", "g.pgn", *WIDE)
     assert status == 0
-    assert "game 2 is left out" in errors
+    assert "game 2 could not be read" in errors
     board = chess.Board()
     for san in ("e4", "e5", "Qh5", "Nc6", "Qxe5+"):
         board.push_san(san)

@@ -2,7 +2,7 @@ import chess
 import pytest
 
 from coachwhip.errors import FileError, PositionError
-from coachwhip.pgn.games import read_game
+from coachwhip.pgn.games import games_in_file, read_game
 from coachwhip.pgn.passages import MAX_GAME_BYTES, is_game, split_games
 from tests.support import BROKEN, SCHOLAR, games_in
 
@@ -128,3 +128,13 @@ def test_the_tag_settles_a_disputed_result_and_that_is_said():
 
 def test_a_hard_space_may_follow_a_tags_name_and_stays_in_its_value():
     assert read_game('[White\u00a0"De\u00a0Vere"]\n\n1. e4 *').tags == {"White": "De\u00a0Vere"}
+
+
+def test_a_broken_game_is_named_by_its_number_among_the_games_and_the_rest_are_read(tmp_path):
+    path, warnings = tmp_path / "club.pgn", []
+    path.write_text("Club night\n\n1. e4 *\n\nRound two\n\n1. d4 Ke2 *\n\n1. Sf3 *\n")
+    games = games_in_file(path, None, warnings.append)
+    assert [game.plies[0].san for game in games] == ["e4", "Nf3"]
+    broken, remark = warnings
+    assert broken.startswith(f"{path}: game 2 could not be read")
+    assert remark.startswith(f"{path}: game 3: its pieces")

@@ -46,4 +46,4 @@ def test_a_match_gives_each_movers_score_men_and_result(tmp_path):
     facts = np.array([(-57, 32, 0), (120, 32, 2), (0, 32, 1), (90, 31, 1)]).T
     assert fit_wdl([tmp_path / "match.PGN"], warnings.append) == (most_likely(facts), 4)
     assert len(warnings) == 1
-    assert "game 3 of" in warnings[0]
+    assert "game 3 could not be read" in warnings[0]

@@ -7,11 +7,10 @@ from pathlib import Path
 
 import chess
 
-from coachwhip.errors import FileError, PositionError
+from coachwhip.errors import FileError
 from coachwhip.files.texts import Warn
 from coachwhip.grower.analysis import name_of
-from coachwhip.pgn.games import read_game
-from coachwhip.pgn.passages import passages_in
+from coachwhip.pgn.games import games_in_file
 
 MOST_GAMES = 20_000  # Of each file.
 # By ply: each position's name, and its interest.
@@ -34,18 +33,13 @@ def _count_positions(
     path: Path, depth: int, encoding: str | None, warn: Warn
 ) -> Counter[tuple[int, str]]:
     counts: Counter[tuple[int, str]] = Counter()
-    passages = passages_in(path, encoding, warn)
-    for number, passage in enumerate(islice(passages, MOST_GAMES), 1):
-        try:
-            game = read_game(passage)
-        except PositionError as error:
-            warn(f"{path}: game {number} is left out: {error}")
-            continue
+    games = games_in_file(path, encoding, warn)
+    for game in islice(games, MOST_GAMES):
         if (board := game.start) == chess.Board():
             counts[0, name_of(board)] += 1
             for ply, played in enumerate(game.plies[: depth - 1], 1):
                 board.push(played.move)
                 counts[ply, name_of(board)] += 1
-    if next(passages, None):
+    if next(games, None):
         warn(f"{path}: only the first {MOST_GAMES:,} games are used")
     return counts

@@ -1,7 +1,7 @@
 """Adds a file, or pasted text, to the library: games of PGN, or one position."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import chess
 from coachwhip.board.continuation import board_reached
 from coachwhip.errors import FileError, PositionError
 from coachwhip.gui.library import Library, blank_game
-from coachwhip.pgn.games import Game, read_game
+from coachwhip.pgn.games import readable_games
 from coachwhip.pgn.move_tree import Node, with_tree
 from coachwhip.pgn.passages import is_game, passages_in
 
@@ -40,7 +40,7 @@ def import_file(library: Library, path: Path) -> Imported:
     texts = list(filter(is_game, passages))
     if len(texts) > MAX_GAMES:
         raise FileError(f"it has {len(texts):,} games, and the limit is {MAX_GAMES:,} at a time")
-    if not (games := list(_readable(texts, done.remarks.append))):
+    if not (games := list(readable_games(texts, done.remarks.append))):
         raise PositionError(done.remarks[-1] if texts else "it has no game of PGN, and no FEN")
     with library.store.transaction():
         added = [library.add(game) for game in games]
@@ -56,18 +56,6 @@ def _within_limit(passages: Iterator[str]) -> Iterator[str]:
         if (length := length + len(passage)) > MAX_BYTES:
             raise FileError(TOO_LARGE)
         yield passage
-
-
-def _readable(texts: list[str], remark: Callable[[str], None]) -> Iterator[Game]:
-    for number, text in enumerate(texts, 1):
-        try:
-            game = read_game(text)
-        except PositionError as error:
-            remark(f"game {number} could not be read: {error}")
-            continue
-        for each in game.remarks:
-            remark(f"game {number}: {each}")
-        yield game
 
 
 def _add_position(library: Library, end: chess.Board) -> int:

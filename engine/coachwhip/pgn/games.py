@@ -4,8 +4,9 @@ python-chess's reader would not do: it drops `;` comments, repeated tags and wha
 make out, all without a word, and its writer fills in tags that were not there.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import chess
 
@@ -13,10 +14,12 @@ from coachwhip.board.conversion import check_playable
 from coachwhip.board.notation import PLAIN_LETTERS, read_move
 from coachwhip.errors import PositionError
 from coachwhip.files.quotations import quoted
+from coachwhip.files.texts import Warn
 from coachwhip.pgn.clocks import clock_readings, starting_seconds
 from coachwhip.pgn.languages import ENGLISH, Language, has_foreign_letter, languages_to_try
 from coachwhip.pgn.last_words import last_words, with_result_marked
 from coachwhip.pgn.layout import wrapped
+from coachwhip.pgn.passages import is_game, passages_in
 from coachwhip.pgn.results import UNFINISHED, result_named
 from coachwhip.pgn.starts import start_of
 from coachwhip.pgn.tokens import Token, tokens_of
@@ -80,6 +83,23 @@ class _MoveError(PositionError):
     def __init__(self, word: Token, label: str) -> None:
         super().__init__(f"{quoted(label)} cannot be played")
         self.word = word
+
+
+def games_in_file(path: Path, encoding: str | None, warn: Warn) -> Iterator[Game]:
+    return readable_games(passages_in(path, encoding, warn), lambda text: warn(f"{path}: {text}"))
+
+
+def readable_games(passages: Iterable[str], warn: Warn) -> Iterator[Game]:
+    """`warn` is told of each game that is left out, and of what was assumed in the others."""
+    for number, text in enumerate(filter(is_game, passages), 1):
+        try:
+            game = read_game(text)
+        except PositionError as error:
+            warn(f"game {number} could not be read, and is left out: {error}")
+            continue
+        for remark in game.remarks:
+            warn(f"game {number}: {remark}")
+        yield game
 
 
 def read_game(text: str) -> Game:

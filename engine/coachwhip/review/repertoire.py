@@ -7,9 +7,8 @@ from typing import Any
 
 import chess
 
-from coachwhip.errors import FileError, PositionError
-from coachwhip.pgn.games import read_game
-from coachwhip.pgn.passages import is_game, passages_in
+from coachwhip.errors import FileError
+from coachwhip.pgn.games import games_in_file
 from coachwhip.review.annotations import numbered_line
 from coachwhip.review.summary import Summary
 from coachwhip.review.variations import steps_of
@@ -24,14 +23,7 @@ Repertoire = dict[str, list[str]]
 def read_repertoire(path: Path, encoding: str | None, warn: Callable[[str], None]) -> Repertoire:
     """Every line of every game in the file."""
     lines: Repertoire = defaultdict(list)
-    for number, text in enumerate(filter(is_game, passages_in(path, encoding, warn)), 1):
-        try:
-            game = read_game(text)
-        except PositionError as error:
-            warn(f"{path}: game {number} is left out of the repertoire: {error}")
-            continue
-        for remark in game.remarks:
-            warn(f"{path}: game {number}: {remark}")
+    for game in games_in_file(path, encoding, warn):
         for step in (step for step in steps_of(game) if step.ply.move):
             if step.ply.san not in (moves := lines[step.board.epd()]):
                 moves.append(step.ply.san)

@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from coachwhip.datagen import shard_sets
 from coachwhip.datagen.samples import DRAW, LOSS, SIDE_LINE, WIN
 from coachwhip.driver.wdl import WdlModel
-from coachwhip.errors import FileError, PositionError
-from coachwhip.pgn.games import read_game
-from coachwhip.pgn.passages import passages_in
+from coachwhip.errors import FileError
+from coachwhip.pgn.games import games_in_file
 from coachwhip.trainer import dataset
 
 # Beyond this the result is not in doubt, and a rare upset would drag the fit.
@@ -21,7 +20,7 @@ MAX_CENTIPAWNS = 400
 FIRST_GUESS = (100.0, 100.0, 50.0, 50.0)
 STEPS = (32, 8, 2, 0.5)
 RESULTS_FOR_WHITE = {"1-0": WIN, "1/2-1/2": DRAW, "0-1": LOSS}
-# The mover's score and depth, as cutechess-cli, fastchess and bench/match.py write them.
+# The mover's score and depth, as cutechess-cli, fastchess and bench.match write them.
 SCORE_COMMENT = re.compile(r"\{\s*([+-]?\d{1,3}\.\d\d)/\d")
 
 
@@ -38,12 +37,7 @@ def fit_wdl(places: list[Path], warn: shard_sets.Warn) -> tuple[WdlModel, int]:
 
 
 def _facts_of_match(path: Path, warn: shard_sets.Warn) -> Iterator[tuple[int, int, int]]:
-    for number, passage in enumerate(passages_in(path, warn=warn), 1):
-        try:
-            game = read_game(passage)
-        except PositionError as error:
-            warn(f"game {number} of {path}: {error}; leaving it out")
-            continue
+    for game in games_in_file(path, None, warn):
         board, result = game.start, RESULTS_FOR_WHITE.get(game.result)
         for ply in game.plies:
             score = SCORE_COMMENT.search("".join(note[0] for note in ply.notes))
