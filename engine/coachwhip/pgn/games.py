@@ -18,7 +18,7 @@ from coachwhip.files.texts import Warn
 from coachwhip.pgn.clocks import clock_readings, starting_seconds
 from coachwhip.pgn.languages import ENGLISH, Language, has_foreign_letter, languages_to_try
 from coachwhip.pgn.last_words import last_words, with_result_marked
-from coachwhip.pgn.layout import wrapped
+from coachwhip.pgn.layout import tag_line, wrapped
 from coachwhip.pgn.passages import is_game, passages_in
 from coachwhip.pgn.results import UNFINISHED, result_named
 from coachwhip.pgn.starts import start_of
@@ -204,8 +204,7 @@ def _read(text: str, tokens: Iterator[Token], language: Language) -> Game:
 
 def _add_tag(game: Game, tag: Token) -> None:
     name = _TAG_NAMES.get(tag.name.lower(), tag.name)
-    escaped = tag.text.replace("\\", "\\\\").replace('"', '\\"')
-    game.header += [*(note[0] for note in game.preface), f'[{name} "{escaped}"]']
+    game.header += [*(note[0] for note in game.preface), tag_line(name, tag.text)]
     game.tags[name] = tag.text
     game.preface.clear()
 

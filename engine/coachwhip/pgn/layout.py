@@ -1,8 +1,13 @@
-"""Breaks the tokens of a game into lines."""
+"""The lines of a game as it is written: its tags, and its tokens wrapped."""
 
 from collections.abc import Iterable, Iterator
 
 LINE_WIDTH = 79
+
+
+def tag_line(name: str, value: str) -> str:
+    escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+    return f'[{name} "{escaped}"]'
 
 
 def _with_brackets_attached(tokens: Iterable[str]) -> list[str]:

@@ -11,6 +11,7 @@ import chess
 import chess.pgn
 
 from coachwhip.pgn.games import Game, Ply, numbered
+from coachwhip.pgn.layout import tag_line
 from coachwhip.play.time_control import clock_comment
 from coachwhip.review.judgements import LONGEST_THEORY_PLIES, positions_of
 from coachwhip.review.opening_names import Opening, last_opening
@@ -50,8 +51,7 @@ class Record:
                 del header[at : at + 1]
                 self.game.tags.pop(name, None)
             else:
-                escaped = value.replace("\\", "\\\\").replace('"', '\\"')
-                header[at : at + 1] = [f'[{name} "{escaped}"]']
+                header[at : at + 1] = [tag_line(name, value)]
                 self.game.tags[name] = value
 
     def push(self, move: chess.Move, clock: float | None) -> None:

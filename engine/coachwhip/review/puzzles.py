@@ -7,6 +7,7 @@ from typing import IO, BinaryIO
 
 import chess
 
+from coachwhip.pgn.layout import tag_line
 from coachwhip.review.annotations import numbered_line
 from coachwhip.review.judgements import Judgement
 from coachwhip.review.reviewer import Review
@@ -71,9 +72,7 @@ def _header(summary: Summary, number: int, each: Judgement) -> Iterator[str]:
         "FEN": board.fen(),
         "Orientation": chess.COLOR_NAMES[board.turn],
     }
-    for name, value in tags.items():
-        escaped = value.replace("\\", "\\\\").replace('"', '\\"')
-        yield f'[{name} "{escaped}"]'
+    yield from (tag_line(name, value) for name, value in tags.items())
     yield SOURCE_TAG
 
 
