@@ -1,7 +1,5 @@
 """Coachwhip, a UCI chess engine in Python. docs/python.md describes what is exported here."""
 
-from coachwhip.version import __version__
-
 # `typing` is slow to import, and until `main` runs, Ctrl-C would print a traceback.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +10,7 @@ if TYPE_CHECKING:
     from coachwhip.driver.reports import Line, Progress, Result, Score
     from coachwhip.engine import Engine
     from coachwhip.errors import CoachwhipError, PositionError
+    from coachwhip.version import __version__
 
 __all__ = [
     "CoachwhipError",
@@ -29,6 +28,7 @@ __all__ = [
 # Imported on first use, so that a host gets its `uciok` before the engine is loaded.
 _HOMES = {
     **dict.fromkeys(["CoachwhipError", "PositionError"], "errors"),
+    "__version__": "version",
     "Control": "driver.control",
     "Engine": "engine",
     "Limits": "driver.limits",

@@ -14,8 +14,8 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -215,6 +215,19 @@ class Client:
         if unfinished:
             self._arrived.put(unfinished)
         self._arrived.put(b"")
+
+
+@contextmanager
+def outside_engine(command: str, options: Iterable[tuple[str, str]] = ()) -> Iterator[Client]:
+    """Its own book is off unless `options` turn it on."""
+    # In a process group of its own, the engine is not killed by a Ctrl-C that is meant for us.
+    own_group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    launch = {"start_new_session": True, "creationflags": own_group, "stderr": subprocess.DEVNULL}
+    with Client(command_words(command), **launch) as engine:
+        engine.greet()
+        engine.prefer(OwnBook=False)
+        engine.configure(dict(options))
+        yield engine
 
 
 def _score_in(said: Mapping[str, str]) -> Score:

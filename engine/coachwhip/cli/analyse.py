@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from coachwhip.cli import analyse_games, analyse_position, analyse_table
-from coachwhip.cli.arguments import add_encoding, add_force, refuse, whole_number
+from coachwhip.cli.arguments import add_encoding, add_force, add_number, refuse
 from coachwhip.cli.search_arguments import MAX_DEPTH_ASKED, MAX_JOBS, add_search_arguments
 from coachwhip.errors import SettingError
 from coachwhip.review.searches import DEFAULT_LIMITS
@@ -36,12 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         f"default: {analyse_position.DEFAULT_SECONDS:g} for a position;"
         f" games get --nodes {DEFAULT_LIMITS.nodes} a move, and more where a verdict needs it",
     )
-    parser.add_argument(
-        "--jobs",
-        type=whole_number(1, MAX_JOBS),
-        metavar="N",
-        help="cores to use (default: 1 for a position, all for a file)",
-    )
+    add_number(parser, "--jobs", "cores (default: 1 for a position, all for a file)", (1, MAX_JOBS))
     add_force(parser)
     add_encoding(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -49,22 +44,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     position = parser.add_argument_group("for a position")
     position.add_argument("--fen", help="another way to give it")
     position.add_argument("--moves", nargs="+", metavar="MOVE", help="to play first, as SAN or UCI")
-    position.add_argument(
-        "--lines",
-        type=whole_number(*RANGES["multipv"]),
-        metavar="N",
-        help=f"how many to show (default: {analyse_position.DEFAULT_LINES})",
-    )
+    meaning = f"how many to show (default: {analyse_position.DEFAULT_LINES})"
+    add_number(position, "--lines", meaning, RANGES["multipv"])
     position.add_argument("--infinite", action="store_true", help="search until Ctrl-C")
     position.add_argument(
         "--searchmoves", nargs="+", metavar="MOVE", help="consider only these, as SAN or UCI"
     )
-    position.add_argument(
-        "--mate",
-        type=whole_number(1, MAX_DEPTH_ASKED),
-        metavar="N",
-        help="look for a mate in N moves or fewer",
-    )
+    add_number(position, "--mate", "look for a mate in N moves or fewer", (1, MAX_DEPTH_ASKED))
     position.add_argument(
         "--chess960", action="store_true", help="read the castling rights as those of Chess960"
     )
@@ -87,12 +73,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     games.add_argument(
         "--repertoire", type=Path, metavar="PGN", help="report where the player left these lines"
     )
-    games.add_argument(
-        "--elo",
-        type=whole_number(*RATINGS),
-        metavar="N",
-        help="the rating by which a good move is findable (default: from the games' tags)",
-    )
+    meaning = "the rating by which a good move is findable (default: from the games' tags)"
+    add_number(games, "--elo", meaning, RATINGS)
     analyse_table.configure(parser)
     parser.set_defaults(run=analyse)
 

@@ -17,12 +17,11 @@ from rich.text import Text
 from coachwhip.board.continuation import board_reached, play_moves
 from coachwhip.board.notation import move_words, read_move
 from coachwhip.cli.boards import draw_board, plain_console
-from coachwhip.cli.json_scores import score_record
 from coachwhip.cli.progress import warn
 from coachwhip.cli.search_arguments import limits_from, settings_from
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.player import NO_MATE
-from coachwhip.driver.reports import Progress
+from coachwhip.driver.reports import Progress, Score
 from coachwhip.engine import Engine
 from coachwhip.errors import SettingError
 from coachwhip.review.findings import Finding, finding_from
@@ -89,6 +88,10 @@ def chances_in(progress: Progress, board: chess.Board) -> list[float]:
 
 def score_of(finding: Finding) -> str:
     return finding.score_text if finding.is_proved_win else str(finding.score)
+
+
+def score_record(score: Score) -> dict[str, int | None]:
+    return {"centipawns": score.centipawns, "mate": score.mate}
 
 
 def san_of(finding: Finding, board: chess.Board) -> str:

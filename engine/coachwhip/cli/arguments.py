@@ -7,8 +7,12 @@ from typing import Any
 from coachwhip.errors import SettingError
 from coachwhip.files.quotations import quoted
 
+HUGE = 2**62
 
-def whole_number(least: int, most: int = 2**62) -> Callable[[str], int]:
+Bounds = tuple[int, int]
+
+
+def whole_number(least: int, most: int = HUGE) -> Callable[[str], int]:
     """An argparse type. It also reads 100_000 and 1e8."""
 
     def convert(text: str) -> int:
@@ -18,7 +22,7 @@ def whole_number(least: int, most: int = 2**62) -> Callable[[str], int]:
                 return int(number)
         except ValueError:
             pass
-        bounds = f"of at least {least}" if most == 2**62 else f"from {least} to {most}"
+        bounds = f"of at least {least}" if most == HUGE else f"from {least} to {most}"
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number {bounds}")
 
     return convert
@@ -40,6 +44,25 @@ def add_subcommand(
     )
     parser.set_defaults(run=run)
     return parser
+
+
+def add_number(
+    parser: Any, flag: str, meaning: str, bounds: Bounds = (1, HUGE), default: int | None = None
+) -> None:
+    """To a parser, or to a group of its arguments."""
+    text = meaning if default is None else f"{meaning} (default: {default})"
+    parser.add_argument(flag, type=whole_number(*bounds), default=default, metavar="N", help=text)
+
+
+def add_uci_options(parser: Any, meaning: str) -> None:
+    parser.add_argument(
+        "--option",
+        type=option_pair,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help=f"{meaning}; may be repeated",
+    )
 
 
 def add_force(parser: argparse.ArgumentParser) -> None:

@@ -18,7 +18,7 @@ from coachwhip.book.explorer import BookRow, GamesRow, explore_book, explore_gam
 from coachwhip.book.movetext import MAX_DEPTH
 from coachwhip.book.pgn_feed import COLOUR_BITS, GameCounts, PgnFiles, Selection
 from coachwhip.book.tags import MAX_RATING
-from coachwhip.cli.arguments import add_encoding, add_force, add_subcommand, whole_number
+from coachwhip.cli.arguments import add_encoding, add_force, add_number, add_subcommand
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.tables import print_table, table_console
 from coachwhip.cores import usable_cores
@@ -55,30 +55,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def add_number(
-    parser: argparse.ArgumentParser, flag: str, default: int, least: int, most: int, meaning: str
-) -> None:
-    parser.add_argument(
-        flag,
-        type=whole_number(least, most),
-        default=default,
-        metavar="N",
-        help=f"{meaning} (default: {default})",
-    )
-
-
 def add_make(actions: object) -> argparse.ArgumentParser:
     example = "coachwhip book make games.pgn.zst -o book.bin --min-games 3 --min-rating 2400"
     parser = add_subcommand(actions, "make", "make a book from games", example, make)
     parser.add_argument("games", type=Path, nargs="+", help="PGN, plain or compressed")
     add_encoding(parser)
-    add_number(parser, "--depth", 40, 1, MAX_DEPTH, "the plies to take from each game")
-    add_number(parser, "--min-games", 1, 1, 10**9, "the games that a move must be played in")
-    add_number(parser, "--min-rating", 0, 0, MAX_RATING, "the rating that both players need")
+    add_number(parser, "--depth", "the plies to take from each game", (1, MAX_DEPTH), 40)
+    add_number(parser, "--min-games", "the games that a move must be played in", (1, 10**9), 1)
+    add_number(parser, "--min-rating", "the rating that both players need", (0, MAX_RATING), 0)
     parser.add_argument(
         "--colour", choices=COLOUR_BITS, default="both", help="whose moves to keep (default: both)"
     )
-    add_number(parser, "--memory", 256, 1, 1 << 20, "megabytes to count in, before using the disk")
+    add_number(parser, "--memory", "MB to count in, before using the disk", (1, 1 << 20), 256)
     return parser
 
 
@@ -102,10 +90,10 @@ def add_grow(actions: object) -> argparse.ArgumentParser:
         "--games", type=Path, nargs="+", default=[], metavar="PGN", help="openings to answer too"
     )
     add_encoding(parser)
-    add_number(parser, "--positions", 2000, 1, 10**6, "stop at this many positions")
-    add_number(parser, "--depth", 24, 1, 100, "the plies in the longest line")
-    add_number(parser, "--nodes", 200_000, 1, 10**12, "the nodes to search in a position")
-    add_number(parser, "--jobs", min(usable_cores(), 256), 1, 256, "the searches to run at once")
+    add_number(parser, "--positions", "stop at this many positions", (1, 10**6), 2000)
+    add_number(parser, "--depth", "the plies in the longest line", (1, 100), 24)
+    add_number(parser, "--nodes", "the nodes to search in a position", (1, 10**12), 200_000)
+    add_number(parser, "--jobs", "the searches to run at once", (1, 256), min(usable_cores(), 256))
     return parser
 
 
@@ -123,7 +111,7 @@ def add_show(actions: object) -> argparse.ArgumentParser:
     parser.add_argument(
         "--moves", nargs="*", default=[], metavar="MOVE", help="to play from there, in SAN or UCI"
     )
-    add_number(parser, "--min-rating", 0, 0, MAX_RATING, "the rating that both players need")
+    add_number(parser, "--min-rating", "the rating that both players need", (0, MAX_RATING), 0)
     return parser
 
 

@@ -8,19 +8,18 @@ from pathlib import Path
 
 from rich.text import Text
 
-from coachwhip.cli.analyse_position import score_of
-from coachwhip.cli.arguments import add_encoding
+from coachwhip.cli.analyse_position import score_of, score_record
+from coachwhip.cli.arguments import add_encoding, add_number
 from coachwhip.cli.boards import plain_console, print_row
-from coachwhip.cli.json_scores import score_record
-from coachwhip.cli.outside import outside_engine
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.search_arguments import (
-    add_jobs,
+    MAX_JOBS,
     add_search_arguments,
     limits_from,
     printable,
     settings_from,
 )
+from coachwhip.client import outside_engine
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.pool import in_order
@@ -44,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--engine", metavar="COMMAND", help="a UCI engine (default: Coachwhip)")
     add_search_arguments(parser, f"for each position (default: {DEFAULT_SECONDS:g})")
-    add_jobs(parser)
+    add_number(parser, "--jobs", "engines to run at once", (1, MAX_JOBS), 1)
     add_encoding(parser)
     parser.add_argument(
         "--chess960", action="store_true", help="read castling rights as Chess960's"

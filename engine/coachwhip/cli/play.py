@@ -15,7 +15,7 @@ from rich.console import Console
 
 from coachwhip.board.continuation import board_reached
 from coachwhip.cli.analyse_games import show_review
-from coachwhip.cli.arguments import refuse, whole_number
+from coachwhip.cli.arguments import add_number, refuse
 from coachwhip.cli.boards import plain_console
 from coachwhip.cli.play_dialogue import Dialogue
 from coachwhip.cli.progress import warn
@@ -27,7 +27,7 @@ from coachwhip.cli.search_arguments import (
 )
 from coachwhip.engine import Engine
 from coachwhip.errors import FileError, SettingError
-from coachwhip.files.outputs import claim_name
+from coachwhip.files.drafts import claim_name
 from coachwhip.play.record import Record
 from coachwhip.play.scoresheet import DEFAULT_FILE, Scoresheet
 from coachwhip.play.sitting import DEFAULT_SECONDS, Sitting
@@ -63,12 +63,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     strength = parser.add_mutually_exclusive_group()
     for flag, setting, meaning in [("--elo", "elo", "rating"), ("--skill", "skill_level", "level")]:
         least, most = RANGES[setting]
-        strength.add_argument(
-            flag,
-            type=whole_number(least, most),
-            metavar="N",
-            help=f"the engine's {meaning}, from {least} to {most} (default: full strength)",
-        )
+        text = f"the engine's {meaning}, from {least} to {most} (default: full strength)"
+        add_number(strength, flag, text, (least, most))
     parser.add_argument("--fen", help="default: the start position")
     parser.add_argument(
         "--chess960", action="store_true", default=None, help="from a random start, or the FEN"
@@ -98,9 +94,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="PGN",
         help="go on with the last unfinished game in this file (default: that of -o)",
     )
-    parser.add_argument(
-        "--game", type=whole_number(1), metavar="N", help="with --resume, the file's Nth game"
-    )
+    add_number(parser, "--game", "with --resume, the file's Nth game")
     parser.add_argument(
         "-o",
         "--output",

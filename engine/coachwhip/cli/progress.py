@@ -1,4 +1,4 @@
-"""What a command says on standard error while it works."""
+"""What a command says while it works."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -7,6 +7,10 @@ from contextlib import contextmanager
 
 def warn(message: str) -> None:
     print(f"coachwhip: {message}", file=sys.stderr)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from coachwhip.cli.arguments import option_pair, whole_number
+from coachwhip.cli.arguments import add_number, add_uci_options
 from coachwhip.cli.progress import warn
 from coachwhip.driver.limits import Limits
 from coachwhip.errors import SettingError
@@ -36,26 +36,9 @@ def seconds(text: str) -> float:
 def add_search_arguments(parser: argparse.ArgumentParser, time_help: str) -> None:
     group = parser.add_argument_group("search", "The first limit that is reached ends a search.")
     group.add_argument("--movetime", type=seconds, metavar="SECONDS", help=time_help)
-    group.add_argument("--depth", type=whole_number(1, MAX_DEPTH_ASKED), metavar="N", help="plies")
-    group.add_argument("--nodes", type=whole_number(1), metavar="N", help="nodes")
-    group.add_argument(
-        "--option",
-        type=option_pair,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="a UCI option, such as Hash=256; may be repeated",
-    )
-
-
-def add_jobs(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--jobs",
-        type=whole_number(1, MAX_JOBS),
-        default=1,
-        metavar="N",
-        help="engines to run at once (default: 1)",
-    )
+    add_number(group, "--depth", "plies", (1, MAX_DEPTH_ASKED))
+    add_number(group, "--nodes", "nodes")
+    add_uci_options(group, "a UCI option, such as Hash=256")
 
 
 def limits_from(options: argparse.Namespace, default: Limits) -> Limits:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from coachwhip.board.pieces import BLACK, WHITE
-from coachwhip.cli.arguments import add_force, add_subcommand, whole_number
+from coachwhip.cli.arguments import add_force, add_number, add_subcommand
 from coachwhip.cli.progress import progress_bar, warn
 from coachwhip.cli.tablebase_probe import load_tables, missing_table, probe, refuse
 from coachwhip.cli.tables import print_table, table_console
@@ -38,9 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     making = add_subcommand(actions, "generate", summary, example, generate)
     making.add_argument("endings", nargs="+", metavar="ENDING", help="such as KRKP, or `all`")
     making.add_argument("--folder", type=Path, default=Path(), help="default: the current one")
-    making.add_argument(
-        "--threads", type=whole_number(1, 1024), default=usable_cores(), help="default: all cores"
-    )
+    add_number(making, "--threads", "to work with", (1, 1024), usable_cores())
     add_force(making)
 
     example = 'coachwhip tablebase probe "8/8/8/4k3/8/8/4P3/4K3 w - - 0 1"'

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-from typing import Any
 
 import chess
 
@@ -31,6 +30,9 @@ from coachwhip.tablebase.values import (
     plies_to_mate,
 )
 
+Verdict = tuple[str, dict[str, object]]
+"""In words, and for JSON."""
+
 
 def refuse(message: str) -> None:
     raise FileError(message)
@@ -50,22 +52,21 @@ def missing_table(ending: Ending) -> MissingTableError:
     return MissingTableError(f"there is no table for {ending}: {remedy}")
 
 
-def result_of(value: int) -> dict[str, Any]:
+def mate_verdict(value: int) -> Verdict:
     if value == DRAW:
-        return {"result": "draw", "plies": None, "mate": None}
+        return "draw", {"result": "draw", "plies": None, "mate": None}
     plies = plies_to_mate(value)
-    if is_win(value):
-        return {"result": "win", "plies": plies, "mate": (plies + 1) // 2}
-    return {"result": "loss", "plies": plies, "mate": -(plies // 2)}
+    result, mate = ("win", (plies + 1) // 2) if is_win(value) else ("loss", -(plies // 2))
+    words = f"{result}, mate in {abs(mate)}" if plies else "checkmated"
+    return words, {"result": result, "plies": plies, "mate": mate}
 
 
-def in_words(value: int) -> str:
-    result = result_of(value)
-    if value == DRAW:
-        return "draw"
-    if result["plies"] == 0:
-        return "checkmated"
-    return f"{result['result']}, mate in {abs(result['mate'])}"
+def syzygy_verdict(entry: Entry) -> Verdict:
+    result = "win" if entry.result > 0 else "loss" if entry.result else "draw"
+    distance = f", DTZ {entry.distance}" if entry.distance else ""
+    late = ", but drawn by the fifty-move rule" if abs(entry.result) == 1 else ""
+    numbers = {"plies": None, "mate": None, "wdl": entry.result, "dtz": entry.distance}
+    return result + distance + late, {"result": result, **numbers}
 
 
 def probe(options: argparse.Namespace) -> None:
@@ -76,47 +77,31 @@ def probe(options: argparse.Namespace) -> None:
             " and tables have no position in which castling is still possible"
         )
     try:
-        show_mates(board, options)
+        value, values = mates_in(board, options.folder)
+        source, (words, record) = str(ending_on(board)), mate_verdict(value)
+        moves = {move: mate_verdict(values[move]) for move in values}
     except MissingTableError:
         if not (found := look_up(board, options.folder, warn)):
             raise
-        show_syzygy(board, *found, options.json)
-
-
-def show_syzygy(
-    board: chess.Board, entry: Entry, moves: dict[chess.Move, Entry], as_json: bool
-) -> None:
-    def record(entry: Entry) -> dict[str, object]:
-        result = "win" if entry.result > 0 else "loss" if entry.result else "draw"
-        return {
-            "result": result,
-            "plies": None,
-            "mate": None,
-            "wdl": entry.result,
-            "dtz": entry.distance,
-        }
-
-    def words(entry: Entry) -> str:
-        distance = f", DTZ {entry.distance}" if entry.distance else ""
-        late = ", but drawn by the fifty-move rule" if abs(entry.result) == 1 else ""
-        return f"{record(entry)['result']}{distance}{late}"
-
-    if as_json:
-        rows = [{"uci": m.uci(), "san": board.san(m), **record(moves[m])} for m in moves]
-        print(json.dumps({"fen": board.fen(), **record(entry), "moves": rows}))
+        source, (words, record) = "Syzygy", syzygy_verdict(found[0])
+        moves = {move: syzygy_verdict(entry) for move, entry in found[1].items()}
+    if options.json:
+        rows = [{"uci": move.uci(), "san": board.san(move), **moves[move][1]} for move in moves]
+        print(json.dumps({"fen": board.fen(), **record, "moves": rows}))
         return
-    print(f"Syzygy, {'White' if board.turn else 'Black'} to move: {words(entry)}")
-    for move in moves:
-        print(f"{board.san(move):8} {words(moves[move])}")
+    print(f"{source}, {'White' if board.turn else 'Black'} to move: {words}")
+    for move, (words, _) in moves.items():
+        print(f"{board.san(move):8} {words}")
 
 
-def show_mates(board: chess.Board, options: argparse.Namespace) -> None:
+def mates_in(board: chess.Board, folders: str) -> tuple[int, dict[chess.Move, int]]:
+    """Its value in our tables, and that of each move, with the best first."""
     if (count := board.occupied.bit_count()) > MOST_PIECES:
         raise MissingTableError(
             f"the position has {count} pieces, and tables have {MOST_PIECES} at most:"
             " name a --folder with its Syzygy files"
         )
-    shelf = shelve(load_tables(options.folder))
+    shelf = shelve(load_tables(folders))
 
     def value_at(position: chess.Board) -> int:
         value = TABLEBASE[value_of](shelf, position_from(position, TABLEBASE))
@@ -135,10 +120,4 @@ def show_mates(board: chess.Board, options: argparse.Namespace) -> None:
     ):
         warn("the tables ignore the fifty-move rule, which may end this game before the mate")
     ordered = sorted(moves, key=lambda move: (-merit(moves[move]), board.san(move)))
-    if options.json:
-        rows = [{"uci": m.uci(), "san": board.san(m), **result_of(moves[m])} for m in ordered]
-        print(json.dumps({"fen": board.fen(), **result_of(value), "moves": rows}))
-        return
-    print(f"{ending_on(board)}, {'White' if board.turn else 'Black'} to move: {in_words(value)}")
-    for move in ordered:
-        print(f"{board.san(move):8} {in_words(moves[move])}")
+    return value, {move: moves[move] for move in ordered}

@@ -13,8 +13,7 @@ import zstandard
 
 from coachwhip.datagen.samples import Sample
 from coachwhip.errors import FileError
-from coachwhip.files.drafts import replacing
-from coachwhip.files.outputs import claim_name
+from coachwhip.files.drafts import claim_name, replacing
 from coachwhip.files.receipts import checksum_of
 from coachwhip.native.layout import size_of
 

@@ -9,6 +9,7 @@ import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -43,6 +44,17 @@ def replacing(
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def claim_name(folder: Path, stem: str, ending: str) -> Path:
+    """Makes an empty file that no other run has: `STEM.pgn`, or else `STEM-2.pgn` and so on."""
+    path, numbers = folder / f"{stem}{ending}", count(2)
+    while True:
+        try:
+            path.touch(exist_ok=False)
+            return path
+        except FileExistsError:
+            path = folder / f"{stem}-{next(numbers)}{ending}"
 
 
 def _remove_abandoned_drafts(target: Path) -> None:

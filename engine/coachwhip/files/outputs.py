@@ -12,12 +12,11 @@ command wrote from the same inputs' paths. Every command that writes does this:
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from coachwhip.errors import FileError, SettingError
-from coachwhip.files.drafts import replacing
+from coachwhip.files.drafts import claim_name, replacing
 from coachwhip.files.locks import sole_writer_of
 from coachwhip.files.receipts import Input, Receipt, checksum_of
 from coachwhip.files.sources import unpacked_name
@@ -97,14 +96,3 @@ def check_writable(path: Path) -> None:
 
 def is_same_file(one: Path, other: Path) -> bool:
     return one.exists() and other.exists() and one.samefile(other)
-
-
-def claim_name(folder: Path, stem: str, ending: str) -> Path:
-    """Makes an empty file that no other run has: `STEM.pgn`, or else `STEM-2.pgn` and so on."""
-    path, numbers = folder / f"{stem}{ending}", count(2)
-    while True:
-        try:
-            path.touch(exist_ok=False)
-            return path
-        except FileExistsError:
-            path = folder / f"{stem}-{next(numbers)}{ending}"

@@ -14,12 +14,12 @@ from coachwhip.play.game_endings import on_the_board
 from coachwhip.pool import Analyst
 from coachwhip.review.coach import Coach
 from coachwhip.review.findings import Finding, finding_from
-from coachwhip.review.searches import DEFAULT_LIMITS, LONG_FACTOR
+from coachwhip.review.searches import DEFAULT_LIMITS
 from coachwhip.review.verdicts import DOUBTFUL_SWING, Choice, Slip
 from coachwhip.settings import Settings
 
-QUICK, LONG = DEFAULT_LIMITS, Limits(nodes=(DEFAULT_LIMITS.nodes or 0) * LONG_FACTOR)
-"""The review's two searches, so that the tutor and the review agree."""
+QUICK = DEFAULT_LIMITS
+"""The review's first search, so that the tutor and the review agree."""
 
 
 class Adviser:

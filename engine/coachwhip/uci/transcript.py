@@ -1,6 +1,5 @@
 """The `Debug Log File`: both sides of the conversation, with times."""
 
-import itertools
 import os
 import time
 from collections.abc import Iterable
@@ -16,9 +15,14 @@ class Transcript:
     """Always a new file, so that engines given one name keep apart: `log.txt`, `log-2.txt` ..."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
+        from coachwhip.files.drafts import claim_name  # Here, because `uciok` does without it.
+
+        self.name, wanted = name, Path(name)
         try:
-            self.path, self._descriptor = _create(Path(name))
+            if wanted.exists() and not wanted.is_file():
+                raise FileError(f"cannot write {wanted}: it is a folder or a device")
+            self.path = claim_name(wanted.parent, wanted.stem, wanted.suffix)
+            self._descriptor = os.open(self.path, os.O_WRONLY)
         except OSError as error:
             raise FileError(f"cannot write {name}: {error.strerror or error}") from error
 
@@ -30,14 +34,3 @@ class Transcript:
 
     def close(self) -> None:
         os.close(self._descriptor)
-
-
-def _create(wanted: Path) -> tuple[Path, int]:
-    if wanted.exists() and not wanted.is_file():
-        raise FileError(f"cannot write {wanted}: it is a folder or a device")
-    path, numbers = wanted, itertools.count(2)
-    while True:
-        try:
-            return path, os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666)
-        except FileExistsError:
-            path = wanted.with_name(f"{wanted.stem}-{next(numbers)}{wanted.suffix}")

@@ -12,14 +12,14 @@ from rich.console import Console
 
 from coachwhip.board.continuation import board_reached
 from coachwhip.board.conversion import decode_move, encode_move, position_from
-from coachwhip.cli.arguments import add_subcommand, option_pair, whole_number
+from coachwhip.cli.arguments import add_number, add_subcommand, add_uci_options
 from coachwhip.cli.boards import draw_board
-from coachwhip.cli.outside import outside_engine
+from coachwhip.cli.progress import counted
 from coachwhip.cli.search_arguments import seconds
-from coachwhip.cli.study.output import counted, load_kernels
+from coachwhip.cli.study.output import load_kernels
 from coachwhip.cli.study.paths import report_path
 from coachwhip.cli.tables import print_table, table_console
-from coachwhip.client import ANSWER_SECONDS
+from coachwhip.client import ANSWER_SECONDS, outside_engine
 from coachwhip.errors import CoachwhipError, SettingError
 from coachwhip.files.quotations import quoted
 from coachwhip.study.endings import placements
@@ -60,24 +60,12 @@ def add_to(topics: Any) -> None:
         parser = add_subcommand(topics, lesson.name, summary, example, run)
         parser.set_defaults(lesson=lesson)
         parser.add_argument("--fen", default=fen, help="default: %(default)s")
-        parser.add_argument(
-            "--depth",
-            type=whole_number(1, MAX_DEPTH),
-            default=lesson.depth,
-            help="in plies; default: %(default)s",
-        )
+        add_number(parser, "--depth", "in plies", (1, MAX_DEPTH), lesson.depth)
         add_repeats(parser, lesson.avoids_repeats)
         parser.add_argument(
             "--engine", metavar="COMMAND", help="a UCI engine to defend; default: the tablebase"
         )
-        parser.add_argument(
-            "--option",
-            type=option_pair,
-            action="append",
-            default=[],
-            metavar="NAME=VALUE",
-            help="for that engine; may be repeated",
-        )
+        add_uci_options(parser, "for that engine")
         parser.add_argument(
             "--movetime",
             type=seconds,

@@ -7,10 +7,10 @@ from dataclasses import asdict
 from typing import Any
 
 from coachwhip.charts import Chart, draw_charts
-from coachwhip.cli.arguments import add_subcommand, whole_number
-from coachwhip.cli.progress import progress_bar
+from coachwhip.cli.arguments import HUGE, add_number, add_subcommand
+from coachwhip.cli.progress import counted, progress_bar
 from coachwhip.cli.study.endings import add_repeats
-from coachwhip.cli.study.output import add_picture, counted, load_kernels, picture_asked
+from coachwhip.cli.study.output import add_picture, load_kernels, picture_asked
 from coachwhip.cli.tables import print_table, table_console
 from coachwhip.study.endings.grades import DEPTHS, SAMPLE, SEED, Exam, Grade
 from coachwhip.study.endings.lessons import LESSONS
@@ -29,22 +29,11 @@ def add_to(topics: Any) -> None:
     parser.add_argument(
         "ending", type=str.lower, choices=list(LESSONS), help="krk for J, kqk for h"
     )
-    parser.add_argument(
-        "--depth",
-        type=whole_number(1, MAX_DEPTH),
-        default=DEPTHS[-1],
-        help="grade each depth up to this, in plies; default: %(default)s",
-    )
+    add_number(parser, "--depth", "grade each depth up to N plies", (1, MAX_DEPTH), DEPTHS[-1])
     positions = parser.add_mutually_exclusive_group()
-    positions.add_argument(
-        "--sample",
-        type=whole_number(1),
-        default=SAMPLE,
-        metavar="N",
-        help="random won positions; default: %(default)s",
-    )
+    add_number(positions, "--sample", "random won positions", default=SAMPLE)
     positions.add_argument("--all", action="store_true", help="every one with White to move")
-    parser.add_argument("--seed", type=whole_number(0), default=SEED, help="default: %(default)s")
+    add_number(parser, "--seed", "for the sample and for Monte Carlo", (0, HUGE), SEED)
     add_repeats(parser, avoids_repeats=False)
     parser.add_argument(
         "--no-mcts", action="store_true", help="leave out Monte Carlo, which takes most of the time"

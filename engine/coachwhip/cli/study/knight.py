@@ -9,7 +9,7 @@ from rich.table import Table
 
 from coachwhip.cli.arguments import add_subcommand
 from coachwhip.cli.boards import draw_board
-from coachwhip.cli.study.output import counted
+from coachwhip.cli.progress import counted
 from coachwhip.cli.tables import print_table, print_trimmed, table_console
 from coachwhip.files.quotations import quoted
 from coachwhip.study.knight import least_leaps, route_by_a_star, route_by_breadth_first

@@ -13,10 +13,6 @@ def load_kernels() -> None:
     STUDY.load(lambda: warn("compiling the study's kernels, which happens once"))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def add_picture(parser: argparse.ArgumentParser, meaning: str) -> None:
     parser.add_argument("--svg", type=Path, metavar="FILE", help=meaning)
     add_force(parser)

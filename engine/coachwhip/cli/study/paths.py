@@ -6,7 +6,7 @@ import chess
 from rich.console import Console
 
 from coachwhip.board.conversion import decode_move, position_from
-from coachwhip.cli.study.output import counted
+from coachwhip.cli.progress import counted
 from coachwhip.study.endings.mating_paths import find_departure, find_mating_path
 from coachwhip.study.endings.players import PerfectDefence
 from coachwhip.study.program import STUDY

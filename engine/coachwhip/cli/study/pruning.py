@@ -8,7 +8,7 @@ from typing import Any
 import chess
 
 from coachwhip.board.continuation import board_reached
-from coachwhip.cli.arguments import add_subcommand, whole_number
+from coachwhip.cli.arguments import add_number, add_subcommand
 from coachwhip.cli.boards import draw_board
 from coachwhip.cli.progress import progress_bar
 from coachwhip.cli.study.output import add_picture, load_kernels, picture_asked
@@ -32,9 +32,7 @@ def add_to(topics: Any) -> None:
     example = 'coachwhip study pruning --fen "4k3/8/2p5/3p4/8/8/3Q4/4K3 w" --depth 3 --svg tree.svg'
     parser = add_subcommand(topics, "pruning", summary, example, run)
     parser.add_argument("--fen", default="startpos", help="default: the start position")
-    parser.add_argument(
-        "--depth", type=whole_number(1, MAX_DEPTH), default=4, help="in plies; default: 4"
-    )
+    add_number(parser, "--depth", "in plies", (1, MAX_DEPTH), 4)
     add_picture(parser, "draw the top of the tree and its cut-offs")
 
 
