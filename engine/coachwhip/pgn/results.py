@@ -14,6 +14,7 @@ _RESULTS = {
     **dict.fromkeys(["1-0", "2-0", "3-0", "+--", "+/-"], "1-0"),
     **dict.fromkeys(["0-1", "0-2", "0-3", "--+", "-/+"], "0-1"),
     **dict.fromkeys(["1/2", "1-1", "=-="], DRAW),
+    "--": UNFINISHED,  # Last, as others start with it.
 }
 _HALF = re.compile(r"½|0?[.,]5")
 _PADDING = re.compile(r"[.,]0|[\sF]")  # F marks a forfeit, as in 1F-0F.
