@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from coachwhip.book.polyglot import ENTRY
-from coachwhip.cli.analyse_progress import TerminalListener
+from coachwhip.cli.analyse_games import GameListener
 from coachwhip.cli.commands import run_command
 from coachwhip.resources import shipped_folder
 from tests.book.support import entries_in, expected_entries, pgn_of, rated_games
@@ -43,7 +43,7 @@ def run(tmp_path, monkeypatch, capsys):
 @pytest.fixture
 def interrupted(run, monkeypatch):
     """Runs a command, with Ctrl-C once the game of that number is done."""
-    finished = TerminalListener.finished
+    finished = GameListener.finished
 
     def run_until(number, command):
         def finish_and_stop(listener, review, *details):
@@ -52,7 +52,7 @@ def interrupted(run, monkeypatch):
                 raise KeyboardInterrupt
 
         with monkeypatch.context() as patch:
-            patch.setattr(TerminalListener, "finished", finish_and_stop)
+            patch.setattr(GameListener, "finished", finish_and_stop)
             assert run(command)[0] == 130
 
     return run_until
@@ -251,7 +251,7 @@ def test_an_edited_partial_output_survives_and_so_does_the_work(run, interrupted
 def test_force_is_not_for_what_is_saved_during_the_run(run, monkeypatch):
     Path("out.pgn").write_text("Old")
     with monkeypatch.context() as patch:
-        patch.setattr(TerminalListener, "finished", lambda *_: Path("out.pgn").write_text("New"))
+        patch.setattr(GameListener, "finished", lambda *_: Path("out.pgn").write_text("New"))
         status, _, errors = run("analyse games.pgn --depth 1 -o out.pgn --force")
     assert (status, Path("out.pgn").read_text()) == (1, "New")
     assert "out-new.pgn" in errors

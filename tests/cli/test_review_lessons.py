@@ -170,6 +170,9 @@ def test_puzzles_come_best_first_in_files_that_a_study_takes_whole(analyse):
 
     analyse(MISSED_QUEEN, "--player B --puzzles p.pgn")
     assert not Path("p.2.pgn").exists()
+    for name in ("p.2.pgn", "p.pgn"):  # A file that was asked for by that name is no later part.
+        analyse(MISSED_QUEEN, f"--player B --puzzles {name}")
+    assert Path("p.2.pgn").exists()
 
 
 def test_moves_in_a_decided_position_give_a_phase_no_accuracy(analyse):

@@ -45,3 +45,10 @@ def test_a_file_that_is_no_journal_survives(path):
 def test_two_runs_cannot_share_an_output(path, heading):
     with Journal(path, DEEP), pytest.raises(FileError, match="another run"):
         Journal(path, heading)
+
+
+def test_a_run_with_a_second_journal_keeps_others_out_after_the_first_has_gone(path):
+    Journal(path, SHALLOW).__exit__()
+    path.unlink()
+    with Journal(path, SHALLOW), pytest.raises(FileError, match="another run"):
+        Journal(path, DEEP)

@@ -4,15 +4,14 @@ import argparse
 import json
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
 
 from coachwhip.cli.analyse_progress import TerminalListener
 from coachwhip.cli.boards import plain_console, print_row
-from coachwhip.cli.progress import warn
+from coachwhip.cli.progress import counted, warn
 from coachwhip.cli.review_text import game_rows, print_report
 from coachwhip.cli.search_arguments import files_in_options, limits_from, settings_from
 from coachwhip.errors import SettingError
@@ -23,6 +22,8 @@ from coachwhip.review.records import game_record
 from coachwhip.review.reviewer import Review
 from coachwhip.review.run import ReviewOutcome, ReviewRequest, annotated_pgn, run_review
 from coachwhip.review.searches import DEFAULT_LIMITS
+
+Copy = Callable[[Review], object]
 
 
 def annotate_files(sources: Sequence[Path], options: argparse.Namespace) -> None:
@@ -67,45 +68,31 @@ def request_from(sources: Sequence[Path], options: argparse.Namespace) -> Review
 
 
 class GameListener(TerminalListener[Review]):
-    """Prints a few rows on each game, and adds its PGN to `copy`."""
+    """Prints a few rows on each game, unless it is quiet, and hands every passage to `copy`."""
 
-    def __init__(self, copy: IO[bytes] | None) -> None:
+    def __init__(self, copy: Copy, is_quiet: bool = False) -> None:
         super().__init__()
-        self._copy, self._console = copy, plain_console()
+        self._copy, self._is_quiet, self._console = copy, is_quiet, plain_console()
 
-    def finished(self, task: Review, share: float, is_new: bool) -> None:
-        super().finished(task, share, is_new)
-        if self._copy:
-            self._copy.write(annotated_pgn(task))
-        if is_new and task.summary:
+    def finished(self, task: Review, is_new: bool) -> None:
+        self.advance(bool(task.number))
+        self._copy(task)
+        if is_new and task.summary and not self._is_quiet:
             for row in game_rows(task.number, task.summary, self.total == 1):
                 print_row(self._console, row)
 
 
-class JsonListener(TerminalListener[Review]):
-    """Adds each game to `records`, so that they are never all in memory."""
-
-    def __init__(self, records: IO[str]) -> None:
-        super().__init__()
-        self._records = records
-
-    def finished(self, task: Review, share: float, is_new: bool) -> None:
-        super().finished(task, share, is_new)
-        if task.number:
-            self._records.write(", " * (task.number > 1) + json.dumps(game_record(task)))
-
-
-def show_review(request: ReviewRequest, copy: IO[bytes] | None = None) -> None:
+def show_review(request: ReviewRequest, copy: Copy = lambda _: None) -> None:
     with GameListener(copy) as listener:
         outcome = run_review(request, listener)
     if outcome.is_written:
         if report := report_of(request, outcome):
             print_report(report)
-        games, broken, puzzles = outcome.annotated, outcome.broken, outcome.puzzles
+        games, broken = counted(outcome.annotated, "annotated game"), outcome.broken
         left = f", and {broken} broken left unchanged," if broken else ""
         target = request.output or "standard output"
         if request.output or outcome.is_complete:
-            print(f"Wrote {games} annotated game{'s' * (games != 1)}{left} to {target}")
+            print(f"Wrote {games}{left} to {target}")
         if outcome.kept:
             print(f"Used the kept analysis of {outcome.kept} of them")
         if outcome.unreviewed_variations:
@@ -114,7 +101,7 @@ def show_review(request: ReviewRequest, copy: IO[bytes] | None = None) -> None:
             print(f"Wrote the page {request.page}")
         if request.puzzles:
             files = ", ".join(map(str, outcome.puzzle_files))
-            print(f"Wrote {puzzles} puzzle{'s' * (puzzles != 1)} to {files}")
+            print(f"Wrote {counted(outcome.puzzles, 'puzzle')} to {files}")
     if not outcome.is_complete:
         raise KeyboardInterrupt
 
@@ -122,14 +109,18 @@ def show_review(request: ReviewRequest, copy: IO[bytes] | None = None) -> None:
 def print_pgn(request: ReviewRequest) -> None:
     with TemporaryFile() as games:
         with redirect_stdout(sys.stderr):
-            show_review(request, games)
+            show_review(request, lambda review: games.write(annotated_pgn(review)))
         games.seek(0)
         shutil.copyfileobj(games, sys.stdout.buffer)
 
 
 def print_json(request: ReviewRequest) -> None:
-    with TemporaryFile("w+", encoding="ascii") as records:
-        with JsonListener(records) as listener:
+    def add(review: Review) -> None:
+        if review.number:
+            records.write(", " * (review.number > 1) + json.dumps(game_record(review)))
+
+    with TemporaryFile("w+", encoding="ascii") as records:  # So they are never all in memory.
+        with GameListener(add, is_quiet=True) as listener:
             outcome = run_review(request, listener)
         if outcome.is_written:
             files = list(map(str, outcome.puzzle_files))

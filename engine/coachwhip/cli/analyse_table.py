@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from coachwhip.cli.analyse_progress import TerminalListener
-from coachwhip.cli.progress import warn
+from coachwhip.cli.progress import counted, warn
 from coachwhip.cli.search_arguments import files_in_options, limits_from, settings_from
 from coachwhip.cores import usable_cores
 from coachwhip.driver.limits import Limits
@@ -40,8 +40,8 @@ def is_table(options: argparse.Namespace) -> bool:
 class RowListener(TerminalListener[ScoredRow]):
     broken = 0
 
-    def finished(self, task: ScoredRow, share: float, is_new: bool) -> None:
-        super().finished(task, share, is_new)
+    def finished(self, task: ScoredRow, is_new: bool) -> None:
+        self.advance(1)
         if is_new and task.added.error:
             self.broken += 1
             if self.broken <= MOST_WARNINGS:
@@ -62,13 +62,13 @@ def score_table(source: Path, options: argparse.Namespace) -> None:
     )
     with RowListener() as listener:
         outcome = run_table(request, listener)
-    output, tally = outcome.output, outcome.tally
-    if tally and options.json:
-        counts = {"scored": tally.scored, "broken": tally.broken}
-        print(json.dumps({"output": str(output), "complete": outcome.is_complete, **counts}))
-    elif tally:
-        left = f", and {tally.broken} broken with the cause," if tally.broken else ""
-        print(f"Wrote {tally.scored} scored position{'s' * (tally.scored != 1)}{left} to {output}")
+    output, scored, broken = str(outcome.output), outcome.scored, outcome.broken
+    if outcome.is_written and options.json:
+        counts = {"scored": scored, "broken": broken}
+        print(json.dumps({"output": output, "complete": outcome.is_complete, **counts}))
+    elif outcome.is_written:
+        left = f", and {broken} broken with the cause," if broken else ""
+        print(f"Wrote {counted(scored, 'scored position')}{left} to {output}")
     if not outcome.is_complete:
         warn("stopped; the same command goes on from the first unfinished row")
         raise KeyboardInterrupt

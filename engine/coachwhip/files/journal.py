@@ -7,50 +7,49 @@ and then the records. A line that a kill cut short is passed over.
 import glob
 import json
 import os
-import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, Self
 
 from coachwhip.errors import FileError
 from coachwhip.files.drafts import replacing
-from coachwhip.files.locks import open_locked, remove_locked
+from coachwhip.files.locks import sole_writer_of
+
+Upgrade = Callable[[Any], Any]
+"""Turns an older version's heading into today's."""
 
 
 class Journal:
     """The journal at `path`, for runs whose heading is `heading`. One run at a time has it.
 
     If `path` holds work under another heading, that is left for its own command to resume, and
-    this run keeps its records beside it. `upgrade` turns an older version's heading into today's.
+    this run keeps its records beside it.
     """
 
-    def __init__(
-        self, path: Path, heading: object, upgrade: Callable[[Any], object] = lambda found: found
-    ) -> None:
+    def __init__(self, path: Path, heading: object, upgrade: Upgrade = lambda found: found) -> None:
         wanted = json.dumps(heading, sort_keys=True)
-        beside = path.parent.glob(glob.escape(path.name) + "." + "[0-9a-f]" * 8)
-        self.path = next(
-            (each for each in beside if upgrade(_heading_of(each)) == json.loads(wanted)),
-            path.with_name(f"{path.name}.{zlib.crc32(wanted.encode()):08x}"),
-        )
-        self.other_work: Path | None = None
-        """The journal of an unfinished run with another heading, if there is one."""
-        self._files = ExitStack()
-        with self._files:
-            self._file = self._open(path)
-            is_new = not path.stat().st_size
-            if not is_new and upgrade(self._heading()) != json.loads(wanted):
-                self.other_work = path
-            elif is_new and self.path.exists():  # The run that had `path` has finished.
-                remove_locked(self._file)
-            else:
-                self.path = path
-            if self.path != path:
-                self._file = self._open(self.path)
-            self._start(heading)
-            self._files = self._files.pop_all()
+        with ExitStack() as files:
+            try:
+                files.enter_context(sole_writer_of(path, wait=False))
+            except BlockingIOError:
+                busy = f"another run is writing the same output, and keeps its work in {path}"
+                raise FileError(busy) from None
+            found = [path, *path.parent.glob(f"{glob.escape(path.name)}.{'[0-9a-f]' * 8}")]
+            ours = (each for each in found if upgrade(_heading_of(each)) == json.loads(wanted))
+            is_taken = path.exists() and path.stat().st_size
+            spare = path.with_name(f"{path.name}.{zlib.crc32(wanted.encode()):08x}")
+            self.path = next(ours, spare if is_taken else path)
+            self.other_work = path if is_taken and self.path != path else None
+            """The journal of an unfinished run with another heading, if there is one."""
+            if _heading_of(self.path) is None:
+                self.path.write_bytes(_line_of(heading))
+            self._file = files.enter_context(self.path.open("a+b"))
+            self._file.seek(-1, os.SEEK_END)
+            if self._file.read(1) != b"\n":
+                self._file.write(b"\n")
+            self._files = files.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -64,9 +63,12 @@ class Journal:
 
     def entries(self) -> Iterator[tuple[int, Any]]:
         """Each record after its place."""
-        values = self._values()
-        next(values)
-        return values
+        self._file.seek(0)
+        place = len(self._file.readline())
+        for line in iter(self._file.readline, b""):
+            with suppress(ValueError):
+                yield place, json.loads(line)
+            place += len(line)
 
     def record_at(self, place: int) -> Any:
         self._file.seek(place)
@@ -80,45 +82,15 @@ class Journal:
         return place
 
     def keep_only(self, places: Iterable[int]) -> None:
-        """Drops the other records, and closes the journal."""
+        """Drops the other records. It is the last thing that a run does with its journal."""
         with replacing(self.path) as stream:
-            stream.write(_line_of(self._heading()))
-            stream.writelines(_line_of(self.record_at(place)) for place in places)
-            if sys.platform == "win32":  # It cannot replace a file that is open.
-                self._file.close()
-        self._files.close()
+            stream.writelines(_line_of(self.record_at(place)) for place in [0, *places])
+            self._file.close()  # Windows can neither replace nor remove a file that is open.
 
     def delete(self) -> None:
         """For when the output is written."""
-        remove_locked(self._file)
-        self._files.close()
-
-    def _open(self, path: Path) -> BinaryIO:
-        try:
-            return self._files.enter_context(open_locked(path))
-        except BlockingIOError:
-            busy = f"another run is writing the same output, and keeps its work in {path}"
-            raise FileError(busy) from None
-        except OSError as error:
-            raise FileError(f"cannot write {path}: {error.strerror or error}") from error
-
-    def _start(self, heading: object) -> None:
-        if self._heading() is None:
-            self._file.truncate(0)
-            self.append(heading)
-        self._file.seek(-1, os.SEEK_END)
-        if self._file.read(1) != b"\n":
-            self._file.write(b"\n")
-
-    def _heading(self) -> Any:
-        return next((value for _, value in self._values()), None)
-
-    def _values(self) -> Iterator[tuple[int, Any]]:
-        place = self._file.seek(0)
-        for line in iter(self._file.readline, b""):
-            with suppress(ValueError):
-                yield place, json.loads(line)
-            place += len(line)
+        self._file.close()
+        self.path.unlink(missing_ok=True)
 
 
 def _heading_of(path: Path) -> Any:
@@ -131,16 +103,16 @@ def _line_of(value: object) -> bytes:
 
 
 def journal_beside(
-    output: Path,
-    inputs: list[str],
-    heading: Mapping[str, object],
-    upgrade: Callable[[Any], object] = lambda found: found,
+    output: Path, heading: dict[str, Any], upgrade: Upgrade = lambda found: found
 ) -> Journal:
-    """For a run that writes `output`. One with other `inputs`, which are names, has its own."""
+    """For a run that writes `output`, and that reads the records of every earlier version.
+
+    What an older heading does not say is taken to be as in `heading`.
+    """
 
     def upgraded(found: Any) -> object:
-        found = upgrade(found)  # An older heading names no inputs.
-        return {"inputs": inputs} | found if isinstance(found, dict) else found
+        if isinstance(found, dict) and found.get("version") in range(heading["version"]):
+            return heading | upgrade(found) | {"version": heading["version"]}
+        return found
 
-    path = output.with_name(f".{output.name}.progress")
-    return Journal(path, {"inputs": inputs, **heading}, upgraded)
+    return Journal(output.with_name(f".{output.name}.progress"), heading, upgraded)

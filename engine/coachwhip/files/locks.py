@@ -40,10 +40,10 @@ def remove_locked(file: BinaryIO) -> None:
 
 
 @contextmanager
-def sole_writer_of(path: Path) -> Iterator[None]:
-    """Waits for any other run that is reading the file in order to replace it."""
+def sole_writer_of(path: Path, wait: bool = True) -> Iterator[None]:
+    """Keeps other runs from the file. The lock is beside it, so the file may be replaced."""
     real = path.resolve()
-    guard = open_locked(real.with_name(f".{real.name}.lock"), wait=True)
+    guard = open_locked(real.with_name(f".{real.name.lstrip('.')}.lock"), wait)
     try:
         yield
     finally:

@@ -31,8 +31,8 @@ class Listener(Generic[Task]):
     def started(self, total: int) -> None:
         """Nothing was refused, and there are that many games or rows."""
 
-    def finished(self, task: Task, share: float, is_new: bool) -> None:
-        """For each task, in order, with its share of the whole. It is new if it was searched."""
+    def finished(self, task: Task, is_new: bool) -> None:
+        """For each task, in order. It is new if it was searched."""
 
 
 class Job(ABC, Generic[Task]):
@@ -61,9 +61,6 @@ class Job(ABC, Generic[Task]):
     @abstractmethod
     def name_of(self, task: Task, count: int) -> str:
         """Such as "game 3", or empty. `count` is its place among the tasks, from 1."""
-
-    @abstractmethod
-    def share_of(self, task: Task) -> float: ...
 
     @abstractmethod
     def publish(self, finished: Iterable[Task]) -> None:
@@ -162,7 +159,7 @@ class Run(Generic[Task]):
 
     def _finish(self, task: Task, place: int, is_new: bool = False) -> None:
         self._finished.append(place)
-        self._listener.finished(task, self._job.share_of(task), is_new)
+        self._listener.finished(task, is_new)
 
     def _task_at(self, place: int) -> Task:
         return self._job.task_of(self._journal.record_at(place))

@@ -71,7 +71,7 @@ class ReviewQueue(Listener[Review]):
         if thread := self._thread:
             thread.join()
 
-    def finished(self, task: Review, share: float, is_new: bool) -> None:
+    def finished(self, task: Review, is_new: bool) -> None:
         if not (summary := task.summary):
             return
         with self._store.transaction():

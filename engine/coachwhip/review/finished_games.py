@@ -5,7 +5,7 @@ A record is a passage of the input with its findings.
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,8 @@ from coachwhip.review.searches import DEFAULT_LIMITS
 from coachwhip.review.stored_findings import packed, unpacked
 from coachwhip.review.variations import side_steps_of
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 3  # Before it, slips had no reasons.
+_SETTINGS = "depth {} nodes {} movetime {} options {}"
 _VERSION_1_DEFAULT = ["None", "None", "0.25"]
 _VERSION_1 = re.compile(
     r"\S+ Limits\(depth=(\w+), nodes=(\w+), mate=None, movetime=([^,]+),.*?\) (\[.*)"
@@ -29,24 +30,17 @@ def open_journal(
 ) -> Journal:
     asked = (limits.depth, limits.nodes, limits.movetime)
 
-    def upgraded(heading: Any) -> object:
+    def upgraded(old: dict[str, Any]) -> dict[str, Any]:
         """Version 1 names the release and every field of `Limits`, and had another default."""
-        match heading:
-            case {"version": 1, "settings": str(text)} if old := _VERSION_1.fullmatch(text):
-                *old_limits, options = old.groups()
-                is_default = limits == DEFAULT_LIMITS and old_limits == _VERSION_1_DEFAULT
-                return _heading(asked if is_default else old_limits, options)
-            case {"version": 2}:  # Its slips have no reasons.
-                return heading | {"version": FORMAT_VERSION}
-        return heading
+        if not (found := _VERSION_1.fullmatch(str(old.get("settings")))):
+            return old
+        *old_limits, options = found.groups()
+        is_default = limits == DEFAULT_LIMITS and old_limits == _VERSION_1_DEFAULT
+        return {"settings": _SETTINGS.format(*(asked if is_default else old_limits), options)}
 
-    heading = _heading(asked, sorted(settings.items()))
-    return journal_beside(output, inputs, heading, upgraded)
-
-
-def _heading(limits: Iterable[object], options: object) -> dict[str, object]:
-    settings = "depth {} nodes {} movetime {} options {}".format(*limits, options)
-    return {"version": FORMAT_VERSION, "settings": settings}
+    terms = _SETTINGS.format(*asked, sorted(settings.items()))
+    heading = {"inputs": inputs, "version": FORMAT_VERSION, "settings": terms}
+    return journal_beside(output, heading, upgraded)
 
 
 def record_of(review: Review) -> object:

@@ -26,7 +26,8 @@ from coachwhip.engine import Engine
 from coachwhip.errors import FileError, SettingError
 from coachwhip.files.outputs import Output
 from coachwhip.files.resumable_run import Job, Listener, Run, StoppedError
-from coachwhip.files.sources import head_of, source_of
+from coachwhip.files.sources import source_of
+from coachwhip.pgn.games import readable_games
 from coachwhip.pgn.passages import is_game, passages_in
 from coachwhip.pool import Analyst
 from coachwhip.review import finished_games
@@ -37,9 +38,9 @@ from coachwhip.review.page import write_page
 from coachwhip.review.paths import check_names, files_in
 from coachwhip.review.player_names import find_player
 from coachwhip.review.player_report import PlayerReport
-from coachwhip.review.puzzles import SOURCE_TAG, Puzzles, path_of_part
+from coachwhip.review.puzzles import Puzzles, path_of_part
 from coachwhip.review.repertoire import read_repertoire
-from coachwhip.review.reviewer import Review, read_passage, read_reviews, review_games
+from coachwhip.review.reviewer import Review, read_reviews, review_games
 from coachwhip.review.searches import DEFAULT_LIMITS
 from coachwhip.review.variations import count_variations
 
@@ -101,7 +102,7 @@ def run_review(
         with finished_games.open_journal(
             output, names, request.limits, request.settings
         ) as journal:
-            listener.started(job.census.games)
+            listener.started(job.total)
             job.outcome.is_complete = Run(job, journal, listener).complete(job.output)
         if job.outcome.is_complete and not job.outcome.is_written:
             raise FileError(f"there is no game that can be annotated in {job.inputs[0].name}")
@@ -112,26 +113,6 @@ def annotated_pgn(review: Review) -> bytes:
     """As it stands in the output."""
     text = annotated(review.summary).text() if review.summary else review.text
     return text.encode() + b"\n\n"
-
-
-@dataclass
-class _Census:
-    """What is in the input, found before any search."""
-
-    length: int = 0
-    games: int = 0
-    names: Counter[str] = field(default_factory=Counter)
-
-
-def _take_census(inputs: Sequence[Path], request: ReviewRequest) -> _Census:
-    census = _Census()
-    for passage in (passage for path in inputs for passage in passages_in(path, request.encoding)):
-        census.length += len(passage)
-        if is_game(passage):
-            census.games += 1
-            if request.player is not None and (game := read_passage(passage, census.games).game):
-                census.names.update(filter(None, map(game.tags.get, ("White", "Black"))))
-    return census
 
 
 class _StoppableAnalyst(Analyst):
@@ -169,11 +150,11 @@ class _ReviewJob(Job[Review]):
             self._output_at(path, f"analyse {flag}", force=request.force) if path else None
             for flag, path in paths.items()
         )
-        self.census = _take_census(self.inputs, request)
-        if not self.census.games:
+        self.total = sum(1 for _ in self._game_texts())
+        if not self.total:
             raise FileError(self._without_scratch(f"there are no games in {self.sources[0].file}"))
         name = request.player
-        self._player = None if name is None else find_player(name, self.census.names)
+        self._player = None if name is None else find_player(name, Counter(self._names()))
         self._repertoire = None
         if request.repertoire:
             if name is None:
@@ -215,9 +196,6 @@ class _ReviewJob(Job[Review]):
     def name_of(self, task: Review, count: int) -> str:
         return f"game {task.number}" if task.game else ""
 
-    def share_of(self, task: Review) -> float:
-        return len(task.text) / self.census.length
-
     def publish(self, finished: Iterable[Review]) -> None:
         outcome = self.outcome
         if not any(review.game for review in finished):
@@ -242,7 +220,7 @@ class _ReviewJob(Job[Review]):
         outcome.is_written = True
 
     def _write_puzzles(self, first: Output, finished: Iterable[Review]) -> None:
-        output_at = partial(self._output_at, command="analyse --puzzles")
+        output_at = partial(self._output_at, command="analyse --puzzles, a later part")
         with TemporaryFile() as spool:
             puzzles = Puzzles(finished, self._player, spool)
             paths = [path_of_part(first.path, part) for part in range(1, puzzles.parts + 1)]
@@ -257,8 +235,15 @@ class _ReviewJob(Job[Review]):
         later = (path_of_part(first.path, part) for part in count(len(paths) + 1))
         for path in takewhile(Path.exists, later):
             with suppress(FileError):
-                if SOURCE_TAG.encode() in head_of(path):
-                    output_at(path).path.unlink()
+                output_at(path).path.unlink()
+
+    def _game_texts(self) -> Iterator[str]:
+        for path in self.inputs:
+            yield from filter(is_game, passages_in(path, self._request.encoding))
+
+    def _names(self) -> Iterator[str]:
+        for game in readable_games(self._game_texts(), lambda _: None):
+            yield from filter(None, map(game.tags.get, ("White", "Black")))
 
     def _without_scratch(self, message: str) -> str:
         return message.replace(f"{self._scratch}{os.sep}", "")

@@ -2,7 +2,7 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from coachwhip.errors import FileError
@@ -15,17 +15,29 @@ def rows_of(
     lines: Iterable[str], delimiter: str | None, path: Path
 ) -> Iterator[tuple[int, list[str]]]:
     """Each row's line number and cells. With no delimiter, a line is one cell."""
-    source = _Lines(lines, path)
-    while source.start_row():
+    source, number, put_back, taken = iter(lines), 1, deque[str](), list[str]()
+
+    def lines_of_row() -> Iterator[str]:
+        """From its first line, each time that it is called."""
+        put_back.extendleft(reversed(taken))
+        taken.clear()
+        length = 0
+        while line := put_back.popleft() if put_back else next(source, ""):
+            taken.append(checked_line(line, number, path, length))
+            length += len(line)
+            yield line
+
+    while next(lines_of_row(), None):
         try:
-            cells = _cells(source, delimiter)
+            cells = _cells(lines_of_row, delimiter)
         except csv.Error as error:
             limit = f"a cell of over {csv.field_size_limit():,} characters"
-            place = f"line {source.number} of {path}"
-            raise FileError(f"{place} has a stray quote, or {limit}") from error
+            raise FileError(f"line {number} of {path} has a stray quote, or {limit}") from error
         if len(cells) > MAX_COLUMNS:
-            raise FileError(f"line {source.number} of {path} has over {MAX_COLUMNS:,} columns")
-        yield source.number, cells
+            raise FileError(f"line {number} of {path} has over {MAX_COLUMNS:,} columns")
+        yield number, cells
+        number += len(taken)
+        taken.clear()
 
 
 def checked_line(line: str, number: int, path: Path, earlier_length: int = 0) -> str:
@@ -34,47 +46,13 @@ def checked_line(line: str, number: int, path: Path, earlier_length: int = 0) ->
     return line
 
 
-class _Lines:
-    """Gives `csv` the lines of one row, and can take them back to be read in another way."""
-
-    def __init__(self, lines: Iterable[str], path: Path) -> None:
-        self.number = 1
-        """Of the row's first line."""
-        self._lines, self._path = iter(lines), path
-        self._ahead: deque[str] = deque()
-        self._taken: list[str] = []
-        self._length = 0
-
-    def __iter__(self) -> Iterator[str]:
-        return self
-
-    def __next__(self) -> str:
-        line = self._ahead.popleft() if self._ahead else next(self._lines)
-        self._taken.append(checked_line(line, self.number, self._path, self._length))
-        self._length += len(line)
-        return line
-
-    def start_row(self) -> bool:
-        """False at the end of the file."""
-        self.number += len(self._taken)
-        self._taken, self._length = [], 0
-        has_row = next(self, None) is not None
-        self.rewind()
-        return has_row
-
-    def rewind(self) -> None:
-        self._ahead.extendleft(reversed(self._taken))
-        self._taken, self._length = [], 0
-
-
-def _cells(source: _Lines, delimiter: str | None) -> list[str]:
+def _cells(lines: Callable[[], Iterator[str]], delimiter: str | None) -> list[str]:
     if delimiter is None:
-        return [next(source).strip()]
+        return [next(lines()).strip()]
     try:
-        return next(csv.reader(source, delimiter=delimiter, strict=True))
+        return next(csv.reader(lines(), delimiter=delimiter, strict=True))
     except csv.Error:
         if delimiter != "\t":
             raise
     # Spreadsheets quote cells between tabs as in CSV, but to other programs a quote is a letter.
-    source.rewind()
-    return next(csv.reader(source, delimiter=delimiter, quoting=csv.QUOTE_NONE))
+    return next(csv.reader(lines(), delimiter=delimiter, quoting=csv.QUOTE_NONE))

@@ -1,27 +1,21 @@
-"""Searches each row's position, and keeps the rows in a journal until the output is written.
-
-A record is a row's cells, the cells that are added to it, and the position that was searched.
-"""
+"""Searches each row's position."""
 
 import re
 import sys
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import chain, tee
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from coachwhip.board.notation import read_position
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Result
 from coachwhip.engine import Engine
 from coachwhip.errors import PositionError
-from coachwhip.files.journal import Journal, journal_beside
 from coachwhip.files.texts import Warn
 from coachwhip.sheets.split_fens import NO_SIDE
 from coachwhip.sheets.table_reader import Row, Sheet
 
-FORMAT_VERSION = 2
 PART_BYTES = 100 << 20
 
 # A rank or a spreadsheet's error, such as #2 or #N/A, starts no remark.
@@ -43,23 +37,6 @@ class ScoredRow(NamedTuple):
     row: Row
     position: str
     added: Added = Added()
-
-
-def open_journal(
-    output: Path, name: str, column: int, limits: Limits, settings: Mapping[str, Any]
-) -> Journal:
-    heading = {
-        "version": FORMAT_VERSION,
-        "column": column,
-        "limits": [limits.depth, limits.nodes, limits.movetime],
-        "settings": {name: value for name, value in settings.items() if name != "threads"},
-    }
-    return journal_beside(output, [name], heading, _upgraded)
-
-
-def _upgraded(heading: Any) -> object:
-    is_old = isinstance(heading, dict) and heading.get("version") == 1
-    return heading | {"version": FORMAT_VERSION} if is_old else heading
 
 
 def score_rows(

@@ -1,4 +1,7 @@
-"""Scores a table of positions from start to finish. Nothing here prints."""
+"""Scores a table of positions from start to finish. Nothing here prints.
+
+A record of its journal is a row's cells, the cells that are added to it, and what was searched.
+"""
 
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,13 +13,16 @@ from typing import Any
 from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.errors import SettingError
+from coachwhip.files.journal import journal_beside
 from coachwhip.files.outputs import Output
 from coachwhip.files.resumable_run import Job, Listener, Run
 from coachwhip.files.sources import source_of, unpacked_name
-from coachwhip.sheets.row_scores import Added, ScoredRow, open_journal, score_rows
+from coachwhip.sheets.row_scores import Added, ScoredRow, score_rows
 from coachwhip.sheets.split_fens import is_placement
 from coachwhip.sheets.table_reader import Row, Sheet, open_sheet
-from coachwhip.sheets.table_writer import Tally, write_sheet
+from coachwhip.sheets.table_writer import write_sheet
+
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -32,12 +38,13 @@ class TableRequest:
     also_read: Sequence[Path] = ()
 
 
-@dataclass(frozen=True)
+@dataclass
 class TableOutcome:
     output: Path
-    is_complete: bool
-    tally: Tally | None
-    """None if it was stopped and wrote nothing."""
+    is_complete: bool = False
+    is_written: bool = False
+    scored: int = 0
+    broken: int = 0
 
 
 def run_table(request: TableRequest, listener: Listener[ScoredRow]) -> TableOutcome:
@@ -48,34 +55,36 @@ def run_table(request: TableRequest, listener: Listener[ScoredRow]) -> TableOutc
             raise SettingError("name the file to write with --output")
         with open_sheet(source.file, request.column, request.encoding) as sheet:
             total = sum(1 for _ in sheet.rows)  # A damaged file shows here, before any search.
-        path = request.output or _usual_output(source.file, sheet)
+        ending = ".annotated.tsv" if sheet.delimiter == "\t" else ".annotated.csv"
+        path = request.output or unpacked_name(source.file).with_suffix(ending)
         output = Output(path, "analyse", [source.identity], request.force, request.also_read)
-        name, limits, settings = source.name_beside(path), request.limits, request.settings
+        limits, settings = request.limits, request.settings
+        heading = {
+            "inputs": [source.name_beside(path)],
+            "version": FORMAT_VERSION,
+            "column": sheet.column,
+            "limits": [limits.depth, limits.nodes, limits.movetime],
+            "settings": {name: value for name, value in settings.items() if name != "threads"},
+        }
         with (
             open_sheet(source.file, request.column, request.encoding, listener.warn) as sheet,
             Engine(on_notice=listener.warn, **settings) as engine,
-            open_journal(path, name, sheet.column, limits, settings) as journal,
+            journal_beside(path, heading) as journal,
         ):
-            job = _TableJob(sheet, total, output, engine, limits, listener)
+            job = _TableJob(sheet, output, engine, limits, listener, outcome := TableOutcome(path))
             listener.started(total)
-            is_complete = Run(job, journal, listener).complete(output)
-    return TableOutcome(path, is_complete, job.tally)
-
-
-def _usual_output(source: Path, sheet: Sheet) -> Path:
-    ending = ".annotated.tsv" if sheet.delimiter == "\t" else ".annotated.csv"
-    return unpacked_name(source).with_suffix(ending)
+            outcome.is_complete = Run(job, journal, listener).complete(output)
+    return outcome
 
 
 @dataclass
 class _TableJob(Job[ScoredRow]):
     sheet: Sheet
-    total: int
     output: Output
     engine: Engine
     limits: Limits
     listener: Listener[ScoredRow]
-    tally: Tally | None = None
+    outcome: TableOutcome
 
     def tasks(self) -> Iterator[ScoredRow]:
         return (ScoredRow(row, self.sheet.position_in(row)) for row in self.sheet.rows)
@@ -104,8 +113,6 @@ class _TableJob(Job[ScoredRow]):
     def name_of(self, task: ScoredRow, count: int) -> str:
         return f"row {count}"
 
-    def share_of(self, task: ScoredRow) -> float:
-        return 1 / self.total
-
     def publish(self, finished: Iterable[ScoredRow]) -> None:
-        self.tally = write_sheet(self.output, self.sheet, finished)
+        self.outcome.scored, self.outcome.broken = write_sheet(self.output, self.sheet, finished)
+        self.outcome.is_written = True

@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import chain
 
 from coachwhip.files.outputs import Output
@@ -17,49 +16,35 @@ _FORMULA = re.compile(r"\s*[=+@-].", re.DOTALL)
 _NUMBER = re.compile(r"\s*[+-][\d.,\s]+(e[+-]?\d+)?%?\s*", re.IGNORECASE)
 
 
-@dataclass
-class Tally:
-    scored: int = 0
-    broken: int = 0
-    width: int = 0
-    is_ascii: bool = True
-
-
-def write_sheet(output: Output, sheet: Sheet, scored: Iterable[ScoredRow]) -> Tally:
-    """`scored` is gone through twice."""
-    tally = _tally_of(sheet, scored)
+def write_sheet(output: Output, sheet: Sheet, rows: Iterable[ScoredRow]) -> tuple[int, int]:
+    """Goes through `rows` twice. Gives the numbers of those scored and of those broken."""
+    scored, broken, width = 0, 0, max(len(sheet.heading), sheet.column + 1)
+    is_ascii = "".join(chain(*sheet.titles, sheet.heading)).isascii()
+    for (_, cells), _, added in rows:
+        scored += added.depth is not None
+        broken += bool(added.error)
+        width = max(width, len(cells))
+        is_ascii &= "".join(cells).isascii()
     delimiter = "\t" if output.path.suffix.lower() == ".tsv" else sheet.delimiter
     if output.path.suffix.lower() == ".csv" and delimiter == "\t":
         delimiter = ","
     heading = sheet.heading or [
-        "fen" if at == sheet.column else f"column_{at + 1}" for at in range(tally.width)
+        "fen" if at == sheet.column else f"column_{at + 1}" for at in range(width)
     ]
 
     def joined(cells: list[str], added: Iterable[object]) -> list[object]:
-        return [*cells, *[""] * (tally.width - len(cells)), *added]
+        return [*cells, *[""] * (width - len(cells)), *added]
 
-    body = (joined(cells, added) if any(cells) else [] for (_, cells), _, added in scored)
+    body = (joined(cells, added) if any(cells) else [] for (_, cells), _, added in rows)
     # Excel reads UTF-8 only after a byte-order mark, which other programs do better without.
-    encoding = "utf-8" if tally.is_ascii else "utf-8-sig"
+    encoding = "utf-8" if is_ascii else "utf-8-sig"
     with output.writing() as stream:
         text = io.TextIOWrapper(stream, encoding, newline="")
-        rows: Iterable[Iterable[object]] = chain(
-            sheet.titles, [joined(heading, _new_names(heading))], body
-        )
-        csv.writer(text, delimiter=delimiter).writerows(map(_as_text, row) for row in rows)
+        head: list[Iterable[object]] = [*sheet.titles, joined(heading, _new_names(heading))]
+        writer = csv.writer(text, delimiter=delimiter)
+        writer.writerows(map(_as_text, row) for row in chain(head, body))
         text.detach()
-    return tally
-
-
-def _tally_of(sheet: Sheet, scored: Iterable[ScoredRow]) -> Tally:
-    top = "".join(chain(*sheet.titles, sheet.heading))
-    tally = Tally(width=max(len(sheet.heading), sheet.column + 1), is_ascii=top.isascii())
-    for (_, cells), _, added in scored:
-        tally.scored += added.depth is not None
-        tally.broken += bool(added.error)
-        tally.width = max(tally.width, len(cells))
-        tally.is_ascii &= "".join(cells).isascii()
-    return tally
+    return scored, broken
 
 
 def _new_names(heading: list[str]) -> list[str]:
