@@ -11,7 +11,7 @@ from coachwhip.evaluation.shape import Shape, Weights
 KING_BUCKETS = bytes([0, 1, 2, 2, 2, 2, 1, 0] * 2 + [3] * 48)
 SHAPES = {
     "plain": Shape(64, KING_BUCKETS),
-    "relations": Shape(64, KING_BUCKETS, True),
+    "threats": Shape(64, KING_BUCKETS, True),
     "one layer": Shape(448, KING_BUCKETS, False, (48,)),
     "two layers": Shape(128, KING_BUCKETS, True, (32, 32)),
     "format 3": Shape(128, KING_BUCKETS, True, (16, 32), reads_bytes=False),

@@ -16,9 +16,9 @@ def number_of(piece, square):
 
 
 def threats_on(board):
-    """As pairs of men's numbers."""
-    men = board.piece_map()
-    for (square, piece), (other, target) in product(men.items(), repeat=2):
+    """As pairs of pieces' numbers."""
+    pieces = board.piece_map()
+    for (square, piece), (other, target) in product(pieces.items(), repeat=2):
         if piece.piece_type == target.piece_type == chess.PAWN:
             is_related = abs(chess.square_file(square) - chess.square_file(other)) <= 1
         else:
@@ -48,20 +48,20 @@ def threat_rows():
 
 
 def active_rows(board, colour, king_buckets):
-    """Those of the men, and those of the relations."""
+    """Those of the pieces, and those of the threats."""
     seen = board if colour else board.mirror()
     if chess.square_file(seen.king(chess.WHITE)) >= 4:
         seen = seen.transform(chess.flip_horizontal)
     first = 768 * king_buckets[seen.king(chess.WHITE)]
-    men = [first + number_of(piece, square) for square, piece in seen.piece_map().items()]
-    return men, [threat_rows()[pair] for pair in threats_on(seen)]
+    pieces = [first + number_of(piece, square) for square, piece in seen.piece_map().items()]
+    return pieces, [threat_rows()[pair] for pair in threats_on(seen)]
 
 
 def first_sums(arrays, rows):
-    men, relations = rows
-    sums = arrays["first_biases"][0] + arrays["piece_weights"][men].sum(0)
+    pieces, threats = rows
+    sums = arrays["first_biases"][0] + arrays["piece_weights"][pieces].sum(0)
     has_threats = len(arrays["threat_weights"])
-    return sums + (arrays["threat_weights"][relations].sum(0) if has_threats else 0)
+    return sums + (arrays["threat_weights"][threats].sum(0) if has_threats else 0)
 
 
 @dataclass

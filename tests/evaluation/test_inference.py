@@ -83,7 +83,7 @@ def test_a_start_does_not_depend_on_the_one_before(tmp_path):
     assert len(set(scores)) > 100
 
 
-def test_relations_have_the_rows_that_the_manual_gives():
+def test_threats_have_the_rows_that_the_manual_gives():
     assert all_threats() == list(oracle.threat_rows())
     assert len(all_threats()) == THREAT_INPUTS
 

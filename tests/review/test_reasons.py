@@ -131,8 +131,10 @@ def test_a_free_piece_is_more_findable_than_a_long_mate_and_more_so_for_the_stro
 
 
 def material(board, side):
-    men = board.piece_map().values()
-    return sum(PAWNS[man.symbol().lower()] * (1 if man.color == side else -1) for man in men)
+    pieces = board.piece_map().values()
+    return sum(
+        PAWNS[piece.symbol().lower()] * (1 if piece.color == side else -1) for piece in pieces
+    )
 
 
 @settings(max_examples=120)

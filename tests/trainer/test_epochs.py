@@ -138,7 +138,13 @@ def test_shards_that_were_held_out_stay_so_when_data_is_added(shard_paths):
 
 
 def test_a_checkpoint_of_version_1_opens_whole_and_resumes(shard_paths, tmp_path):
-    sizes = {"men": 2 * 768 * 64, "biases": 64, "weights": 16 * 64, "last": 16, "shared": 768 * 64}
+    sizes = {
+        "pieces": 2 * 768 * 64,
+        "biases": 64,
+        "weights": 16 * 64,
+        "last": 16,
+        "shared": 768 * 64,
+    }
     random, plan = np.random.default_rng(1), replace(PLAN, epochs=2)
     names = ["parameters", "means", "variances"]
     state = {name: random.uniform(0, 0.02, sum(sizes.values())).astype("f4") for name in names}
@@ -150,11 +156,11 @@ def test_a_checkpoint_of_version_1_opens_whole_and_resumes(shard_paths, tmp_path
 
     parameters = Parameters(Shape(64, king_buckets(2)))
     load_checkpoint(tmp_path / "old.checkpoint", parameters, "fit")
-    men, biases, weights, last, shared = np.split(
+    pieces, biases, weights, last, shared = np.split(
         state["parameters"], np.cumsum([*sizes.values()])[:-1]
     )
     values = parameters.values()
-    assert (values["piece_weights"].ravel() == men + np.tile(shared, 2)).all()
+    assert (values["piece_weights"].ravel() == pieces + np.tile(shared, 2)).all()
     assert (values["first_biases"] == biases).all()
     assert (values["output_weights"].ravel() == weights).all()
     assert (values["output_biases"].ravel() == last[:8]).all()

@@ -144,8 +144,8 @@ def test_a_foreign_network_and_a_busy_folder_are_left_alone(command, tmp_path, c
 
 def lead_in_material(board, colour):
     values = [None, 100, 320, 320, 500, 950, 0]
-    men = board.piece_map().values()
-    return sum(values[man.piece_type] * (1 if man.color == colour else -1) for man in men)
+    pieces = board.piece_map().values()
+    return sum(values[piece.piece_type] * (1 if piece.color == colour else -1) for piece in pieces)
 
 
 def test_a_network_has_the_scale_of_its_teacher(command, shard_paths, tmp_path):
@@ -211,8 +211,10 @@ def test_a_folder_of_tables_corrects_the_labels_of_its_endings(small_teacher, tm
     options = ["--teacher", str(small_teacher), "--tables", tables, "--positions", "1"]
     assert run_command(["train", "data", str(tmp_path), *options, "--jobs", "1"]) == 0
     (path,) = tmp_path.glob("*-000000.cwd")
-    four_men = (each for each in samples_in(read_samples(path)) if each.occupied.bit_count() == 4)
-    endings = [each for each in four_men if chess.syzygy.calc_key(board_of(each)) == "KRvKR"]
+    four_pieces = (
+        each for each in samples_in(read_samples(path)) if each.occupied.bit_count() == 4
+    )
+    endings = [each for each in four_pieces if chess.syzygy.calc_key(board_of(each)) == "KRvKR"]
     results = check_against_syzygy(endings)
     assert 0 in results
 

@@ -11,20 +11,20 @@ from coachwhip.trainer.wdl_fit import fit_wdl, most_likely
 
 def test_the_fit_recovers_the_model_that_made_the_results():
     truth, random = WdlModel((80, 150), (30, 70)), np.random.default_rng(1)
-    scores, men = random.integers(-30, 30, 30_000) * 10, random.integers(1, 9, 30_000) * 4
-    wins, losses = (np.vectorize(truth.win)(side * scores, men) for side in (1, -1))
+    scores, pieces = random.integers(-30, 30, 30_000) * 10, random.integers(1, 9, 30_000) * 4
+    wins, losses = (np.vectorize(truth.win)(side * scores, pieces) for side in (1, -1))
     luck = random.random(len(scores))
-    fitted = most_likely(np.array([scores, men, 1 + (luck < wins) - (luck > 1 - losses)]))
+    fitted = most_likely(np.array([scores, pieces, 1 + (luck < wins) - (luck > 1 - losses)]))
     assert fitted.even_chance == pytest.approx(truth.even_chance, abs=6)
     assert fitted.spread == pytest.approx(truth.spread, abs=6)
 
 
 @given(st.integers(-20_000, 20_000), st.integers(2, 32))
-def test_chances_add_up_and_mirror(centipawns, men):
-    chances = WDL_MODEL.thousandths(centipawns, men)
+def test_chances_add_up_and_mirror(centipawns, pieces):
+    chances = WDL_MODEL.thousandths(centipawns, pieces)
     assert min(chances) >= 0
     assert sum(chances) == 1000
-    assert chances[::-1] == WDL_MODEL.thousandths(-centipawns, men)
+    assert chances[::-1] == WDL_MODEL.thousandths(-centipawns, pieces)
 
 
 def test_the_model_is_fitted_to_the_engines_own_games(tmp_path, capsys):

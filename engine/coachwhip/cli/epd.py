@@ -24,7 +24,7 @@ from coachwhip.driver.limits import Limits
 from coachwhip.engine import Engine
 from coachwhip.pool import in_order
 from coachwhip.review.findings import Finding
-from coachwhip.suites.marks import Mark, Totals, add_up, mark_attempt
+from coachwhip.suites.marks import Mark, SuiteTotals, add_up, mark_attempt
 from coachwhip.suites.problems import Puzzle, read_suite
 from coachwhip.suites.solvers import OutsideSolver, OwnSolver, Solver
 
@@ -135,7 +135,7 @@ def record_for(mark: Mark) -> dict[str, object]:
     }
 
 
-def summary_of(totals: Totals, engine: str, planned: int) -> list[str]:
+def summary_of(totals: SuiteTotals, engine: str, planned: int) -> list[str]:
     lines = [
         f"\n{printable(engine, MAX_NAME_WIDTH)} solved {totals.solved} of {totals.positions}"
         f" ({totals.solved / totals.positions:.1%})"

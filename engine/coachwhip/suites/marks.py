@@ -49,7 +49,7 @@ class MateTotals:
 
 
 @dataclass(frozen=True)
-class Totals:
+class SuiteTotals:
     positions: int
     solved: int
     points: int
@@ -81,9 +81,9 @@ def mark_attempt(puzzle: Puzzle, attempt: Attempt) -> Mark:
     return Mark(puzzle, attempt.choices[-1], attempt.nodes, right[-1].seconds if right else None)
 
 
-def add_up(marks: Sequence[Mark]) -> Totals:
+def add_up(marks: Sequence[Mark]) -> SuiteTotals:
     mates = Counter(mark.mate_verdict for mark in marks if mark.mate_verdict)
-    return Totals(
+    return SuiteTotals(
         positions=len(marks),
         solved=sum(mark.is_solved for mark in marks),
         points=sum(mark.points for mark in marks),

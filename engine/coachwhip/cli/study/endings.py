@@ -41,7 +41,7 @@ VERDICTS = {
 
 
 @dataclass(frozen=True)
-class Ply:
+class CostedMove:
     """A move, with the terms of the cost after it. They are None once the piece is lost."""
 
     label: str
@@ -147,17 +147,17 @@ def defender(
 
 def describe(
     lesson: Lesson, label: str, game: Playout, searcher: MinimaxPlayer | None = None
-) -> Ply:
+) -> CostedMove:
     state = STUDY[placements.state_on_board](game.position)
     terms = None if state == placements.PIECE_LOST else lesson.terms_of(game.position)
     cost = "-inf" if state == placements.CHECKMATE else "+inf"
     if terms and state == placements.PLAYING:
         cost = str(sum(terms.values()))
     if searcher is None:
-        return Ply(label, terms, cost)
+        return CostedMove(label, terms, cost)
     value, mate = searcher.search.value, searcher.moves_to_mate()
     forecast = f"mate in {mate}" if mate else "draw" if value > INFINITY / 2 else f"{value:.0f}"
-    return Ply(label, terms, cost, forecast, f"{searcher.search.nodes:,}")
+    return CostedMove(label, terms, cost, forecast, f"{searcher.search.nodes:,}")
 
 
 def print_start(console: Console, lesson: Lesson, board: chess.Board, game: Playout) -> None:
@@ -166,7 +166,7 @@ def print_start(console: Console, lesson: Lesson, board: chess.Board, game: Play
     console.print("\nThe marked squares are the black king's oxygen.\n" if oxygen else "")
 
 
-def print_game(console: Console, options: argparse.Namespace, plies: list[Ply]) -> None:
+def print_game(console: Console, options: argparse.Namespace, plies: list[CostedMove]) -> None:
     lesson: Lesson = options.lesson
     cost, depth = lesson.cost_name, options.depth
     care = ", and avoids repeating a position" if options.repeats == "avoid" else ""
@@ -186,7 +186,7 @@ def print_game(console: Console, options: argparse.Namespace, plies: list[Ply]) 
     console.print()
 
 
-def length_text(plies: list[Ply], shortest: int | None) -> str:
+def length_text(plies: list[CostedMove], shortest: int | None) -> str:
     made = counted(sum(1 for ply in plies if ply.nodes), "move")
     best = "is a draw" if shortest is None else f"is mate in {shortest}"
     return f"White made {made}; perfect play on both sides {best}."
