@@ -166,3 +166,35 @@ def test_bad_terms_are_refused_and_the_game_in_play_goes_on(tab, terms, cause):
         tab.call("start_game", NEW_GAME | terms)
     assert "not a legal move" in act(tab, view, "move", "e2e5")["message"]
     assert view["fen"] == chess.STARTING_FEN
+
+
+def test_the_tutors_warning_of_a_stalemate_can_be_passed_over(tab):
+    view = start(tab, fen="7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", tutor=True)
+    tab.call("act", "move", view["fen"], "f1f7")
+    view = settled(tab, lambda view: "warning" in view)
+    assert "stalemate" in view["warning"]
+    view = act(tab, view, "insist")
+    assert "warning" not in view and view["ending"]["reason"] == "Draw by stalemate"
+
+
+def test_a_game_that_cannot_be_saved_outlasts_a_reload_during_the_engines_turn(tmp_path):
+    with served(tmp_path) as server:
+        with server.tab() as tab:
+            view = act(tab, start(tab, elo=400), "move", "e2e4")
+            (tmp_path / FILE).chmod(0o400)
+            tab.call("act", "move", view["fen"], "a2a3")
+            assert "not saved" in tab.event("game", lambda view: view["isThinking"])["message"]
+        time.sleep(0.2)  # For the server to see that the tab has gone.
+        with server.tab() as tab:
+            with pytest.raises(PageError, match="write-protected"):
+                tab.call("resume_game", 1)
+            tab.call("watch_game")
+            assert ucis(settled(tab))[::2] == ["e2e4", "a2a3"]
+
+
+def test_an_unfinished_game_can_be_resumed_however_many_have_ended_since(tmp_path):
+    game = '[White "Ann"]\n[Black "Coachwhip"]\n[Result "{0}"]\n\n1. e4 e5 {0}\n\n'.format
+    (tmp_path / FILE).write_text(game("*") + 20 * game("0-1"))
+    with served(tmp_path) as server, server.tab() as tab:
+        listed = [(each["number"], each["mayResume"]) for each in tab.call("lobby")["games"]]
+    assert listed == [*((number, False) for number in range(21, 9, -1)), (1, True)]

@@ -48,8 +48,10 @@ class Calls:
         self._library, self._store = services.library, services.store
         self._lines = LiveLines(services.analysts)
         self._asked: Analyst | None = None
+        self._is_leaving = False
 
     def stop_searching(self) -> None:
+        self._is_leaving = True
         self._lines.stop()
         if self._asked:
             self._asked.stop()
@@ -259,4 +261,6 @@ class Calls:
             analyst = Analyst(engine)
             if may_be_stopped:
                 self._asked = analyst
+                if self._is_leaving:  # The tab went while the engine was being made.
+                    analyst.stop()
             yield Coach(analyst, self._services.limits)

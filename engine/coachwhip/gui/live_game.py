@@ -35,7 +35,7 @@ class LiveGame:
         self.sitting = Sitting(engine, record, terms, may_resign=True)
         self.pgn = self.sitting.pgn()
         scoresheet.check(self.pgn)
-        self.is_saved = False
+        self.is_saved = self._has_failed_to_save = False
         self._engine, self._scoresheet, self._on_change = engine, scoresheet, on_change
         self._board = self.sitting.board
         self._thread, self._closing = ThreadPoolExecutor(1), Event()
@@ -49,6 +49,10 @@ class LiveGame:
     @property
     def is_idle(self) -> bool:
         return not self._last_work or self._last_work.done()
+
+    @property
+    def has_unsaved_moves(self) -> bool:
+        return self._has_failed_to_save and bool(self._board.move_stack)
 
     def begin(self) -> None:
         self._do(self._open)
@@ -78,7 +82,7 @@ class LiveGame:
                 raise PositionError("the game had already moved on")
             if self.sitting.call_flag():
                 self._save()
-            elif not self.sitting.ending() or action in ("undo", "tutor"):
+            elif not self.sitting.ending() or action in ("undo", "tutor", "insist"):
                 work()
 
         self._do(checked)
@@ -192,6 +196,7 @@ class LiveGame:
             self.is_saved = True
         except (FileError, OSError) as error:
             self._remarks["message"] = f"the game is not saved: {message_for(error)}"
+        self._has_failed_to_save = not self.is_saved
 
     def _show(self, is_thinking: bool = False) -> None:
         self._is_thinking = is_thinking

@@ -1,7 +1,6 @@
 """The one game that is being played, which every tab shares, and the file that it is saved in."""
 
 import random
-from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -70,11 +69,12 @@ class Playroom:
                 self._announce("game", self._game.view if self._game else {})
 
     def leave(self, tab: object) -> None:
-        """A game that the file could not give back stays, unless its engine is at work."""
+        """One with no move yet, or that is over, stays unless its engine is at work. One that
+        could not be saved stays even then, since it has no other copy."""
         with self._lock:
             self._watchers.discard(tab)
             game = self._game
-            if not game or self._watchers:
+            if not game or self._watchers or game.has_unsaved_moves:
                 return
             if not game.is_idle or (game.is_saved and not game.view["ending"]):
                 self.close()
@@ -96,6 +96,7 @@ class Playroom:
             return GameRecord(adjourned.game), adjourned.terms
 
         with self._lock:
+            Scoresheet(self._path)  # If the file cannot be used, the game in play must stay.
             self.close()  # It may be the very game that is held.
             self._sit_down(take_up)
 
@@ -113,9 +114,11 @@ class Playroom:
         raise FileError(f"there is no game {number} in {self._path}")
 
     def saved_games(self) -> list[Record]:
-        """The file's last ones, and newest first."""
-        games = []
-        for number, text in reversed(deque(self._texts(), LISTED_GAMES)):
+        """The file's last ones and its last unfinished ones, newest first."""
+        games, texts = [], list(self._texts())
+        unfinished = [(number, text) for number, text in texts if text.rstrip().endswith("*")]
+        listed = {*texts[-LISTED_GAMES:], *unfinished[-LISTED_GAMES:]}
+        for number, text in sorted(listed, reverse=True):
             with suppress(PositionError):
                 game = read_game(text)
                 may_resume = game.result == "*" and engine_side(game.tags) is not None
@@ -147,6 +150,8 @@ class Playroom:
             game.begin()
 
     def _changed(self, game: LiveGame) -> None:
-        self._store.remember("sitting", game.sitting.record.game.tags[SITTING_TAG])
+        sign = None if game.view["ending"] else game.sitting.record.game.tags[SITTING_TAG]
+        with suppress(FileError):  # The game is in its own file, and can be resumed from the list.
+            self._store.remember("sitting", sign)
         with self._telling:
             self._announce("game", game.view)
