@@ -157,10 +157,28 @@ def test_a_fen_is_read_however_it_was_saved(server, tab, tail, encoding):
     assert exported(tab, number).board().epd() == epd
 
 
-def test_a_fen_may_have_moves_after_it(server, tab):
-    (number,) = server.upload(b" 4k3/8/8/8/8/8/8/RK6 w A - 0 1 moves b1a1\n")["numbers"]
+@pytest.mark.parametrize("form", ["FEN: {}", "position fen {}", "\u201c{}\u201d", "\u200b{}"])
+def test_a_fen_is_read_as_it_was_copied_from_a_forum_or_a_log(server, tab, form):
+    fen = "4k3/8/8/8/8/8/4P3/4K2R b K - 3 9"
+    (number,) = server.upload(form.format(fen).encode())["numbers"]
+    assert exported(tab, number).board().fen() == fen
+
+
+@pytest.mark.parametrize(
+    "moves", [" moves b1a1 e8e7\n", " 1. O-O-O Ke7", "\n\n1.O-O-O {at last}\nKe7 *", "\nO-O-O Ke7"]
+)
+def test_a_fen_may_have_moves_after_it(server, tab, moves):
+    fen = "4k3/8/8/8/8/8/8/RK6 w A - 0 1"
+    (number,) = server.upload(f" {fen}{moves}".encode())["numbers"]
     game = exported(tab, number)
-    assert game.board().chess960 and lines_of(game) == ["O-O-O"]
+    assert game.board().chess960 and game.board().shredder_fen() == fen
+    assert lines_of(game) == ["O-O-O Ke7"]
+
+
+def test_what_is_assumed_of_a_file_is_said_with_no_flag_that_the_page_lacks(server):
+    assert "so White is" in server.upload(b"4k3/8/8/8/8/8/8/RK6")["remarks"][0]
+    (remark,) = server.upload('[White "Müller, Jürgen"]\n\n1. a3 *'.encode("cp1252"))["remarks"]
+    assert remark.endswith("save it as UTF-8")
 
 
 def test_a_review_ends_in_a_report_and_its_notes_are_saved_with_the_tree(tmp_path):

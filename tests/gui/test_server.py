@@ -97,11 +97,12 @@ def test_too_large_an_upload_is_refused_before_any_of_it_is_sent(server):
         (BROKEN.encode(), "'2. Ke3' cannot be played"),
         (b"8/8/8/8/8/8/8/K7 w - - 0 1", "king"),
         (b"4k3/8/8/8/8/8/4K3 w - - 0 1", "ranks"),
+        (2 * b"4k3/8/8/8/8/8/8/4K3 w - - 0 1\n\n", "one position at a time"),
         (b'[Variant "Atomic"]\n\n1. e4 *', "not chess"),
         (b"1. e4 *\n\n" * 10_001, "10,001 games"),
         (gzip.compress((b"1. e4 {" + b"a" * (1 << 20) + b"} *\n\n") * 17), "16 MB"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_bad_upload_is_refused_with_its_cause_and_adds_nothing(server, tab, content, cause):
     before = tab.call("games")
