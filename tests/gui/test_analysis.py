@@ -239,3 +239,45 @@ def test_a_review_can_be_stopped_or_killed_and_keeps_the_games_that_it_finished(
         tab.call("stop_review")
         assert not any(game["isWaiting"] for game in tab.call("games"))
         assert 3 <= len(reviewed(tab)) < 201
+
+
+@pytest.mark.parametrize("cut", [" 4. Qxf7# 1-0", " 1-0"])
+def test_a_game_that_was_reviewed_unfinished_counts_once_with_its_result(tmp_path, cut):
+    unfinished = SCHOLAR.replace(cut, " *").replace("1-0", "*").replace("e5", "e5 {as ever}")
+    with served(tmp_path) as server, server.tab() as tab:
+        (number,) = server.upload(unfinished.encode())["numbers"]
+        review_all(tab)
+        tab.call("choose_player", "B")
+        assert server.upload(SCHOLAR.encode()) == {"numbers": [number], "new": 0, "remarks": []}
+        tab.event("review", lambda progress: progress.get("finished"))
+        assert server.upload(unfinished.encode())["numbers"] == [number]
+        overall, game = tab.call("report")["report"]["overall"], exported(tab, number)
+    assert (overall["games"], overall["losses"], overall["blunders"]) == (1, 1, 1)
+    assert game.headers["Result"] == "1-0" and game.end().board().is_checkmate()
+    assert "as ever" in comment_of(game.next().next())
+
+
+def test_moves_tried_after_an_unfinished_game_are_no_part_of_it_once_it_has_ended(server, tab):
+    text = '[White "Al"]\n[Black "Bo"]\n\n1. h4 h5 {}'
+    (number,) = server.upload(text.format("*").encode())["numbers"]
+    tab.call("edit", "add", number, route("h2h4", "h7h5", "a2a4"))
+    server.upload(text.format("0-1").encode())
+    game = exported(tab, number)
+    assert lines_of(game) == ["h4 h5", "h4 h5 a4"] and game.headers["Result"] == "0-1"
+    others = [text.format("2. g3 1-0"), "1. h4 *", "1. h4 h5 1-0"]
+    assert server.upload("\n\n".join(others).encode())["new"] == 3
+
+
+def test_a_game_whose_main_line_is_put_right_is_reviewed_in_place_of_the_old_one(tmp_path):
+    with served(tmp_path) as server, server.tab() as tab:
+        (number,) = server.upload(SCHOLAR.encode())["numbers"]
+        review_all(tab)
+        tab.call("choose_player", "B")
+        assert tab.call("deck")["cards"] == 1
+        for change in ("add", "promote"):
+            tab.call("edit", change, number, route(*BEFORE_THE_BLUNDER, "g7g6"))
+        assert tab.call("review_game", number) == number
+        tab.event("review", lambda progress: progress.get("finished"))
+        overall = tab.call("report")["report"]["overall"]
+        assert (overall["games"], overall["blunders"], tab.call("deck")["cards"]) == (1, 0, 0)
+        assert "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#" in lines_of(exported(tab, number))

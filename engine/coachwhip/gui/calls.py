@@ -111,7 +111,11 @@ class Calls:
         """Adds the game in play, or one of its file, to the library. Half a game is a board."""
         room = self._services.playroom
         game = room.saved_game(saved_number) if saved_number else read_game(room.game.pgn)
-        return self._library.add_board(game) if game.result == "*" else self._library.add(game)[0]
+        if game.result == "*":
+            return self._library.add_board(game)
+        number, _ = self._library.add(game)
+        self._services.reviews.wake()
+        return number
 
     # Analysing
 
@@ -199,10 +203,11 @@ class Calls:
 
     @call("store")
     def review_game(self, number: int) -> int:
-        """Gives the number of the game that is reviewed, which is new if its moves have changed."""
+        """As its main line stands. Gives the number of the game that is reviewed."""
         if not self._library.entry(number).game.plies:
             raise PositionError("there are no moves to review")
         number = self._library.as_it_stands(number)
+        self._services.announce("library", {}, but_not=self._tab)
         self._services.reviews.add_one(number)
         return number
 

@@ -8,7 +8,7 @@ import sqlite3
 import zlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import chess
@@ -16,7 +16,8 @@ import chess
 from coachwhip.errors import FileError
 from coachwhip.gui.store import Store
 from coachwhip.pgn.games import Game, read_game
-from coachwhip.pgn.move_tree import tree_of, with_tree
+from coachwhip.pgn.move_tree import Node, tree_of, with_tree
+from coachwhip.pgn.results import UNFINISHED
 from coachwhip.play.record import Record as GameRecord
 from coachwhip.play.terms import DEFAULT_NAME, SIDE_TAGS, engine_side
 from coachwhip.review.findings import Finding
@@ -28,6 +29,10 @@ from coachwhip.review.summary import SIDES, Summary, summarise
 ENGINE_NAME, UNKNOWN_OPPONENT = "Coachwhip", "?"
 """Neither is ever the user. The first stands for the engine at every strength."""
 QUOTED_PLIES = 6
+IN_TURN, AT_ONCE = 1, 2
+"""Urgencies of a review. A game that was asked for by itself goes ahead of a long queue."""
+MOST_RIVALS = 20
+"""So many games of the same players and day are looked through for another stage of a game."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,10 @@ class Entry:
     def game(self) -> Game:
         """With the moves that have been tried on the board since it came."""
         return read_game(self.row["edited_pgn"]) if self.row["edited_pgn"] else self.original
+
+    @property
+    def result(self) -> str:
+        return str(json.loads(self.row["heading"])["result"])
 
     @property
     def is_reviewed(self) -> bool:
@@ -72,12 +81,20 @@ class Library:
         return number
 
     def add(self, game: Game) -> tuple[int, bool]:
-        """Its number, and whether it is new. A known game gains any new variations and comments."""
+        """Its number, and whether it is new.
+
+        A known game gains any new variations and comments, and its end if it has since had one.
+        """
         with self.store.transaction():
-            if (number := self.number_of(game)) is None:
+            if (number := self.number_of(game) or self._other_stage_of(game)) is None:
                 return self._insert(game, identity_of(game)), True
             entry = self.entry(number)
-            if game.text() != (entry.row["edited_pgn"] or entry.row["pgn"]):
+            if game.result not in (UNFINISHED, entry.result):
+                root = tree_of(game)
+                root.merge(tree_of(entry.game))
+                self._replace(number, game)
+                self.save_edited(number, with_tree(game, _ended_as(game, root)))
+            elif game.text() != (entry.row["edited_pgn"] or entry.row["pgn"]):
                 root = tree_of(entry.game)
                 root.merge(authors_tree(game))
                 self.save_edited(number, with_tree(entry.game, root))
@@ -93,15 +110,17 @@ class Library:
             return number
 
     def as_it_stands(self, number: int) -> int:
-        """The number of the game that is this one's main line now. A board becomes that game."""
+        """Makes its main line the game that counts, and gives that game's number.
+
+        That is another number only if those moves were already among the games.
+        """
         with self.store.transaction():
-            game = self.entry(number).game
-            self.store.run(
-                """UPDATE OR IGNORE games SET identity = ?, heading = ?, pgn = ?, edited_pgn = NULL
-                WHERE id = ? AND identity IS NULL""",
-                *(identity_of(game), _heading_of(game), game.text(), number),
-            )
-            return self.add(game)[0]
+            entry = self.entry(number)
+            game, is_board = entry.game, entry.row["identity"] is None
+            if self.number_of(game) or (is_board and self._other_stage_of(game)):
+                return self.add(game)[0]
+            self._replace(number, game)
+            return number
 
     def save_edited(self, number: int, game: Game) -> None:
         self.store.run(
@@ -157,6 +176,37 @@ class Library:
     def spellings_of(self, player: str | None) -> list[str]:
         return [name for name in self.names() if player and is_same_player(name, player)]
 
+    def _other_stage_of(self, game: Game) -> int | None:
+        """The same game before it was finished, or after, if that is among the games."""
+        names = [name_of(game, side) for side in SIDES]
+        if ENGINE_NAME not in names and {"", UNKNOWN_OPPONENT} & set(names):
+            return None  # Two lines of a study may well begin alike.
+        for row in self.store.run(
+            """SELECT * FROM games WHERE white = ? AND black = ? AND day = ?
+            AND (json_extract(heading, '$.result') = '*') = ? AND identity IS NOT NULL
+            ORDER BY id DESC LIMIT ?""",
+            *(*names, _day_of(game), game.result != UNFINISHED, MOST_RIVALS),
+        ):
+            other = Entry(row).original
+            early, late = (game, other) if game.result == UNFINISHED else (other, game)
+            if identity_of(early) == identity_of(_first_plies(late, len(early.plies))):
+                return int(row["id"])
+        return None
+
+    def _replace(self, number: int, game: Game) -> None:
+        """Its old review goes, with all that was made from it, and a new one is due."""
+        self.store.run(
+            """UPDATE games SET identity = ?, white = ?, black = ?, heading = ?, pgn = ?,
+            urgency = CASE WHEN findings IS NULL THEN urgency ELSE ? END,
+            edited_pgn = NULL, findings = NULL WHERE id = ?""",
+            *(identity_of(game), *(name_of(game, side) for side in SIDES), _heading_of(game)),
+            *(game.text(), IN_TURN, number),
+        )
+        for table in ("mistakes", "tallies"):
+            self.store.run(f"DELETE FROM {table} WHERE game = ?", number)
+        if (self.store.setting("attempt") or {}).get("game") == number:
+            self.store.remember("attempt", None)
+
     def _insert(self, game: Game, identity: str | None) -> int:
         self.store.run(
             """INSERT INTO games (identity, white, black, day, heading, pgn)
@@ -190,6 +240,22 @@ def identity_of(game: Game) -> str:
     date = [int(part) for part in re.findall("[0-9]{1,8}", game.tags.get("Date", ""))]
     moves = [ply.san for ply in game.plies]
     return hashlib.sha256(json.dumps([game.start.fen(), moves, names, date]).encode()).hexdigest()
+
+
+def _first_plies(game: Game, count: int) -> Game:
+    return replace(game, plies=game.plies[:count])
+
+
+def _ended_as(game: Game, root: Node) -> Node:
+    """Moves that were tried past the game's last become a variation that repeats it."""
+    last = [root, *root.line()][len(game.plies)]
+    if last.parent and last.children:
+        twin = replace(last, notes=[], preface=[])
+        last.children = []
+        last.parent.children.append(twin)
+        for child in twin.children:
+            child.parent = twin
+    return root
 
 
 def _heading_of(game: Game) -> str:

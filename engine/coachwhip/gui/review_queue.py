@@ -8,7 +8,7 @@ from coachwhip.errors import FileError
 from coachwhip.files.resumable_run import Listener
 from coachwhip.gui.deck import add_mistakes
 from coachwhip.gui.faults import message_for
-from coachwhip.gui.library import Library
+from coachwhip.gui.library import AT_ONCE, IN_TURN, Library
 from coachwhip.gui.reports import add_tallies
 from coachwhip.review.findings import Finding
 from coachwhip.review.page_records import Record
@@ -17,8 +17,6 @@ from coachwhip.review.run import ReviewRequest, run_review
 from coachwhip.review.summary import Summary
 
 GAMES_A_RUN = 20
-IN_TURN, AT_ONCE = 1, 2
-"""Urgencies. A game that was asked for by itself goes ahead of a long queue."""
 
 
 def keep_review(
@@ -52,6 +50,12 @@ class ReviewQueue(Listener[Review]):
     def add_all(self) -> None:
         self._enqueue(IN_TURN, "urgency IS NULL AND json_extract(heading, '$.plies') > 0")
 
+    def wake(self) -> None:
+        """For games that the library itself has put back in the queue."""
+        if self._count_waiting():
+            self._announce("review", self.progress())
+            self._ensure_running()
+
     def clear(self) -> None:
         self._store.run("UPDATE games SET urgency = NULL WHERE urgency IS NOT NULL")
         self._interruption.set()
@@ -75,8 +79,9 @@ class ReviewQueue(Listener[Review]):
         if not (summary := task.summary):
             return
         with self._store.transaction():
-            if (number := self._library.number_of(summary.game)) is None:
-                return  # It has been removed meanwhile.
+            number = self._library.number_of(summary.game)
+            if number is None or self._library.entry(number).result != summary.game.result:
+                return  # It has been removed or changed meanwhile.
             keep_review(self._library, number, summary, task.findings)
         self._done += 1
         self._announce("review", self.progress() | {"finished": number})
@@ -115,8 +120,9 @@ class ReviewQueue(Listener[Review]):
         request = replace(self._request, sources=["\n\n".join(games.values()).encode()])
         if not run_review(request, self, self._interruption).is_complete:
             return
-        for number in games:
-            if self._store.value("SELECT findings IS NULL FROM games WHERE id = ?", number):
+        is_passed_over = "SELECT findings IS NULL FROM games WHERE id = ? AND pgn = ?"
+        for number, pgn in games.items():
+            if self._store.value(is_passed_over, number, pgn):
                 raise FileError(f"game {number} could not be read again")
 
     def _next_games(self) -> dict[int, str]:

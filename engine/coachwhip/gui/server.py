@@ -112,6 +112,7 @@ def _import(services: Services, content: bytes) -> Response:
             return JSONResponse({"error": str(error).replace(str(path), "the file")}, BAD_REQUEST)
     done.remarks = [remark.replace(str(path), "the file") for remark in done.remarks]
     services.announce("library", {})
+    services.reviews.wake()
     return JSONResponse(asdict(done))
 
 

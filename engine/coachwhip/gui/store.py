@@ -25,10 +25,12 @@ SCHEMA = [
         day TEXT NOT NULL,  -- on which it was played, or else added
         urgency INTEGER,  -- NULL unless it waits for a review
         heading TEXT NOT NULL,
-        pgn TEXT NOT NULL,  -- as it came
+        pgn TEXT NOT NULL,  -- as it came, or as it was when last sent for review
         edited_pgn TEXT,
         findings BLOB  -- of the review of `pgn`
     )""",
+    """CREATE INDEX pairings
+        ON games (white, black, day, json_extract(heading, '$.result') = '*')""",
     """CREATE TABLE mistakes (
         game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
         ply INTEGER NOT NULL,
