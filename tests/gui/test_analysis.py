@@ -11,6 +11,10 @@ import pytest
 
 from bench.processes.gui import PageError
 from coachwhip.book.book_moves import built_in_book
+from coachwhip.driver.reports import Score
+from coachwhip.gui.questions import slip_of
+from coachwhip.review.findings import Finding
+from coachwhip.review.verdicts import Choice, Slip
 from tests.gui.support import GAMES_OF_B, review_all, served
 from tests.reference import reference_path
 from tests.support import OPERA, SCHOLAR, assert_nothing_lost, coachwhip, comment_of, games_in
@@ -92,6 +96,21 @@ def test_the_coach_explains_any_move_and_the_threat(tab):
     assert tab.call("why_not", place(*BEFORE_THE_BLUNDER, "g7g6"), 1200)["slip"] is None
     assert tab.call("threat", place(*BEFORE_THE_BLUNDER))["line"][0] == "h5f7 Qxf7#"
     assert "in check" in tab.call("threat", place("e2e4", "f7f6", "d1h5"))["reason"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_named"), [("e2e4 e7e5 g1f3 f7f5", True), ("a2a4 g8h6", False)]
+)
+def test_a_known_opening_is_no_inaccuracy_to_the_coach_as_it_is_none_in_a_review(opening, is_named):
+    *earlier, move = map(chess.Move.from_uci, opening.split())
+    board = chess.Board()
+    for each in earlier:
+        board.push(each)
+    best = Finding(Score(centipawns=0), line=(chess.Move.from_uci("d7d5"),))
+    choices = (Choice(board, move, best, Finding(Score(centipawns=n))) for n in range(0, 900, 10))
+    slips = {choice.slip: slip_of(choice) for choice in choices}
+    assert slips[Slip.INACCURACY] is (None if is_named else Slip.INACCURACY)
+    assert slips[Slip.BLUNDER] is Slip.BLUNDER
 
 
 def test_weaker_players_are_less_sure_to_take_a_free_queen(tab):

@@ -12,7 +12,7 @@ from coachwhip.gui.deck import Deck
 from coachwhip.gui.exercises import Exercise
 from coachwhip.gui.library import Library
 from coachwhip.gui.positions import legal_moves, move_text
-from coachwhip.gui.questions import SHOWN_PLIES, verdict_on
+from coachwhip.gui.questions import SHOWN_PLIES, slip_of, verdict_on
 from coachwhip.review.coach import Coach
 from coachwhip.review.page_records import Record, line_texts
 
@@ -85,7 +85,7 @@ class Practice:
             choice = coach.choice(board, move)
             # The review's own answer is never refused, whatever a second search makes of it.
             line = [*attempt.moves, move.uci()]
-            if choice.slip and line != exercise.answer[:1]:
+            if slip_of(choice) and line != exercise.answer[:1]:
                 return self._refuse(task, move_text(board, move), verdict_on(coach, choice))
             reply = exercise.reply_to(choice, moves_made=len(line) // 2 + 1)
             attempt.moves = [*line, reply.uci()] if reply else line

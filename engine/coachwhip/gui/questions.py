@@ -6,19 +6,35 @@ import chess
 
 from coachwhip.errors import PositionError
 from coachwhip.gui.positions import shares_record
+from coachwhip.pgn.games import Ply
 from coachwhip.review.coach import Coach
+from coachwhip.review.judgements import Judgement
 from coachwhip.review.odds import odds_of
+from coachwhip.review.opening_names import is_theory
 from coachwhip.review.page_records import Record, line_texts
+from coachwhip.review.reasons import Reason
 from coachwhip.review.searches import DRAW
-from coachwhip.review.verdicts import Choice
+from coachwhip.review.verdicts import Choice, Slip
 
 LIKELIEST_MOVES, SHOWN_PLIES = 5, 8
 
 
+def slip_of(choice: Choice) -> Slip | None:
+    """As the review marks it, which forgives a known opening."""
+    board, move = choice.board, choice.move
+    ply = Ply(move, board.fullmove_number, board.turn, board.san(move))
+    return Judgement(ply, choice, is_theory(choice.board_after)).slip
+
+
 def verdict_on(coach: Coach, choice: Choice) -> Record:
-    reason = coach.reason(choice)
+    slip = slip_of(choice)
+    if choice.slip and not slip:
+        sentence = f"{choice.board.san(choice.move)} is a known opening, though not the best move."
+        reason = Reason(sentence, better=choice.before.line)
+    else:
+        reason = coach.reason(choice)
     return {
-        "slip": choice.slip and choice.slip.name.lower(),
+        "slip": slip and slip.name.lower(),
         "reason": reason.sentence,
         "cause": reason.cause,
         "score": choice.after.score_text,
@@ -34,10 +50,10 @@ def why_not(coach: Coach, after: chess.Board, rating: int) -> Record:
     before = after.copy()
     move = before.pop()
     choice = coach.choice(before, move)
-    odds = (
-        {"rating": rating, "findable": coach.odds(choice, rating).findable} if choice.slip else {}
-    )
-    return verdict_on(coach, choice) | odds
+    verdict = verdict_on(coach, choice)
+    if verdict["slip"]:
+        verdict |= {"rating": rating, "findable": coach.odds(choice, rating).findable}
+    return verdict
 
 
 def threat_in(coach: Coach, board: chess.Board) -> Record:

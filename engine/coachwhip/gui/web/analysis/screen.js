@@ -49,7 +49,7 @@ export class AnalysisScreen extends BoardScreen {
     };
     this.layOut("analysing", parts, {
       b: () => this.#engine.lines[0] && this.play(readMove(this.#engine.lines[0].moves[0])),
-      w: () => this.node.parent && this.#ask("verdict", "why_not", session.preferences.rating),
+      w: () => this.#askWhyNot(),
       t: () => this.#ask("threat", "threat"),
       l: this.#engine.toggle,
       o: askForGames,
@@ -184,6 +184,16 @@ export class AnalysisScreen extends BoardScreen {
   async #askPeople(look) {
     const moves = look === this.#look && (await call("people", this.#place, session.preferences.rating));
     if (look === this.#look) this.#explorer.showPeople(moves);
+  }
+
+  // A move has one verdict, so a slip that the review has explained is not searched again.
+  #askWhyNot() {
+    if (this.node.slip) {
+      this.#answer = { verdict: this.node };
+      this.#drawPosition();
+    } else if (this.node.parent) {
+      this.#ask("verdict", "why_not", session.preferences.rating);
+    }
   }
 
   // `kind` is what the caption calls the answer.
