@@ -2,6 +2,8 @@
 
 import json
 import random
+from contextlib import closing
+from queue import SimpleQueue
 
 import chess
 import chess.gaviota
@@ -10,8 +12,12 @@ import chess.polyglot
 import pytest
 
 from bench.processes.gui import PageError
+from bench.processes.host import HANG_SECONDS
 from coachwhip.book.book_moves import built_in_book
+from coachwhip.driver.limits import Limits
 from coachwhip.driver.reports import Score
+from coachwhip.gui.engines import EnginePool
+from coachwhip.gui.live_lines import LiveLines
 from coachwhip.gui.questions import slip_of
 from coachwhip.review.findings import Finding
 from coachwhip.review.verdicts import Choice, Slip
@@ -66,6 +72,15 @@ def test_the_lines_deepen_are_legal_and_belong_to_the_position_last_shown(tab):
     for line in report["lines"]:
         board.variation_san([chess.Move.from_uci(text.split()[0]) for text in line["moves"]])
     assert tab.event("lines")["depth"] > report["depth"]
+
+
+def test_a_search_that_ends_at_once_reports_its_first_and_last_depths_and_no_other(monkeypatch):
+    monkeypatch.setattr("coachwhip.gui.live_lines.LIMITS", Limits(depth=6))
+    monkeypatch.setattr("coachwhip.gui.live_lines.REPORT_SECONDS", HANG_SECONDS)
+    reports = SimpleQueue()
+    with closing(LiveLines(EnginePool({}, print))) as lines:
+        lines.start(chess.Board(), reports.put)
+        assert [reports.get(timeout=HANG_SECONDS)["depth"] for _ in range(2)] == [1, 6]
 
 
 def test_the_books_moves_are_those_that_python_chess_finds(tab):

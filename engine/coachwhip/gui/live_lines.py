@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from time import monotonic
 
 import chess
 
@@ -16,6 +17,8 @@ from coachwhip.review.page_records import Record, evaluation, line_texts
 LINE_COUNT, SHOWN_PLIES = 3, 12
 LIMITS = Limits(movetime=180)
 """So that a board that is left alone does not keep a core busy."""
+REPORT_SECONDS = 0.1
+"""The least time between two reports. The first ten depths take about as long as drawing one."""
 
 
 class LiveLines:
@@ -40,16 +43,28 @@ class LiveLines:
     def _search(
         self, board: chess.Board, control: Control, report: Callable[[Record], None]
     ) -> None:
+        unreported: Progress | None = None
+        next_report = 0.0
+
+        def flush() -> None:
+            nonlocal unreported, next_report
+            if unreported and not control.is_stopped:
+                report(_record(board, unreported))
+                unreported, next_report = None, monotonic() + REPORT_SECONDS
+
         def on_progress(progress: Progress) -> None:
-            lines = progress.lines
-            if lines and lines[0].bound == "exact" and not control.is_stopped:
-                report(_record(board, progress))
+            nonlocal unreported
+            if progress.lines and progress.lines[0].bound == "exact":
+                unreported = progress
+            if monotonic() >= next_report:
+                flush()
 
         if control.is_stopped:
             return
         try:
             with self._engines.borrowed() as engine:
                 engine.search(board, LIMITS, on_progress, control)
+            flush()
         except Exception as error:
             report({"error": message_for(error)})
 

@@ -40,7 +40,7 @@ def write_page(
             stream.write(_data("heading", broken))
             continue
         root = authors_tree(summary.game)
-        facts = review_facts(root, summary, review.findings[0])
+        facts = review_facts(root, summary, review.findings[0], with_options=True)
         body = tree_record(summary.game.start, root, facts) | {"summary": summary_record(summary)}
         stream.write(_data("heading", _heading(review.number, summary, report)))
         stream.write(_data("body", body))

@@ -80,17 +80,24 @@ def tree_record(start: chess.Board, root: Node, facts: Mapping[Node, Record]) ->
     return {"fen": start.fen(), "nodes": records}
 
 
-def review_facts(root: Node, summary: Summary, first: Finding) -> dict[Node, Record]:
-    """What the review says of each of the game's moves that the tree still has."""
+def review_facts(
+    root: Node, summary: Summary, first: Finding, with_options: bool = False
+) -> dict[Node, Record]:
+    """What the review says of each of the game's moves that the tree still has.
+
+    A page with no engine behind it needs the options, to grade another try at a slip.
+    """
     facts = {root: evaluation(first, summary.game.start.turn)}
-    node = root
+    node, judgements = root, dict(_side_judgements(root, summary))
     for each in summary.moves:
         if not (child := node.child(each.choice.board.uci(each.choice.move, chess960=True))):
             break
         node = child
+        judgements[node] = each
+    for node, each in judgements.items():
         facts[node] = _verdict(each)
-    if summary.sidelines is not None:
-        facts = dict(_side_facts(root, summary)) | facts
+        if with_options and each.slip and each.choice.before.others:
+            facts[node]["options"] = list(_options(each))
     return facts
 
 
@@ -104,14 +111,16 @@ def line_texts(board: chess.Board, moves: Sequence[chess.Move]) -> list[str]:
     return [f"{board.uci(move, chess960=True)} {board.san_and_push(move)}" for move in moves]
 
 
-def _side_facts(root: Node, summary: Summary) -> Iterator[tuple[Node, Record]]:
+def _side_judgements(root: Node, summary: Summary) -> Iterator[tuple[Node, Judgement]]:
+    if summary.sidelines is None:
+        return
     judgements, boards = summary.by_position(), {root: summary.game.start}
     for node in root.walk():
         if node.parent:
             board = boards[node.parent]
             boards[node] = after(board, node.move)
             if each := judgements.get((board.epd(), node.move)):
-                yield node, _verdict(each)
+                yield node, each
 
 
 def _verdict(each: Judgement) -> Record:
@@ -129,8 +138,6 @@ def _verdict(each: Judgement) -> Record:
             "better": line_texts(choice.board, each.better),
             "refutation": line_texts(choice.board_after, each.refutation),
         }
-        if choice.before.others:
-            record["options"] = list(_options(each))
     return record
 
 
