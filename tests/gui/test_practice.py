@@ -106,6 +106,22 @@ def test_games_imported_again_add_no_card_and_the_same_mistake_twice_is_one_card
     assert after["months"][0]["games"] == 3 and after["months"][0]["kinds"]["allowing mate"] == 2
 
 
+def test_the_games_under_all_of_a_players_names_make_one_queue_and_one_report(folder):
+    def counts():
+        return tab.call("deck")["cards"], tab.call("report")["report"]["overall"]["games"]
+
+    with served(folder) as server, server.tab() as tab:
+        server.upload(f'[White "b_online"]\n[Black "D"]\n{MATE_IN_TWO}'.encode())
+        review_all(tab)
+        assert counts() == (2, 2)
+        tab.call("choose_player", "B", ["b_online"])
+        assert counts() == (3, 3)
+        with pytest.raises(PageError, match="nobody"):
+            tab.call("choose_player", "B", ["Z"])
+        tab.call("choose_player", "b_online")
+        assert counts() == (1, 1)
+
+
 def test_the_card_most_worth_learning_is_first_until_another_comes_back(library):
     now = [time.time()]
     deck = Deck(library, lambda: now[0])

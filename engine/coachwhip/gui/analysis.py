@@ -32,8 +32,7 @@ def game_view(library: Library, number: int) -> Record:
     entry = library.entry(number)
     root, summary = _shown_tree(entry), entry.summary
     facts = review_facts(root, summary, entry.findings[0]) if summary else {}
-    player = library.spellings_of(library.player())
-    is_black = entry.row["black"] in player or entry.row["white"] == ENGINE_NAME
+    is_black = entry.row["black"] in library.own_names() or entry.row["white"] == ENGINE_NAME
     is_black |= not entry.original.plies and entry.game.start.turn == chess.BLACK
     return {
         **game_heading(entry.game),

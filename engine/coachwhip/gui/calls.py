@@ -4,13 +4,13 @@ Calls of one lane are made in order, on a thread of their own. So a slow questio
 move, and a move never overtakes the one before it.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, TypeVar
 
 import chess
 
-from coachwhip.errors import PositionError, SettingError
+from coachwhip.errors import PositionError
 from coachwhip.gui import analysis, questions
 from coachwhip.gui.imports import MAX_BYTES
 from coachwhip.gui.library import blank_game
@@ -191,13 +191,12 @@ class Calls:
 
     @call("store")
     def players(self) -> Record:
-        return {"player": self._library.player(), "names": self._library.names().most_common()}
+        player, aliases = self._library.player(), self._library.aliases()
+        return {"player": player, "aliases": aliases, "names": self._library.names().most_common()}
 
     @call("store")
-    def choose_player(self, name: str) -> None:
-        if name not in self._library.names():
-            raise SettingError("nobody in your games has that name")
-        self._store.remember("player", name)
+    def choose_player(self, name: str, aliases: Sequence[str] = ()) -> None:
+        self._library.choose_player(name, aliases)
         self._services.practice.forget_attempt()
         self._services.announce("library", {})
 

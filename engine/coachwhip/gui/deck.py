@@ -136,7 +136,7 @@ class Deck:
 
     def _names(self) -> str:
         """A side with no name, or with the one that `play` gives by default, is the user's too."""
-        return json.dumps(["", DEFAULT_NAME, *self._library.spellings_of(self._library.player())])
+        return json.dumps(["", DEFAULT_NAME, *self._library.own_names()])
 
     def _midnight(self, days_ahead: int) -> float:
         day = datetime.fromtimestamp(self._now()).date() + timedelta(days_ahead)

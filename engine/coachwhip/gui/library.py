@@ -13,7 +13,7 @@ from functools import cached_property
 
 import chess
 
-from coachwhip.errors import FileError
+from coachwhip.errors import FileError, SettingError
 from coachwhip.gui.store import Store
 from coachwhip.pgn.games import Game, read_game
 from coachwhip.pgn.move_tree import Node, tree_of, with_tree
@@ -160,9 +160,10 @@ class Library:
 
     def player(self) -> str | None:
         """Whoever the user has said that they are, or else the one with the most games."""
-        names, chosen = self.names(), self.store.setting("player")
-        if chosen in names:
-            return str(chosen)
+        names = self.names()
+        for chosen in (self.store.setting("player"), *self.aliases()):
+            if chosen in names:
+                return str(chosen)
         if len(names) > 1:  # The name that a game against the engine gave them is the last resort.
             names[DEFAULT_NAME] -= self.store.value(
                 """SELECT count(identity) FROM games
@@ -173,8 +174,21 @@ class Library:
         is_clear = len(leaders) == 1 or (len(leaders) == 2 and leaders[0][1] > leaders[1][1])
         return leaders[0][0] if is_clear else None
 
-    def spellings_of(self, player: str | None) -> list[str]:
-        return [name for name in self.names() if player and is_same_player(name, player)]
+    def aliases(self) -> list[str]:
+        """The other names that the user has said are theirs, such as one for each site."""
+        return list(self.store.setting("aliases") or [])
+
+    def choose_player(self, name: str, aliases: Sequence[str]) -> None:
+        if not self.names().keys() >= {name, *aliases} - set(self.aliases()):
+            raise SettingError("nobody in your games has that name")
+        with self.store.transaction():
+            self.store.remember("player", name)
+            self.store.remember("aliases", [each for each in aliases if each != name])
+
+    def own_names(self) -> list[str]:
+        """Every spelling in the games of the player's name and aliases."""
+        own = [player, *self.aliases()] if (player := self.player()) else []
+        return [name for name in self.names() if any(is_same_player(name, each) for each in own)]
 
     def _other_stage_of(self, game: Game) -> int | None:
         """The same game before it was finished, or after, if that is among the games."""

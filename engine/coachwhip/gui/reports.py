@@ -30,8 +30,7 @@ def add_tallies(store: Store, number: int, summary: Summary) -> None:
 
 def player_report(library: Library) -> Record | None:
     """With the headings of its games. None until the player has a reviewed one."""
-    store, player = library.store, library.player()
-    names = library.spellings_of(player)
+    store, player, names = library.store, library.player(), library.own_names()
     own = "IN (SELECT value FROM json_each(?))"
     rows = store.run(
         f"""SELECT id, white, black, heading, json FROM tallies JOIN games ON game = id

@@ -5,7 +5,7 @@ import { SIDES, counted, known, percent, resultText, titleOf } from "../../../re
 import { call, onEvent, session } from "../connection.js";
 import { confirmFirst } from "../dialogs.js";
 import { askForGames } from "../transfers.js";
-import { emptyCard, playerChoice } from "./player_choice.js";
+import { aliasChoice, emptyCard, playerChoice } from "./player_choice.js";
 
 const GAMES_A_PAGE = 50;
 
@@ -45,6 +45,7 @@ export class GamesScreen {
     refill(
       this.element,
       html("div", { class: "masthead" }, html("h1", {}, counted(games.filter((game) => !game.isBoard).length, "game")), playerChoice(this.#players), add("")),
+      aliasChoice(this.#players),
       this.#reviewCard(),
       html("section", { id: "library", class: "card" }, games.slice(0, this.#shownCount).map(gameRow), more),
     );
