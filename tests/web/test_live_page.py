@@ -5,7 +5,7 @@ import pytest
 
 from tests.gui.support import FORK_FEN, GAMES_OF_B, PROMOTION_FEN, copy_of_reviewed_games, served
 from tests.support import OPERA, SCHOLAR, games_in
-from tests.web.pages import PHONE, SMALL_PHONE, Page, with_hands
+from tests.web.pages import IS_IN_SIGHT, PHONE, SMALL_PHONE, Page, with_hands
 
 OPEN_GAME = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 2"
 
@@ -174,8 +174,11 @@ def test_a_second_tab_follows_and_a_killed_server_is_announced(page, server):
     page.use("#moves .variation button >> c5")
     page.use("#promote")
     page.see("#moves .row >> c5")
+    page.use("#delete")
+    assert "a move of the game itself" in page.see("#question")
+    page.use("#cancel")
     server.kill()
-    assert "saved" in page.see("#stopped")
+    assert "are saved. " in page.see("#stopped")
 
 
 def test_chess960_castling_a_move_made_in_advance_and_a_sketch(page, server):
@@ -213,6 +216,28 @@ def test_names_stay_text_and_bad_input_names_its_cause(page, server, tmp_path):
     assert "<b>O'Neil" in page.see("#library")
     page.run("() => location.hash = 'analyse/99'")
     assert page.see("#notice >> no game 99")
+
+
+def test_another_name_is_made_the_users_and_given_up_again(page, practised):
+    page.open(practised.address + "#games")
+    page.select("#alias", "C")
+    page.see("#aliases button >> C")
+    page.use("#screens a >> Report")
+    assert page.see("#article h1") == "B: 2 games"
+    page.use("#screens a >> Games")
+    page.use("#aliases button >> C")
+    page.wait_until("#aliases button", is_there=False)
+
+
+@with_hands("chromium touch")
+def test_a_reviewed_slip_keeps_its_verdict_when_asked_and_its_move_stays_in_sight(page, practised):
+    page.open(practised.address + "#analyse/1/6", (1366, 900))
+    verdict = page.see("#remark .words >> Blunder")
+    page.use("#why")
+    assert page.attribute(".arrow.threat", "data-move") == "h5f7"
+    assert page.see("#remark .words") == verdict
+    page.tab.resize(*PHONE)
+    assert page.wait_for(IS_IN_SIGHT, "#moves [aria-current]")
 
 
 @with_hands("chromium touch")

@@ -3,6 +3,7 @@
 import { showNotice } from "../../review/web/notices.js";
 import { sentence } from "../../review/web/words.js";
 
+const CALLS_THAT_STORE = ["act", "edit", "answer", "give_up"];
 const pendingCalls = new Map();
 const serverEvents = new EventTarget();
 const socket = new WebSocket(new URL("socket", location.href.replace("http", "ws")));
@@ -20,8 +21,11 @@ export function call(name, ...values) {
   const send = () => socket.send(JSON.stringify([id, name, values]));
   if (socket.readyState === WebSocket.CONNECTING) socket.addEventListener("open", send);
   else if (socket.readyState === WebSocket.OPEN) send();
-  return new Promise((resolve, reject) => pendingCalls.set(id, { resolve, reject }));
+  return new Promise((resolve, reject) => pendingCalls.set(id, { name, resolve, reject }));
 }
+
+// Whether a move or an answer has been made that Coachwhip has not confirmed.
+export const isAnyUnconfirmed = () => [...pendingCalls.values()].some(({ name }) => CALLS_THAT_STORE.includes(name));
 
 // "closed" is the page's own event, for when Coachwhip has gone.
 export function onEvent(name, listener) {

@@ -8,7 +8,7 @@ import { html } from "../../review/web/elements.js";
 import { listenToKeys } from "../../review/web/keys.js";
 import { showNotice } from "../../review/web/notices.js";
 import { AnalysisScreen } from "./analysis/screen.js";
-import { call, onEvent, session } from "./connection.js";
+import { call, isAnyUnconfirmed, onEvent, session } from "./connection.js";
 import { showDialog } from "./dialogs.js";
 import { GamesScreen } from "./library/games_screen.js";
 import { ReportScreen } from "./library/report_screen.js";
@@ -69,7 +69,8 @@ function showReviewProgress(review) {
 
 // After a sleep the socket may be gone and Coachwhip still there, so the page keeps trying.
 function showDisconnection() {
-  const words = "Your moves and answers are saved. To go on, run coachwhip gui again, which opens a new tab.";
+  const exception = isAnyUnconfirmed() ? ", except perhaps the last" : "";
+  const words = `Your moves and answers are saved${exception}. To go on, run coachwhip gui again, which opens a new tab.`;
   const dialog = showDialog("stopped", "Coachwhip has stopped", html("p", {}, words));
   dialog.setAttribute("closedby", "none");
   const reloadIfUp = (response) => response.ok && location.reload();

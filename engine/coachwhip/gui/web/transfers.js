@@ -7,6 +7,7 @@ import { Refusal, call, session } from "./connection.js";
 import { showDialog } from "./dialogs.js";
 
 const LISTED_REMARKS = 3;
+const SLOW_BYTES = 200_000; // A file of this size takes a second or so.
 
 // `content` is a Blob or a File. One game is opened, and several are listed.
 export async function importContent(content) {
@@ -14,6 +15,7 @@ export async function importContent(content) {
   if (content.size > session.maxBytes) {
     throw new Refusal(`${name} is larger than ${session.maxBytes / 2 ** 20} MB: split it into smaller files`);
   }
+  if (content.size > SLOW_BYTES) showNotice(`${name} is being read…`);
   const response = await fetch("games", { method: "POST", body: content });
   const { error, numbers, new: added, remarks } = await response.json();
   if (error) throw new Refusal(`${name} could not be opened: ${error}`);

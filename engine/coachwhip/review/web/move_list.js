@@ -19,6 +19,7 @@ export class MoveList {
 
   constructor(onChoice) {
     this.#onChoice = onChoice;
+    new ResizeObserver(() => this.reveal()).observe(this.element); // As when a reason takes its room.
   }
 
   draw(tree, { author = "Author", result = "" } = {}) {
@@ -109,5 +110,7 @@ export class MoveList {
 function shortScore(score) {
   if (score === "checkmate") return "";
   if (score.endsWith("win")) return `${score[0]}win`;
-  return score.startsWith("#") ? score : score[0] + Math.abs(score).toFixed(1);
+  if (score.startsWith("#")) return score;
+  const pawns = Math.abs(score).toFixed(1);
+  return Number(pawns) ? score[0] + pawns : pawns;
 }

@@ -164,9 +164,9 @@ export class AnalysisScreen extends BoardScreen {
     });
   }
 
-  #edit(change) {
+  #edit(change, node = this.node) {
     this.#edits += 1;
-    return call("edit", change, this.#game.number, routeTo(this.node));
+    return call("edit", change, this.#game.number, routeTo(node));
   }
 
   async #examine() {
@@ -240,10 +240,13 @@ export class AnalysisScreen extends BoardScreen {
     );
   }
 
-  // One move can be played again. More than that is worth a question.
+  // One move that was only tried can be played again. Anything more is worth a question.
   #delete() {
-    const remove = () => this.#edit("delete").then(() => this.reload());
-    if (!this.node.children.length && !this.node.comment) remove();
-    else confirmFirst(`Delete ${labelOf(this.node)}?`, "The moves and comments after it go too.", "Delete", remove);
+    const { node } = this;
+    const remove = () => this.#edit("delete", node).then(() => this.reload());
+    const isOfTheGame = node === node.home && !this.#game.isBoard;
+    const detail = `${isOfTheGame ? "It is a move of the game itself. " : ""}Any moves and comments after it go too.`;
+    if (!node.children.length && !node.comment && !isOfTheGame) remove();
+    else confirmFirst(`Delete ${labelOf(node)}?`, detail, "Delete", remove);
   }
 }

@@ -63,11 +63,13 @@ export class PlayScreen extends BoardScreen {
   play(move) {
     this.#act("move", move.uci);
     const moves = [...this.#view.moves, `${move.uci} ${move.san}`];
-    this.#receive({ ...this.#view, moves, legal: null, hint: null, message: null, isThinking: true });
+    this.#receive({ ...this.#view, moves, legal: null, hint: null, awaitsHint: false, message: null, isThinking: true });
   }
 
   #act(action, uci) {
-    if (this.#view && !this.#view.isThinking) call("act", action, this.#view.fen, uci ?? "");
+    if (!this.#view || this.#view.isThinking) return;
+    call("act", action, this.#view.fen, uci ?? "");
+    if (action === "hint") this.#receive({ ...this.#view, hint: null, awaitsHint: true });
   }
 
   #receive(view) {
@@ -89,7 +91,7 @@ export class PlayScreen extends BoardScreen {
   }
 
   #words() {
-    const { ending, warning, hint, message, isThinking, isDrawOffered, side } = this.#view;
+    const { ending, warning, hint, awaitsHint, message, isThinking, isDrawOffered, side } = this.#view;
     const heading = (text, style) => html("p", { class: "heading" }, html("strong", { class: style }, text));
     const remark = message && html("p", { id: "message", class: "mistake" }, sentence(message));
     if (warning) return [heading("That is a blunder", "blunder"), html("p", { id: "warning" }, warning), remark];
@@ -101,6 +103,7 @@ export class PlayScreen extends BoardScreen {
     return [
       heading(isThinking ? "Coachwhip is thinking…" : "Your move", isThinking && "faint"),
       isDrawOffered && html("p", {}, "Coachwhip offers a draw. To decline, move."),
+      awaitsHint && html("p", { class: "faint" }, "Looking for a hint…"),
       hint && html("p", { id: "advice" }, "Hint: ", html("strong", {}, readMove(hint).san)),
       remark,
     ];

@@ -84,25 +84,26 @@ function forecastChart(counts) {
   return html("div", { id: "forecast" }, counts.map(column));
 }
 
-// Each period is a `count` out of a `total`. The figures set the latest against all before it.
-function trendOf(periods, style, format) {
+// Each period is a `count` out of a `total`, and the rate `full` is a whole bar. The figures set the
+// latest against all before it.
+function trendOf(periods, full, style, format) {
   const active = periods.filter(({ total }) => total);
   if (!active.length) return faint("–");
   const rateOf = (some) => some.reduce((all, { count }) => all + count, 0) / some.reduce((all, { total }) => all + total, 0);
-  const full = style === "solved" ? 1 : Math.max(...active.map((each) => rateOf([each]))) || 1;
   const bars = periods.map((each) => ({ share: each.total ? rateOf([each]) / full : null, title: each.title }));
   const figures = [active.slice(0, -1), active.slice(-1)].filter((some) => some.length).map(rateOf).map(format);
   return [barsOf(bars, style), html("span", { class: "trend" }, figures.join(" → "))];
 }
 
 function kindsTable({ kinds, months, weeks }) {
+  const worstRate = Math.max(0, ...months.flatMap((month) => Object.values(month.kinds).map((count) => count / month.games))) || 1;
   const inGames = (name) => {
     const period = ({ month, games, kinds: { [name]: count = 0 } }) => ({ count, total: games, title: `${month}: ${count} in ${games} games` });
-    return trendOf(months.map(period), "made", (rate) => rate.toFixed(2));
+    return trendOf(months.map(period), worstRate, "made", (rate) => rate.toFixed(2));
   };
   const inPractice = (name) => {
     const period = ({ monday, kinds: { [name]: [count, total] = [0, 0] } }) => ({ count, total, title: `Week of ${monday}: ${count} of ${total}` });
-    return trendOf(weeks.map(period), "solved", (rate) => percent(100 * rate));
+    return trendOf(weeks.map(period), 1, "solved", (rate) => percent(100 * rate));
   };
   const row = ({ name, ready, cards }) => {
     const practise = button(() => beginPractice(name), { class: "link", disabled: !ready }, capitalised(name));
