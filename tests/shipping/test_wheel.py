@@ -9,12 +9,20 @@ from coachwhip.build_name import build_name
 from shipping.places import ROOT
 
 
+def files_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*.*")}
+
+
 def test_the_wheel_compiles_without_numba_and_has_its_data(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True)
     (wheel,) = tmp_path.glob("*.whl")
     installed = tmp_path / "mes échecs"
     zipfile.ZipFile(wheel).extractall(installed)
+    for name in ("gui/web", "review/web"):
+        assert files_in(installed / "coachwhip" / name) == files_in(
+            ROOT / "engine/coachwhip" / name
+        )
     (installed / "numba.py").write_text("raise ImportError('numba must not be needed')")
     places = {"PYTHONPATH": str(installed), "COACHWHIP_CACHE": str(tmp_path / "cache")}
 
