@@ -172,7 +172,7 @@ def test_the_player_is_whoever_has_most_games_with_no_guess_at_a_tie(tmp_path, p
         for year, (white, black) in enumerate(pairings, 2000):
             tags = f'[White "{white}"]\n[Black "{black}"]\n[Date "{year}"]'
             Library(store).add(read_game(f"{tags}\n\n1. e4 *"))
-        assert Library(store).player() == player
+        assert Library(store).players.user() == player
 
 
 def test_all_is_in_one_file_that_has_a_version(folder):

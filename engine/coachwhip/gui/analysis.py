@@ -10,7 +10,8 @@ from contextlib import contextmanager
 import chess
 
 from coachwhip.errors import PositionError
-from coachwhip.gui.library import ENGINE_NAME, Entry, Library, identity_of
+from coachwhip.gui.library import Entry, Library, identity_of
+from coachwhip.gui.players import ENGINE_NAME
 from coachwhip.gui.positions import move_named
 from coachwhip.pgn.move_tree import Node, tree_of, with_tree
 from coachwhip.review.annotations import annotated
@@ -32,7 +33,8 @@ def game_view(library: Library, number: int) -> Record:
     entry = library.entry(number)
     root, summary = _shown_tree(entry), entry.summary
     facts = review_facts(root, summary, entry.findings[0]) if summary else {}
-    is_black = entry.row["black"] in library.own_names() or entry.row["white"] == ENGINE_NAME
+    own_names = library.players.own_names()
+    is_black = entry.row["black"] in own_names or entry.row["white"] == ENGINE_NAME
     is_black |= not entry.original.plies and entry.game.start.turn == chess.BLACK
     return {
         **game_heading(entry.game),

@@ -191,12 +191,13 @@ class Calls:
 
     @call("store")
     def players(self) -> Record:
-        player, aliases = self._library.player(), self._library.aliases()
-        return {"player": player, "aliases": aliases, "names": self._library.names().most_common()}
+        players = self._library.players
+        names = players.names().most_common()
+        return {"player": players.user(), "aliases": players.aliases(), "names": names}
 
     @call("store")
     def choose_player(self, name: str, aliases: Sequence[str] = ()) -> None:
-        self._library.choose_player(name, aliases)
+        self._library.players.choose(name, aliases)
         self._services.practice.forget_attempt()
         self._services.announce("library", {})
 

@@ -12,7 +12,8 @@ from datetime import UTC, datetime, timedelta
 from fsrs import Card, Rating, Scheduler
 
 from coachwhip.gui.exercises import Exercise
-from coachwhip.gui.library import Library, name_of
+from coachwhip.gui.library import Library
+from coachwhip.gui.players import name_of
 from coachwhip.gui.store import Store
 from coachwhip.play.terms import DEFAULT_NAME
 from coachwhip.review.page_records import Record, mistake_records
@@ -136,7 +137,7 @@ class Deck:
 
     def _names(self) -> str:
         """A side with no name, or with the one that `play` gives by default, is the user's too."""
-        return json.dumps(["", DEFAULT_NAME, *self._library.own_names()])
+        return json.dumps(["", DEFAULT_NAME, *self._library.players.own_names()])
 
     def _midnight(self, days_ahead: int) -> float:
         day = datetime.fromtimestamp(self._now()).date() + timedelta(days_ahead)

@@ -1,4 +1,4 @@
-"""The games in the store: adding them once each, listing them, and whose they are."""
+"""The games in the store: adding them once each, changing them and listing them."""
 
 import datetime
 import hashlib
@@ -6,28 +6,24 @@ import json
 import re
 import sqlite3
 import zlib
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import chess
 
-from coachwhip.errors import FileError, SettingError
+from coachwhip.errors import FileError
+from coachwhip.gui.players import ENGINE_NAME, UNKNOWN_OPPONENT, Players, name_of
 from coachwhip.gui.store import Store
 from coachwhip.pgn.games import Game, read_game
 from coachwhip.pgn.move_tree import Node, tree_of, with_tree
 from coachwhip.pgn.results import UNFINISHED
 from coachwhip.play.record import Record as GameRecord
-from coachwhip.play.terms import DEFAULT_NAME, SIDE_TAGS, engine_side
 from coachwhip.review.findings import Finding
 from coachwhip.review.page_records import Record, authors_tree, game_heading, review_heading
-from coachwhip.review.player_names import is_same_player
 from coachwhip.review.stored_findings import packed, unpacked
 from coachwhip.review.summary import SIDES, Summary, summarise
 
-ENGINE_NAME, UNKNOWN_OPPONENT = "Coachwhip", "?"
-"""Neither is ever the user. The first stands for the engine at every strength."""
 QUOTED_PLIES = 6
 IN_TURN, AT_ONCE = 1, 2
 """Urgencies of a review. A game that was asked for by itself goes ahead of a long queue."""
@@ -67,7 +63,7 @@ class Entry:
 
 class Library:
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self.store, self.players = store, Players(store)
 
     def entry(self, number: int) -> Entry:
         if not (rows := self.store.run("SELECT * FROM games WHERE id = ?", number)):
@@ -152,44 +148,6 @@ class Library:
             for row in rows
         ]
 
-    def names(self) -> Counter[str]:
-        """Of the people in the games, with how many each has played."""
-        rows = self.store.run("SELECT white, black FROM games WHERE identity IS NOT NULL")
-        nobody = ("", ENGINE_NAME, UNKNOWN_OPPONENT)
-        return Counter(name for row in rows for name in row if name not in nobody)
-
-    def player(self) -> str | None:
-        """Whoever the user has said that they are, or else the one with the most games."""
-        names = self.names()
-        for chosen in (self.store.setting("player"), *self.aliases()):
-            if chosen in names:
-                return str(chosen)
-        if len(names) > 1:  # The name that a game against the engine gave them is the last resort.
-            names[DEFAULT_NAME] -= self.store.value(
-                """SELECT count(identity) FROM games
-                WHERE ? IN (white, black) AND ? IN (white, black)""",
-                *(DEFAULT_NAME, ENGINE_NAME),
-            )
-        leaders = names.most_common(2)
-        is_clear = len(leaders) == 1 or (len(leaders) == 2 and leaders[0][1] > leaders[1][1])
-        return leaders[0][0] if is_clear else None
-
-    def aliases(self) -> list[str]:
-        """The other names that the user has said are theirs, such as one for each site."""
-        return list(self.store.setting("aliases") or [])
-
-    def choose_player(self, name: str, aliases: Sequence[str]) -> None:
-        if not self.names().keys() >= {name, *aliases} - set(self.aliases()):
-            raise SettingError("nobody in your games has that name")
-        with self.store.transaction():
-            self.store.remember("player", name)
-            self.store.remember("aliases", [each for each in aliases if each != name])
-
-    def own_names(self) -> list[str]:
-        """Every spelling in the games of the player's name and aliases."""
-        own = [player, *self.aliases()] if (player := self.player()) else []
-        return [name for name in self.names() if any(is_same_player(name, each) for each in own)]
-
     def _other_stage_of(self, game: Game) -> int | None:
         """The same game before it was finished, or after, if that is among the games."""
         names = [name_of(game, side) for side in SIDES]
@@ -236,16 +194,6 @@ def blank_game(start: chess.Board) -> Game:
     record.set_tags({"Event": "Analysis"})
     record.game.result = "*"
     return record.game
-
-
-def name_of(game: Game, side: chess.Color) -> str:
-    """Empty for a side that has none and may be the user's, since no other person is named."""
-    names = {each: game.tags.get(tag, "") for each, tag in SIDE_TAGS.items()}
-    if (engine := engine_side(game.tags)) == side:
-        return ENGINE_NAME
-    if names[side].strip("?.- "):
-        return names[side]
-    return UNKNOWN_OPPONENT if engine is None and names[not side].strip("?.- ") else ""
 
 
 def identity_of(game: Game) -> str:

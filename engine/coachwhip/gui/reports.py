@@ -8,7 +8,8 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 
-from coachwhip.gui.library import Library, name_of
+from coachwhip.gui.library import Library
+from coachwhip.gui.players import name_of
 from coachwhip.gui.store import Store
 from coachwhip.review.page_records import Record
 from coachwhip.review.player_report import LISTED_MOMENTS, PlayerReport
@@ -30,7 +31,7 @@ def add_tallies(store: Store, number: int, summary: Summary) -> None:
 
 def player_report(library: Library) -> Record | None:
     """With the headings of its games. None until the player has a reviewed one."""
-    store, player, names = library.store, library.player(), library.own_names()
+    store, player, names = library.store, library.players.user(), library.players.own_names()
     own = "IN (SELECT value FROM json_each(?))"
     rows = store.run(
         f"""SELECT id, white, black, heading, json FROM tallies JOIN games ON game = id

@@ -20,7 +20,7 @@ SCHEMA = [
     """CREATE TABLE games (
         id INTEGER PRIMARY KEY AUTOINCREMENT,
         identity TEXT UNIQUE,  -- NULL for an analysis board
-        white TEXT NOT NULL,  -- as `library.name_of` gives it
+        white TEXT NOT NULL,  -- as `players.name_of` gives it
         black TEXT NOT NULL,
         day TEXT NOT NULL,  -- on which it was played, or else added
         urgency INTEGER,  -- NULL unless it waits for a review
