@@ -69,7 +69,7 @@ def chances_after(judge: Client, board: chess.Board, move: chess.Move, nodes: in
         return 100 if after.is_checkmate() else 50
     score = judge.play(after, f"nodes {nodes}").score
     assert score
-    return 100 - human_chances(capped_centipawns(score), scale=1)
+    return 100 - human_chances(capped_centipawns(score))
 
 
 def judge_rating(choices: Iterable[Choice], rating: int, judge: Client, nodes: int) -> None:

@@ -34,7 +34,7 @@ from bench.human.claims import claim_in, open_judge
 from bench.matches.engines import ENGINE_HELP, ROOT, find_engine
 from coachwhip.cli.arguments import whole_number
 from coachwhip.resources import find_program
-from coachwhip.review.accuracy import FITTED, SCORE_SCALE, human_chances
+from coachwhip.review.accuracy import FITTED, SCORE_SCALE, Scale, human_chances, scaled
 
 LEAST_AGREEMENT, MOST_ACCURACY_GAP = 0.85, 4
 LEAST_PRECISION, LEAST_RECALL = 0.9, 0.7
@@ -86,20 +86,21 @@ def centipawns_of(game: chess.pgn.Game) -> list[int]:
     return [max(-1000, min(score.score(mate_score=10**5), 1000)) for score in scores]
 
 
-def fitted_scale(theirs: Sequence[chess.pgn.Game], ours: Sequence[chess.pgn.Game]) -> float:
+def fitted_scale(theirs: Sequence[chess.pgn.Game], ours: Sequence[chess.pgn.Game]) -> Scale:
     """The scale at which our chances are nearest to Lichess's, by least squares."""
     pairs = [
-        (human_chances(their_score, scale=1), our_score)
+        (human_chances(their_score), our_score)
         for their_game, our_game in zip(theirs, ours, strict=True)
-        for their_score, our_score in zip(
-            centipawns_of(their_game), centipawns_of(our_game), strict=False
-        )
+        for their_score, node in zip(centipawns_of(their_game), our_game.mainline(), strict=False)
+        if (score := node.eval()) and (our_score := score.white().score()) is not None
     ]
 
-    def error(scale: float) -> float:
-        return sum((wanted - human_chances(score, scale)) ** 2 for wanted, score in pairs)
+    def error(scale: Scale) -> float:
+        return sum((wanted - human_chances(scaled(score, scale))) ** 2 for wanted, score in pairs)
 
-    return min((step / 20 for step in range(5, 61)), key=error)
+    # With a greater bend, no score that a search gives would count as decisive.
+    scales = ((slope / 20, bend / 10) for slope in range(5, 61) for bend in range(slope // 3))
+    return min(scales, key=error)
 
 
 def lichess_accuracy(game: chess.pgn.Game) -> dict[str, float]:

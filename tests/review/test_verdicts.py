@@ -5,7 +5,7 @@ import pytest
 
 from coachwhip.driver.reports import Line, Score
 from coachwhip.pgn.games import Ply
-from coachwhip.review.accuracy import human_chances, move_accuracy
+from coachwhip.review.accuracy import SCORE_SCALE, human_chances, move_accuracy, scaled
 from coachwhip.review.findings import finding_from
 from coachwhip.review.judgements import Judgement
 from coachwhip.review.verdicts import Slip
@@ -19,12 +19,23 @@ BACK_RANK = "6k1/5ppp/8/8/8/8/r4PPP/3R2K1 w - - 0 1"
     ("centipawns", "chances"), [(0, 50), (100, 59.1), (-300, 24.9), (5000, 97.5)]
 )
 def test_chances_follow_the_published_curve(centipawns, chances):
-    assert human_chances(centipawns, scale=1) == pytest.approx(chances, abs=0.05)
+    assert human_chances(centipawns) == pytest.approx(chances, abs=0.05)
 
 
 @pytest.mark.parametrize(("lost", "accuracy"), [(0, 100), (10, 64.6), (40, 15.9), (100, 0)])
 def test_a_moves_accuracy_follows_the_published_formula(lost, accuracy):
     assert move_accuracy(lost) == pytest.approx(accuracy, abs=0.05)
+
+
+def ours(score):
+    """The score that stands for one of Lichess's, however the network's are scaled."""
+    slope, bend = SCORE_SCALE
+    return score if isinstance(score, str) else round(score / (slope - bend * abs(score) / 1000))
+
+
+@pytest.mark.parametrize("centipawns", [0, 100, -300, 1200])
+def test_every_lead_up_to_a_decisive_one_is_within_our_scale(centipawns):
+    assert scaled(ours(centipawns)) == pytest.approx(centipawns, abs=2)
 
 
 def negated(score):
@@ -36,24 +47,25 @@ def negated(score):
     [
         (0, -20, None),
         (0, 300, None),
-        (-175, -1009, Slip.BLUNDER),
-        (1500, 1200, None),
-        (1250, 800, Slip.INACCURACY),
-        ("#1", 1500, Slip.INACCURACY),
+        (-140, -800, Slip.BLUNDER),
+        (1200, 960, None),
+        (1000, 640, Slip.INACCURACY),
+        ("#1", 1200, Slip.INACCURACY),
         ("#1", "#3", Slip.INACCURACY),
         ("#2", "#4", None),
-        ("#3", 950, Slip.MISTAKE),
+        ("#3", 760, Slip.MISTAKE),
         ("#3", 300, Slip.BLUNDER),
         ("#3", "#-3", Slip.BLUNDER),
-        ("#14", 1500, None),
-        (-1500, "#-1", Slip.INACCURACY),
+        ("#14", 1200, None),
+        (-1200, "#-1", Slip.INACCURACY),
         ("#-6", "#-1", Slip.INACCURACY),
         ("#-6", "#-3", None),
-        (-950, "#-4", Slip.MISTAKE),
+        (-760, "#-4", Slip.MISTAKE),
         (-200, "#-9", Slip.BLUNDER),
     ],
 )
 def test_a_move_is_graded_alike_for_both_sides(before, after, slip):
+    before, after = ours(before), ours(after)
     assert choice(chess.STARTING_FEN, "e4", "a3", (before, after)).slip is slip
     assert choice(AFTER_E4, "e5", "a6", (negated(before), negated(after))).slip is slip
 

@@ -15,8 +15,10 @@ from coachwhip.driver.reports import Score
 CURVE_PER_CENTIPAWN = 0.00368208
 FITTED = Path(__file__).with_name("fitted.json")
 """What depends on the network's scores. The `fit` of bench.review and bench.findable write it."""
-SCORE_SCALE: float = json.loads(FITTED.read_bytes())["score_scale"]
-"""The curve is for Stockfish's centipawns: so many to one of ours."""
+Scale = tuple[float, float]
+"""The curve is for Stockfish's centipawns. A small score of ours is multiplied by the slope, and a
+larger one by less: it is also divided by 1 plus the bend for each 1000 centipawns."""
+SCORE_SCALE: Scale = tuple(json.loads(FITTED.read_bytes())["score_scale"])
 DECISIVE_CENTIPAWNS = 1000
 """A lead beyond this, or a mate, counts as this. For chances it is cut off after the scaling."""
 
@@ -33,9 +35,15 @@ def capped_centipawns(score: Score) -> int:
     return max(-DECISIVE_CENTIPAWNS, min(score.centipawns, DECISIVE_CENTIPAWNS))
 
 
-def human_chances(centipawns: float, scale: float = SCORE_SCALE) -> float:
-    """The share of the point that people go on to score, in percent."""
-    centipawns = max(-DECISIVE_CENTIPAWNS, min(scale * centipawns, DECISIVE_CENTIPAWNS))
+def scaled(centipawns: float, scale: Scale = SCORE_SCALE) -> float:
+    """One of our scores, on the curve's own scale."""
+    slope, bend = scale
+    return slope * centipawns / (1 + bend * abs(centipawns) / 1000)
+
+
+def human_chances(centipawns: float) -> float:
+    """The share of the point that people go on to score, in percent. On the curve's own scale."""
+    centipawns = max(-DECISIVE_CENTIPAWNS, min(centipawns, DECISIVE_CENTIPAWNS))
     return 100 / (1 + math.exp(-CURVE_PER_CENTIPAWN * centipawns))
 
 
@@ -44,11 +52,11 @@ def centipawns_for_chances(chances: float) -> float:
     return math.log(chances / (100 - chances)) / CURVE_PER_CENTIPAWN
 
 
-def chances_of(score: Score, scale: float = SCORE_SCALE) -> float:
+def chances_of(score: Score) -> float:
     """For the side that the score is for. A mate of 0 is that side's checkmate."""
     if score.centipawns is None:
         return human_chances(math.inf if (score.mate or 0) > 0 else -math.inf)
-    return human_chances(score.centipawns, scale)
+    return human_chances(scaled(score.centipawns))
 
 
 def move_accuracy(chances_lost: float) -> float:

@@ -11,8 +11,8 @@ from coachwhip.review.accuracy import DECISIVE_CENTIPAWNS, human_chances
 from coachwhip.review.findings import Finding
 
 # With such chances, or with the rest of 100, a mate changes less. The leads are Lichess's.
-CRUSHING_CHANCES = human_chances(700, scale=1)
-DECISIVE_CHANCES = human_chances(DECISIVE_CENTIPAWNS - 1, scale=1)
+CRUSHING_CHANCES = human_chances(700)
+DECISIVE_CHANCES = human_chances(DECISIVE_CENTIPAWNS - 1)
 DECIDED_CHANCES = 85
 # Once the game is decided, nobody is blamed for a longer mate than this.
 VISIBLE_MATE = 5
