@@ -136,6 +136,8 @@ def claim_in(slip: Mapping[str, Any]) -> Claim | None:
     for pattern in _GAINS:
         if gain := re.search(pattern, sentence):
             pawns = _worth(gain["prize"]) - _worth(gain["price"] or "")
+            if gain["prize"] == "promoting" and (piece := re.search("=([RBN])", sentence)):
+                pawns = WORTH[chess.piece_name(chess.Piece.from_symbol(piece[1]).piece_type)] - 1
             return Claim("material", board, tuple(moves), winner, max(pawns, 1), against)
     return None
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from coachwhip.review.causes import activity, choices, initiative, king_safety, pawns, trades
+from coachwhip.review.causes import activity, choices, initiative, king_safety, pawns, plans, trades
 from coachwhip.review.causes.inquiry import Inquiry
 from coachwhip.review.causes.purposes import unproved
 from tests.review.support import choice
@@ -72,3 +72,17 @@ def test_where_nothing_is_proved_there_is_no_cause_and_the_better_move_is_descri
     reason = unproved(inquiry(ITALIAN, "O-O d6", "a3 d6"))
     assert reason.cause is None
     assert reason.sentence.endswith("while O-O takes the king to safety.")
+
+
+def test_the_same_move_after_a_trade_is_a_fault_of_order():
+    fen = "r1bq1rk1/p3ppbp/2pp1npB/8/4P3/2P2P2/PP1Q2PP/RN2KB1R b KQ"
+    reason = plans.wrong_order(inquiry(fen, "Bxh6 Qxh6 Rb8", "Rb8 Bxg7 Kxg7"))
+    assert reason.sentence == "Rb8 comes too soon, as Bxh6 Qxh6 should come first."
+    assert plans.wrong_order(inquiry(fen, "Bxh6 Qxh6 Rb8", "Rb8 b3 Bxh6")) is None
+
+
+def test_a_distant_mate_by_a_new_queen_is_put_down_to_the_pawn():
+    lines = ("6k1/8/8/8/p7/4K3/8/8 w", "Kd3 Kg7", "Kf3 a3 Ke3 a2 Kd3 a1=Q")
+    reason = pawns.mating_promotion(Inquiry(choice(*lines, (0, "#-12")), searcher=None))
+    assert reason.sentence == "Kf3 lets the a-pawn through in the end, starting with a3."
+    assert pawns.mating_promotion(inquiry(*lines)) is None

@@ -16,7 +16,7 @@ from coachwhip.review.coach import Coach
 from coachwhip.review.examination import Examiner
 from coachwhip.review.findings import lengthened
 from coachwhip.review.judgements import positions_of
-from coachwhip.review.material import haul_of
+from coachwhip.review.material import haul_of, held_gain
 from coachwhip.review.motifs import tactics_in
 from coachwhip.review.searches import DEFAULT_LIMITS
 from tests.reference import reference_path
@@ -65,6 +65,10 @@ CASES = [
     ("3rq2r/1kp1n1pp/2p2p2/p1N5/1b1BP3/1Q5P/P4PP1/3R1RK1 b", "Ka8 allows a forced mate",
      "allowed_mate", "mate"),
     (LONG_MATE, "a3 misses a forced mate", "missed_mate", "mate"),
+    ("7k/pQ4p1/2p4p/4r3/3r1p1n/6N1/PP2R1PP/6K1 b", "fxg3 does not meet the threat of Qb8+",
+     "ignored_threat", "fork"),
+    ("r4rk1/1p3pp1/p2p1q1p/2PP4/4Pn2/P1NB4/3Q1PbP/R3R1K1 b",
+     "Bh3 misses Qg5, which threatens mate, winning material.", "missed_material", None),
 ]  # fmt: skip
 
 
@@ -95,6 +99,10 @@ def test_a_slip_is_explained(analyst, fen, start, cause, motif):
         ("r1bqkbnr/1pp2ppp/p1np4/4p3/4P3/2N2N1P/PPPP1PP1/R1BQKB1R w KQkq", "Nd5"),
         # The pawn that Black wins is not why the queens should stay on.
         ("r3r1k1/p4ppp/N1p5/3p4/1B6/1B1K1Q2/P1P3PP/4q3 b", "Qe4+"),
+        # The queen that is lost is the price of the one that was taken.
+        ("r3k2r/p4ppp/2p1b3/2nq4/Q7/B1N5/PP3PPP/R3R1K1 w kq", "Nxd5"),
+        # The knight that takes back forks the queen and a rook.
+        ("2b2rk1/5pb1/p3qn1p/1rp1B1p1/3pP3/1P1P1N1P/P2QNPP1/2R2RK1 w", "Bxd4"),
     ],
 )
 def test_material_is_not_blamed_if_it_goes_anyway_or_can_be_saved(analyst, fen, move):
@@ -171,6 +179,22 @@ def test_the_tactics_in_lichesss_own_solutions_are_named_as_it_names_them(theme)
             named.append(theme in puzzle["Themes"].split())
     assert len(named) >= 10
     assert sum(named) >= 0.8 * len(named)
+
+
+@pytest.mark.parametrize(("piece", "themes"), [("B", ["fork"]), ("R", [])])
+def test_a_piece_that_can_trade_itself_for_the_attacker_is_not_forked(piece, themes):
+    board = chess.Board(f"5k2/8/8/8/8/8/pr3P1P/{piece}5K1 b")
+    line = finding(board, 0, "Rb1+ Kg2 Rxa1").line
+    assert [each.theme for each in tactics_in(board, line)] == themes
+
+
+@pytest.mark.parametrize(
+    ("line", "pawns"),
+    [("dxc4 e3 Nf6 Nf3 e6 Nc3 a6", 1), ("dxc4 e3 Nf6 Nf3 e6 Bxc4 a6", 0)],
+)
+def test_a_pawn_that_is_only_lent_is_not_held(line, pawns):
+    board = chess.Board("rnbqkbnr/ppp1pppp/8/3p4/2PP4/8/PP2PPPP/RNBQKBNR b KQkq")
+    assert held_gain(board, finding(board, 0, line).line, chess.BLACK, range(1, 4), 8) == pawns
 
 
 @pytest.mark.parametrize(("score", "expected"), [(400, "Nc7+ Kd7 Nxa8"), (0, "Nc7+")])

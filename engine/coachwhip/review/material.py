@@ -80,6 +80,14 @@ def is_threatened(board: chess.Board, attacker: chess.Square, target: chess.Squa
     return not board.is_attacked_by(bool(board.color_at(target)), target)
 
 
+def is_prong(board: chess.Board, attacker: chess.Square, target: chess.Square) -> bool:
+    """Whether it is threatened, and cannot answer by trading itself for the attacker."""
+    can_trade = value_at(board, target) <= value_at(board, attacker) and board.is_legal(
+        chess.Move(target, attacker)
+    )
+    return is_threatened(board, attacker, target) and not can_trade
+
+
 def is_en_prise(board: chess.Board, square: chess.Square) -> bool:
     attackers = board.attackers(not board.color_at(square), square)
     return any(is_threatened(board, attacker, square) for attacker in attackers)
@@ -143,6 +151,25 @@ def least_gain(
     calm = [ply for ply in calm_plies(boards, line) if ply >= first] or [len(line)]
     plies = [ply for ply in calm if ply <= last] or calm[:1]
     return min(lead_of(boards[ply], side) for ply in plies) - lead_of(board, side)
+
+
+def held_gain(
+    board: chess.Board, line: Sequence[chess.Move], side: chess.Color, starts: range, plies: int
+) -> int:
+    """In pawns, the most that is in hand at a calm moment in `starts`, and is kept for `plies`."""
+    boards = boards_along(board, line)
+    calm = [ply for ply in calm_plies(boards, line) if ply >= starts.start] or [len(line)]
+    leads = {ply: lead_of(boards[ply], side) for ply in calm}
+    kept = (
+        min(lead for ply, lead in leads.items() if start <= ply <= start + plies)
+        for start in [ply for ply in calm if ply in starts] or calm[:1]
+    )
+    return max(kept) - lead_of(board, side)
+
+
+def most_of(pawns: int) -> int:
+    """So much of a gain must be kept, if its pieces are to be named."""
+    return max(1, round(2 * pawns / 3))
 
 
 def haul_of(board: chess.Board, line: Sequence[chess.Move], side: chess.Color) -> Haul:

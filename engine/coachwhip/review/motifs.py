@@ -15,6 +15,7 @@ from coachwhip.review.material import (
     can_take_on,
     is_en_prise,
     is_forcing,
+    is_prong,
     is_recapture,
     is_threatened,
     lead_of,
@@ -66,6 +67,8 @@ def tactics_in(board: chess.Board, line: Sequence[chess.Move]) -> list[Motif]:
     boards, found = boards_along(board, line), dict[str, Motif]()
     is_forced = all(map(is_forcing, boards[:LATEST_FORCED_PLY:2], line[:LATEST_FORCED_PLY:2]))
     latest = LATEST_FORCED_PLY if is_forced and not boards[-1].is_checkmate() else LATEST_PLY
+    if line and not _demands_an_answer(board, line[0]) and not boards[-1].is_checkmate():
+        latest = 0
     for ply in range(0, min(len(line), latest + 1), 2):
         if found and ply > LATEST_PLY:
             break
@@ -78,6 +81,13 @@ def tactics_in(board: chess.Board, line: Sequence[chess.Move]) -> list[Motif]:
             if name not in found and (deed := next(deeds(blow), None)):
                 found[name] = Motif(name, theme, ply, deed)
     return list(found.values())
+
+
+def _demands_an_answer(board: chess.Board, move: chess.Move) -> bool:
+    """If it does not, the reply is one of many, and so is any tactic after that."""
+    later, square = boards_along(board, [move])[1], move.to_square
+    targets = _pieces_attacked(later, square)
+    return is_forcing(board, move) or any(is_threatened(later, square, each) for each in targets)
 
 
 def _takes_hanging_piece(board: chess.Board, line: Sequence[chess.Move]) -> bool:
@@ -157,7 +167,7 @@ def _forks(blow: _Blow) -> Iterator[str]:
     if not blow.reply or not blow.follow_up:
         return
     attacked = _pieces_attacked(blow.after, forker)
-    prongs = [square for square in attacked if is_threatened(blow.after, forker, square)]
+    prongs = [square for square in attacked if is_prong(blow.after, forker, square)]
     prize = blow.follow_up.to_square
     if prize == blow.reply.to_square:  # It ran, or took the forker, and was lost all the same.
         prize = blow.reply.from_square

@@ -35,6 +35,8 @@ class Cause(StrEnum):
     ALLOWED_INVASION = auto()
     MISSED_INVASION = auto()
     ALLOWED_PLAN = auto()
+    MISSED_PLAN = auto()
+    MOVE_ORDER = auto()
     WRONG_CAPTURE = auto()
     WRONG_ESCAPE = auto()
     PASSED_PAWN = auto()

@@ -16,6 +16,7 @@ from coachwhip.opponent.cues import DEPTHS, Opinion
 from coachwhip.pool import Analyst
 from coachwhip.review.findings import Finding, finding_from, lengthened
 from coachwhip.review.material import after
+from coachwhip.review.reasons import Moves
 from coachwhip.review.verdicts import Choice, Slip
 
 DEFAULT_LIMITS = Limits(nodes=20_000)
@@ -57,6 +58,12 @@ class Searcher:
 
     def with_line(self, board: chess.Board, finding: Finding) -> Finding:
         return lengthened(finding, board, self.glance)
+
+    def played_out(self, board: chess.Board, line: Moves, plies: int) -> Moves:
+        """The line, continued by quick searches to so many plies or to the end of the game."""
+        while len(line) < plies and (more := self.glance(after(board, *line)).line):
+            line = (*line, *more)
+        return line
 
     def lines(
         self, board: chess.Board, limits: Limits, count: int = 1, among: Sequence[chess.Move] = ()

@@ -21,7 +21,8 @@ def piece_shut_out(slip: Inquiry) -> Reason | None:
     if len(line) < 2 or is_forcing(board, slip.move) or is_forcing(slip.later, line[1]):
         return None
     end, better = after(board, *line), after(board, *slip.best_line[:2])
-    for start in chess.SquareSet(board.occupied_co[slip.side] & ~board.pawns & ~board.kings):
+    pieces = board.knights | board.bishops | board.rooks
+    for start in chess.SquareSet(board.occupied_co[slip.side] & pieces):
         square, other = (_followed(start, each[0]) for each in (line, slip.best_line))
         if (
             not end.piece_at(square)
@@ -145,7 +146,8 @@ def _is_opposition(board: chess.Board, move: chess.Move) -> bool:
         chess.square_distance(square, enemy),
         chess.square_manhattan_distance(square, enemy),
     }
-    return move.from_square == board.king(board.turn) and distances == {2}
+    is_step = move.from_square == board.king(board.turn) and not board.is_capture(move)
+    return is_step and distances == {2}
 
 
 def _followed(square: chess.Square, move: chess.Move) -> chess.Square:

@@ -21,19 +21,23 @@ from coachwhip.review.material import (
     itemised,
     least_gain,
     least_kept,
+    most_of,
     settled_gain,
     value_at,
     victim_of,
 )
 from coachwhip.review.motifs import Motif, tactics_in
 from coachwhip.review.phases import phase_of
-from coachwhip.review.phrases import MOST_QUOTED_PLIES, quoted, spoils
+from coachwhip.review.phrases import MOST_QUOTED_PLIES, piece_on, quoted, spoils
 from coachwhip.review.reasons import Moves
 from coachwhip.review.searches import Searcher
 
 DEFENCES_TRIED = 3
 PLAYABLE_CENTIPAWNS = 60
 """A defence that is worse than the best by more than this is no way out."""
+PLAYABLE_SHARE = 0.25
+"""Of the score, which is added to that: the larger a score, the less exact it is."""
+NEAREST_MATE = 3
 PUT_OFF_PLIES = 5
 """A piece that could be taken back at once, and is within so many plies, is the price."""
 MOST_NAMED_PIECES, LONGEST_PAWN_PLIES = 3, 4
@@ -51,6 +55,11 @@ class Gain:
     """The least that it is worth."""
     is_certain: bool = True
     """Whether every defence loses those very pieces, or as much."""
+    is_clear: bool = True
+    """False if it may be given back, or is a pawn that the score does not value as one. It is
+    then not said to be won."""
+    threatens_mate: bool = False
+    """Whether the first move does, so that the defender has to give something up."""
 
     @property
     def is_capture(self) -> bool:
@@ -68,10 +77,11 @@ class Gain:
         boards = boards_along(self.board, self.line)
         return self.is_short and not any(
             self.line[ply + 1].to_square == self.line[ply].to_square
-            and not is_forcing(boards[ply], self.line[ply])
             and not boards[ply].is_check()
+            and self.line[ply].to_square != self.line[ply - 1].to_square
             and not is_en_prise(boards[ply], self.line[ply].from_square)
-            and value_at(boards[ply], self.line[ply].from_square) > 1
+            and value_at(boards[ply], self.line[ply].from_square)
+            > value_at(boards[ply], self.line[ply].to_square) + 1
             and exchange_plies(self.line[ply:]) == 2
             for ply in range(1, len(self.line) - 1, 2)
         )
@@ -96,21 +106,26 @@ class Gain:
     def prize(self) -> str:
         """Such as "winning a rook". The end of a long or tangled line is not named."""
         is_plain = len(self.haul.taken + self.haul.given) <= MOST_NAMED_PIECES
-        return (
-            spoils(self.haul)
-            if self.is_certain and self.is_short and is_plain
-            else "winning material"
-        )
+        is_forced = self.is_short if self.tactics else self.is_quotable and not self.threatens_mate
+        is_named = self.is_certain and is_forced and is_plain
+        return spoils(self.haul) if is_named else "winning material"
 
     def story(self) -> str:
         """Such as "Nc7+, which forks the king and the rook on a8, winning a rook"."""
+        first, prize = self.board.san(self.line[0]), f", {self.prize}" * self.is_clear
         if tactics := self.tactics:
             moves = quoted(self.board, self.line[: tactics[0].ply + 1])
-            return f"{moves}, which {tactics[0].deed}, {self.prize}"
-        line = self.line if len(self.line) % 2 else self.line[:-1]
+            return f"{moves}, which {tactics[0].deed}{prize}"
+        if self.threatens_mate:
+            return f"{first}, which threatens mate{prize}"
+        square = self.line[0].to_square
+        is_bare = self.is_capture and len(self.line) < 3 and not self.is_certain
+        is_bare |= not self.is_clear and (self.is_capture or not self.is_quotable)
+        if is_bare and self.board.piece_at(square):
+            return f"{first}, which captures {piece_on(self.board, square)}{prize}"
         if not self.is_quotable:
-            return f"a combination that starts with {self.board.san(line[0])}, {self.prize}"
-        return f"{quoted(self.board, line)}, {self.prize}"
+            return f"a combination that starts with {first}{prize}"
+        return quoted(self.board, self.line if len(self.line) % 2 else self.line[:-1]) + prize
 
 
 def capture_in(board: chess.Board, line: Moves) -> Gain | None:
@@ -138,7 +153,7 @@ def is_kept(board: chess.Board, line: Moves, plies: int, pawns: int, searcher: S
     defences = _playable_moves(later, searcher, _margin_for(pawns))
     lines = [line, *((*start, *each.line) for each in defences)]
     kept = min(least_gain(board, each, side, plies, plies + LASTING_PLIES) for each in lines)
-    return kept >= max(1, round(2 * pawns / 3))
+    return kept >= most_of(pawns)
 
 
 def forced_gain(
@@ -162,7 +177,14 @@ def forced_gain(
     for gain in _gains_against_defences(board, line, haul, side, searcher):
         if (least := min(least, gain)) <= 0:
             return None
-    return Gain(start, moves, haul, least, is_certain=least >= least_kept(haul.value))
+    is_certain = least >= least_kept(haul.value)
+    threatens_mate = _threatens_mate(start, moves, searcher)
+    return Gain(start, moves, haul, least, is_certain, threatens_mate=threatens_mate)
+
+
+def _threatens_mate(board: chess.Board, line: Moves, searcher: Searcher) -> bool:
+    threat = None if is_forcing(board, line[0]) else searcher.if_passed(after(board, line[0]))
+    return bool(threat and 0 < (threat.score_for(board.turn).mate or 0) <= NEAREST_MATE)
 
 
 def _gains_against_defences(
@@ -222,8 +244,10 @@ def _playable_moves(board: chess.Board, searcher: Searcher, margin: int) -> list
         return centipawns_for_chances(finding.chances_for(board.turn, board.turn))
 
     lines = [each for each in searcher.lines(board, searcher.quick, DEFENCES_TRIED) if each.line]
+    best = max(map(worth, lines), default=0)
     return [
         searcher.with_line(board, each)
         for each in lines
-        if worth(lines[0]) - worth(each) <= margin and (each.score_for(board.turn).mate or 0) >= 0
+        if best - worth(each) <= margin + PLAYABLE_SHARE * abs(best)
+        and (each.score_for(board.turn).mate or 0) >= 0
     ]

@@ -12,6 +12,7 @@ from coachwhip.review.causes.threats import Aim, Point, checks_in, point_of
 from coachwhip.review.material import (
     VALUES,
     after,
+    can_take_on,
     exchange_plies,
     prizes_in,
     value_at,
@@ -28,6 +29,7 @@ KINDS = {
     Aim.MATERIAL: (Cause.ALLOWED_THREAT, Cause.MISSED_THREAT, "a strong threat"),
     Aim.CENTRE: (Cause.ALLOWED_BREAK, Cause.MISSED_BREAK, "a pawn break"),
     Aim.SQUARE: (Cause.ALLOWED_INVASION, Cause.MISSED_INVASION, "an active move"),
+    Aim.PLAN: (Cause.ALLOWED_PLAN, Cause.MISSED_PLAN, "a strong plan"),
 }
 
 
@@ -71,8 +73,7 @@ def telling_capture(slip: Inquiry) -> Reason | None:
     """A capture that is more than a trade, though the count may be evened up elsewhere."""
     reply, better = capture_in(slip.later, slip.refutation), capture_in(slip.board, slip.best_line)
     taken = VALUES.get(victim_of(slip.board, slip.move) or 0, 0)
-    is_recapture = taken and exchange_plies(slip.played_line) > 1
-    if reply and reply.pawns > taken and not is_recapture and not is_lost_anyway(slip, reply):
+    if reply and reply.pawns > taken and not slip.is_trade and not is_lost_anyway(slip, reply):
         square = reply.line[0].to_square
         if _is_more_than_a_trade(reply, slip.refutation) and (
             slip.material_cost > 0 or slip.has_few_punishments
@@ -109,7 +110,10 @@ def _is_more_than_a_trade(gain: Gain, line: Moves) -> bool:
     """Not if the line only puts off taking back a piece of the same worth."""
     board, blow = gain.board, gain.line[0]
     is_taken_back = any(move.to_square == blow.to_square for move in line[len(gain.line) : 4])
-    is_even = value_at(board, blow.from_square) >= value_at(board, blow.to_square)
+    taker, victim = (value_at(board, each) for each in (blow.from_square, blow.to_square))
+    # An equal piece that could be taken back is traded, even if the line finds something better.
+    is_taken_back |= taker == victim > 1 and can_take_on(after(board, blow), blow.to_square)
+    is_even = taker >= victim
     return bool(board.piece_at(blow.to_square)) and not (is_taken_back and is_even)
 
 
@@ -126,7 +130,8 @@ def _allowed(slip: Inquiry, aims: tuple[Aim, ...]) -> Reason | None:
     if reason := moved_defender(slip):
         return reason
     line, (cause, _, name) = slip.played_line[:2], KINDS[point.aim]
-    if slip.reply_was_threatened and (point.aim is Aim.KING or point.is_plain):
+    is_old_fork = point.is_plain and slip.move.to_square not in _squares_hit(slip)
+    if slip.reply_was_threatened and (point.aim is Aim.KING or is_old_fork):
         sentence = f"{slip.played} does not meet the threat of {slip.reply}, which {point.deed}."
         return Reason(sentence, Cause.IGNORED_THREAT, line, "ignoring a threat", point.motifs)
     sentence = f"{slip.played} allows {slip.reply}, which {point.deed}."
@@ -145,14 +150,18 @@ def _missed(slip: Inquiry, aims: tuple[Aim, ...]) -> Reason | None:
     return Reason(sentence, cause, slip.best_line[:1], f"missing {name}", point.motifs)
 
 
+def _squares_hit(slip: Inquiry) -> chess.SquareSet:
+    """By the piece that makes the reply."""
+    return after(slip.later, slip.refutation[0]).attacks(slip.refutation[0].to_square)
+
+
 def _point_of_reply(slip: Inquiry) -> Point | None:
     """Only of a reply that the better move avoids, and that has few equals."""
-    is_recapture = victim_of(slip.board, slip.move) and exchange_plies(slip.played_line) > 1
-    if not slip.refutation or is_recapture:
+    if not slip.refutation or (slip.is_trade and exchange_plies(slip.played_line) > 1):
         return None
     reply = slip.refutation[0]
     # The same move is another matter if it hits a piece that only one of the lines has there.
-    hit = after(slip.later, reply).attacks(reply.to_square)
+    hit = _squares_hit(slip)
     is_same = slip.move.to_square not in hit and slip.best_line[0].from_square not in hit
     if is_same and reply in slip.best_line[1:4:2]:
         return None
@@ -160,6 +169,8 @@ def _point_of_reply(slip: Inquiry) -> Point | None:
         return None
     if point.is_plain:
         return point
+    if slip.is_trade:
+        return None
     if point.aim is Aim.KING:
         otherwise = checks_in(after(slip.board, slip.best_line[0]), slip.best_line[1:])
         if otherwise and otherwise >= checks_in(slip.later, slip.refutation):

@@ -8,11 +8,15 @@ import chess
 from coachwhip.review.accuracy import centipawns_for_chances
 from coachwhip.review.findings import Finding
 from coachwhip.review.material import (
+    VALUES,
     after,
     boards_along,
     calm_plies,
+    exchange_plies,
     is_en_prise,
     settled_gain,
+    value_at,
+    victim_of,
 )
 from coachwhip.review.phases import phase_of
 from coachwhip.review.phrases import side_name
@@ -22,8 +26,9 @@ from coachwhip.review.verdicts import Choice
 
 MOST_OF_THE_FALL = 0.5
 FEW_MOVES = 2
-PAWN_CENTIPAWNS, ENDING_PAWN_CENTIPAWNS = 140, 200
+PAWN_CENTIPAWNS, ENDING_PAWN_CENTIPAWNS = 160, 220
 """On the curve of chances, whose centipawns do not change with the network."""
+MOST_OF_A_PAWN = 0.75
 ROUT_CHANCES = 92
 """Beyond such chances, more material makes little difference to the score."""
 NEAR_PLIES, FAR_PLIES = 6, 12
@@ -56,6 +61,11 @@ class Inquiry:
         """Whether so much material accounts for most of what the move lost. Two pawns always do."""
         worth = ENDING_PAWN_CENTIPAWNS if phase_of(self.board) == "endgame" else PAWN_CENTIPAWNS
         return pawns > 1 or pawns * worth >= MOST_OF_THE_FALL * _gap(*self.choice.chances)
+
+    @property
+    def costs_a_pawn(self) -> bool:
+        """Whether the fall is most of a pawn's worth. If not, a pawn that goes has its return."""
+        return _gap(*self.choice.chances) >= MOST_OF_A_PAWN * PAWN_CENTIPAWNS
 
     def is_harmless_on(self, board: chess.Board) -> bool:
         """Whether, on an altered board, the move loses little beside the better one."""
@@ -93,6 +103,15 @@ class Inquiry:
         lines = (self.best_line, self.played_line)
         better, played = (settled_gain(self.board, line, self.side, FAR_PLIES) for line in lines)
         return better - played > 1 and _gap(*self.choice.chances) > 2 * PAWN_CENTIPAWNS
+
+    @cached_property
+    def is_trade(self) -> bool:
+        """Whether the move takes something, and the reply takes back or takes an equal piece."""
+        taken = victim_of(self.board, self.move)
+        if not taken or not self.refutation:
+            return False
+        is_equal = VALUES[taken] == value_at(self.later, self.refutation[0].to_square) > 1
+        return is_equal or exchange_plies(self.played_line) > 1
 
     @cached_property
     def passed(self) -> Finding | None:

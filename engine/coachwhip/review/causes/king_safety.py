@@ -3,7 +3,7 @@
 import chess
 
 from coachwhip.review.causes.inquiry import Inquiry
-from coachwhip.review.causes.threats import checks_in
+from coachwhip.review.causes.threats import aims_at_king, checks_in
 from coachwhip.review.material import after, boards_along
 from coachwhip.review.pawn_structure import king_cover
 from coachwhip.review.phrases import MOST_QUOTED_PLIES, quoted
@@ -26,7 +26,7 @@ def opened_cover(slip: Inquiry) -> Reason | None:
     if not moves or not slip.refutation or added < (1 if is_checked else CLEAR_DANGER):
         return None
     if moves[0] == slip.move:
-        if not slip.is_worse_than_passing or not _aims_at_king(slip):
+        if not slip.is_worse_than_passing or not aims_at_king(slip.later, slip.refutation[0]):
             return None
         sentence = f"{slip.played} opens up the king to an attack, which starts with {slip.reply}."
         line = slip.played_line[:2]
@@ -69,13 +69,6 @@ def uncastled_king(slip: Inquiry) -> Reason | None:
     return Reason(
         sentence, Cause.UNCASTLED_KING, slip.played_line[:2], "leaving the king uncastled"
     )
-
-
-def _aims_at_king(slip: Inquiry) -> bool:
-    """Whether the reply gives check, or comes to bear on the squares around the king."""
-    reply, board = slip.refutation[0], after(slip.later, slip.refutation[0])
-    around = chess.BB_KING_ATTACKS[board.king(slip.side) or 0]
-    return board.is_check() or bool(board.attacks_mask(reply.to_square) & around)
 
 
 def _danger(slip: Inquiry, line: Moves) -> int:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import chess
 
+from coachwhip.review.causes.confirmation import confirmed
 from coachwhip.review.causes.gains import Gain, capture_in, forced_gain, is_kept
 from coachwhip.review.causes.inquiry import NEAR_PLIES, Inquiry
 from coachwhip.review.material import (
@@ -13,11 +14,13 @@ from coachwhip.review.material import (
     is_en_prise,
     is_threatened,
     itemised,
+    most_of,
     prizes_in,
     settled_gain,
+    value_at,
     victim_of,
 )
-from coachwhip.review.phrases import MOST_QUOTED_PLIES, listed, piece_on, quoted
+from coachwhip.review.phrases import BETTER_CHANCES, MOST_QUOTED_PLIES, listed, piece_on, quoted
 from coachwhip.review.reasons import Cause, Reason
 
 HANGING = "leaving a piece hanging"
@@ -39,6 +42,10 @@ def unsound_sacrifice(slip: Inquiry) -> Reason | None:
         return None
     is_final = is_kept(board, line, plies, 1, slip.searcher)
     if not is_final and not _stays_a_piece_down(slip):
+        return None
+    kept = confirmed(slip, Gain(slip.later, line[1:plies], offered, price.value))
+    is_kept_whole = kept and kept.is_certain and kept.is_clear
+    if not is_kept_whole and (is_final or slip.choice.chances[1] > 100 - BETTER_CHANCES):
         return None
     moves = quoted(slip.later, line[1:plies])
     gives = f"{slip.played} gives up {listed(offered.taken)} for {listed(offered.given)}"
@@ -76,6 +83,9 @@ def lost_at_once(slip: Inquiry) -> Reason | None:
 def lost_by_force(slip: Inquiry) -> Reason | None:
     """It must be forced, be avoided by the better move, and be worth most of the fall."""
     them = not slip.side
+    outcomes = [settled_gain(slip.board, each, them) for each in (slip.played_line, slip.best_line)]
+    if outcomes[0] <= outcomes[1]:
+        return None
     gain = forced_gain(slip.board, slip.played_line, them, slip.searcher)
     if not gain and victim_of(slip.board, slip.move):
         # The move took something, as the better one may too, and loses something else.
@@ -85,11 +95,12 @@ def lost_by_force(slip: Inquiry) -> Reason | None:
         )
         if gain and slip.move.from_square in _origins(slip, gain) and not gain.tactics:
             return None
+        if gain and outcomes[0] - outcomes[1] < most_of(gain.haul.value):
+            return None  # What it took makes up for that, so it is a trade.
     if not gain:
         return None
-    outcomes = [settled_gain(slip.board, each, them) for each in (slip.played_line, slip.best_line)]
     lost_anyway = prizes_in(slip.board, slip.best_line, them) if outcomes[1] > 0 else set()
-    if outcomes[0] <= outcomes[1] or (lost_anyway and _origins(slip, gain) <= lost_anyway):
+    if lost_anyway and _origins(slip, gain) <= lost_anyway:
         return None
     if not gain.is_short and (gain.pawns <= outcomes[1] or gain.haul.value == 1):
         return None
@@ -123,7 +134,9 @@ def _origins(slip: Inquiry, gain: Gain) -> set[chess.Square]:
     return {slip.move.from_square if each == slip.move.to_square else each for each in prizes}
 
 
-def _reason_for(slip: Inquiry, gain: Gain) -> Reason:
+def _reason_for(slip: Inquiry, found: Gain) -> Reason | None:
+    if not (gain := confirmed(slip, found)):
+        return None
     sentence, cause, habit = (
         _overload(slip, gain)
         or _standing_threat(slip, gain)
@@ -168,6 +181,8 @@ def _deserted_post(slip: Inquiry, gain: Gain) -> Account | None:
     place = piece_on(slip.later, post) if slip.later.piece_at(post) else chess.square_name(post)
     if _takes_loose_piece(gain):
         outcome = f"which now hangs to {slip.reply}{_price(gain)}"
+    elif gain.is_capture and not gain.is_clear and slip.later.piece_at(post):
+        outcome = f"and allows {slip.reply}"
     elif gain.tactics or slip.later.piece_at(post):
         outcome = f"and allows {gain.story()}"
     else:
@@ -177,8 +192,11 @@ def _deserted_post(slip: Inquiry, gain: Gain) -> Account | None:
 
 
 def _plain_loss(slip: Inquiry, gain: Gain) -> Account:
+    piece = piece_on(slip.later, gain.line[0].to_square)
+    if gain.is_capture and not gain.is_clear:
+        sentence = f"{slip.played} lets {slip.them} capture {piece} with {slip.reply}."
+        return sentence, Cause.LOST_MATERIAL, f"losing {gain.kind}"
     if _takes_loose_piece(gain):
-        piece = piece_on(slip.later, gain.line[0].to_square)
         sentence = f"{slip.played} leaves {piece} hanging to {slip.reply}{_price(gain)}."
         return sentence, Cause.HANGING_PIECE, _hanging(gain)
     sentence = f"{slip.played} allows {gain.story()}."
@@ -197,6 +215,7 @@ def _takes_loose_piece(gain: Gain) -> bool:
     if gain.haul.taken != (board.piece_type_at(blow.to_square),) or len(gain.line) > 2:
         return False
     is_loose = is_threatened(board, blow.from_square, blow.to_square)
+    is_loose &= gain.is_certain and gain.is_clear
     return is_loose and not gain.tactics and not gain.haul.promotes
 
 
@@ -207,7 +226,9 @@ def _price(gain: Gain) -> str:
 def _takes_undefended_piece(slip: Inquiry, gain: Gain) -> bool:
     blow = gain.line[0]
     is_piece = victim_of(slip.later, blow) not in (None, chess.PAWN)
-    is_trade = victim_of(slip.board, slip.move) and blow.to_square == slip.move.to_square
+    is_trade = (
+        value_at(slip.board, slip.move.to_square) > 1 and blow.to_square == slip.move.to_square
+    )
     is_defended = after(slip.later, blow).is_attacked_by(slip.side, blow.to_square)
     return is_piece and not is_defended and not is_trade and not gain.tactics
 

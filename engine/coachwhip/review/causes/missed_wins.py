@@ -2,6 +2,7 @@
 
 import chess
 
+from coachwhip.review.causes.confirmation import confirmed
 from coachwhip.review.causes.gains import Gain, capture_in, forced_gain, is_kept
 from coachwhip.review.causes.inquiry import NEAR_PLIES, Inquiry
 from coachwhip.review.material import after, haul_of, is_threatened, prizes_in, settled_gain
@@ -27,7 +28,12 @@ def missed_capture(slip: Inquiry) -> Reason | None:
     is_ahead = is_kept(board, line, len(gain.line), gain.pawns, slip.searcher)
     if not is_ahead and not slip.material_cost >= gain.pawns > 1:
         return None
-    if gain.haul.taken == (board.piece_type_at(square),):
+    if not (gain := confirmed(slip, gain)):
+        return None
+    if not gain.is_clear or not gain.is_certain:
+        piece = piece_on(board, square)
+        sentence = f"{slip.played} misses the chance to capture {piece} with {slip.better}."
+    elif gain.haul.taken == (board.piece_type_at(square),):
         price = f" for {listed(gain.haul.given)}" if gain.haul.given else ""
         sentence = (
             f"{slip.played} misses {slip.better}, which takes {piece_on(board, square)}{price}."
@@ -60,8 +66,10 @@ def _proved_miss(slip: Inquiry) -> Gain | None:
     if stake <= 0 or not slip.is_worth_the_fall(stake):
         return None
     prizes = prizes_in(board, slip.best_line[: haul.plies], side)
-    if prizes and prizes <= prizes_in(board, slip.played_line[:NEAR_PLIES], side):
+    taken = prizes_in(board, slip.played_line[:NEAR_PLIES], side) | {slip.move.to_square}
+    if prizes and prizes <= taken:
         return None
     if (haul.promotes and slip.move.promotion) or (stake == 1 and slip.is_worse_than_passing):
         return None
-    return forced_gain(board, slip.best_line, side, slip.searcher)
+    gain = forced_gain(board, slip.best_line, side, slip.searcher)
+    return gain and confirmed(slip, gain)

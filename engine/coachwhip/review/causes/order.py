@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from coachwhip.review.causes import activity, choices, initiative, king_safety, pawns, trades
+from coachwhip.review.causes import activity, choices, initiative, king_safety, pawns, plans, trades
 from coachwhip.review.causes.draws import allowed_draw, draw_on_the_board, missed_draw
 from coachwhip.review.causes.inquiry import Inquiry
 from coachwhip.review.causes.losses import lost_at_once, lost_by_force, unsound_sacrifice
@@ -27,8 +27,7 @@ def piece_taken(slip: Inquiry) -> Reason | None:
     reason = max(pieces, key=lambda each: each.pawns, default=None)
     if reason and reason is found[-1] and slip.board.is_capture(slip.move):
         # The player saw a capture and chose another, so the news is what that one runs into.
-        allowed = lost_by_force(slip)
-        return allowed if allowed and allowed.motifs and not _is_long(allowed) else reason
+        return short_tactic(slip) or reason
     return reason
 
 
@@ -45,6 +44,17 @@ def mate_and_more(slip: Inquiry) -> Reason | None:
     return replace(
         mate, sentence=sentence, motifs=tuple(dict.fromkeys((*mate.motifs, "hangingPiece")))
     )
+
+
+def short_tactic(slip: Inquiry) -> Reason | None:
+    """A fork or the like that the move allows. It is plainer than a draw that was missed."""
+    reason = lost_by_force(slip)
+    return reason if reason and reason.motifs and not _is_long(reason) else None
+
+
+def draw_missed(slip: Inquiry) -> Reason | None:
+    draw = missed_draw(slip)
+    return draw and (short_tactic(slip) or draw)
 
 
 def combination(slip: Inquiry) -> Reason | None:
@@ -82,7 +92,7 @@ PROOFS: list[Proof] = [
     mate_and_more,
     piece_taken,
     allowed_draw,
-    missed_draw,
+    draw_missed,
     combination,
     near_mate,
     pawns.allowed_passed_pawn,
@@ -103,6 +113,7 @@ PROOFS: list[Proof] = [
     activity.piece_shut_out,
     activity.lost_opposition,
     activity.passive_king,
+    pawns.mating_promotion,
     any_mate,
     finer(king_safety.uncastled_king),
     finer(trades.missed_trade),
@@ -116,6 +127,10 @@ PROOFS: list[Proof] = [
     finer(activity.passive_retreat),
     finer(activity.idle_check),
     finer(activity.neglected_development),
+    plans.wrong_order,
+    plans.blow_after_trade,
+    plans.allowed_idea,
+    plans.missed_idea,
 ]
 
 

@@ -35,6 +35,23 @@ def missed_passed_pawn(slip: Inquiry) -> Reason | None:
     return Reason(sentence, Cause.MISSED_PASSED_PAWN, slip.best_line[:1], habit)
 
 
+def mating_promotion(slip: Inquiry) -> Reason | None:
+    """A distant mate that comes by a new queen. What a player can see of it is the pawn."""
+    is_allowed = bool(slip.choice.allowed_mate)
+    if not is_allowed and not slip.choice.missed_mate:
+        return None
+    line = slip.played_line if is_allowed else slip.best_line
+    promotions = (ply for ply in range(is_allowed, len(line), 2) if line[ply].promotion)
+    if (ply := next(promotions, None)) is None:
+        return None
+    pawn = pawn_of_file(origin_of(line[ply].from_square, line[:ply]))
+    if is_allowed:
+        sentence = f"{slip.played} lets the {pawn} through in the end, starting with {slip.reply}."
+        return Reason(sentence, Cause.PASSED_PAWN, line[:2], "letting a passed pawn run")
+    sentence = f"{slip.played} misses {slip.better}, which gets the {pawn} through in the end."
+    return Reason(sentence, Cause.MISSED_PASSED_PAWN, line[:1], "holding back a passed pawn")
+
+
 def weakened_pawns(slip: Inquiry) -> Reason | None:
     """A capture doubles or isolates a pawn for good, and with that pawn back all is well."""
     line = slip.played_line[: min(slip.settled_plies, MOST_QUOTED_PLIES)]

@@ -6,7 +6,7 @@ from enum import Enum, auto
 import chess
 
 from coachwhip.review.accuracy import centipawns_for_chances
-from coachwhip.review.causes.gains import forced_gain
+from coachwhip.review.causes.gains import NEAREST_MATE, forced_gain
 from coachwhip.review.causes.mates import mate_in_words
 from coachwhip.review.findings import Finding
 from coachwhip.review.material import (
@@ -14,6 +14,8 @@ from coachwhip.review.material import (
     boards_along,
     exchange_plies,
     is_en_prise,
+    is_forcing,
+    is_prong,
     is_threatened,
     itemised,
     value_at,
@@ -31,10 +33,11 @@ from coachwhip.review.phrases import MOST_QUOTED_PLIES, listed, piece_on, side_n
 from coachwhip.review.reasons import Moves, Threat
 from coachwhip.review.searches import Searcher
 
-NEAREST_MATE = 3
 # An attack has so many checks among the attacker's first moves.
 ATTACK_CHECKS, ATTACK_MOVES = 2, 4
 LEAST_THREAT_CENTIPAWNS = 80
+# What a plan is worth after a pass. One that the line never carries out may be beside the point.
+LEAST_PLAN_CENTIPAWNS, LEAST_UNPLAYED_CENTIPAWNS = 120, 300
 SOUND_CHANCES = 45
 SEVENTH_RANK = 7
 
@@ -46,6 +49,7 @@ class Aim(Enum):
     MATERIAL = auto()
     CENTRE = auto()
     SQUARE = auto()
+    PLAN = auto()
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,34 @@ def point_of(board: chess.Board, finding: Finding, searcher: Searcher) -> Point 
     return point
 
 
+def plan_of(board: chess.Board, finding: Finding, searcher: Searcher) -> Point | None:
+    """Of a quiet first move: a second that it makes possible, and that is strong after a pass."""
+    if not finding.line or board.is_check() or is_forcing(board, move := finding.line[0]):
+        return None
+    later = after(board, move)
+    if exchange_plies(finding.line) > 1 or not (threat := searcher.if_passed(later)):
+        return None
+    blow, passed = threat.line[0], after(later, chess.Move.null())
+    least = LEAST_PLAN_CENTIPAWNS if blow in finding.line[2::2] else LEAST_UNPLAYED_CENTIPAWNS
+    if board.is_legal(blow) or _worth_of(threat, finding, board.turn) < least:
+        return None
+    if blow.from_square == move.to_square:
+        is_offer = later.piece_type_at(move.to_square) == later.piece_type_at(blow.to_square)
+        is_escape = not is_forcing(passed, blow) and is_en_prise(later, move.to_square)
+        if is_offer or is_escape:
+            return None
+    verb = "threatens" if is_forcing(passed, blow) else "prepares"
+    return Point(f"{verb} {passed.san(blow)}", Aim.PLAN)
+
+
+def _worth_of(threat: Finding, finding: Finding, side: chess.Color) -> float:
+    """In centipawns: how much better a pass by the opponent is for `side` than the best reply."""
+    with_pass, without = (
+        centipawns_for_chances(each.chances_for(side, side)) for each in (threat, finding)
+    )
+    return with_pass - without
+
+
 def _point_of_safe_move(board: chess.Board, finding: Finding, searcher: Searcher) -> Point | None:
     line, later = finding.line, after(board, finding.line[0])
     threat = searcher.if_passed(later)
@@ -94,13 +126,20 @@ def _point_of_safe_move(board: chess.Board, finding: Finding, searcher: Searcher
         mate = mate_in_words(after(later, chess.Move.null()), threat.line)
         return Point(f"threatens {mate}", Aim.KING, is_plain=True)
     return (
-        _fork(board, line[0])
+        _fork(board, line)
         or _attack(board, line)
         or _pin(board, line[0])
         or (threat and _material_threat(board, finding, threat, searcher))
         or _opened_centre(board, line[0])
         or _invasion(board, line)
     )
+
+
+def aims_at_king(board: chess.Board, move: chess.Move) -> bool:
+    """Whether it gives check, or comes to bear on the squares around the king."""
+    later = after(board, move)
+    around = chess.BB_KING_ATTACKS[later.king(later.turn) or 0]
+    return later.is_check() or bool(later.attacks_mask(move.to_square) & around)
 
 
 def checks_in(board: chess.Board, line: Moves) -> int:
@@ -152,9 +191,14 @@ def _covers(board: chess.Board, square: chess.Square) -> bool:
     return bool(near & board.pieces_mask(chess.PAWN, not board.turn) & chess.BB_SQUARES[square])
 
 
-def _fork(board: chess.Board, move: chess.Move) -> Point | None:
-    later = after(board, move)
-    targets = [each for each in _targets(later, move.to_square) if value_at(later, each) > 1]
+def _fork(board: chess.Board, line: Moves) -> Point | None:
+    """A pawn counts only beside the king, and if the line goes on to take it."""
+    later, forker = after(board, line[0]), line[0].to_square
+    prongs = [each for each in _targets(later, forker) if is_prong(later, forker, each)]
+    targets = [each for each in prongs if value_at(later, each) > 1]
+    prizes = [each for each in prongs if chess.Move(forker, each) in line[2:3]]
+    if targets == [later.king(later.turn)] and prizes:
+        return Point(f"forks the king and {piece_on(later, prizes[0])}", Aim.TWO_PIECES)
     if len(targets) < 2:
         return None
     deed = f"forks {piece_on(later, targets[0])} and {piece_on(later, targets[1])}"
@@ -166,7 +210,7 @@ def _attack(board: chess.Board, line: Moves) -> Point | None:
     end = after(board, *line[: 2 * ATTACK_MOVES])
     force = end.occupied_co[board.turn] & ~end.pawns & ~end.kings
     is_soon = checks_in(board, line[:3]) and checks_in(board, line) >= ATTACK_CHECKS
-    if is_soon and force & end.queens and force.bit_count() > 1:
+    if is_soon and aims_at_king(board, line[0]) and force & end.queens and force.bit_count() > 1:
         return Point("starts an attack on the king", Aim.KING)
     return None
 
@@ -188,10 +232,7 @@ def _material_threat(
     side, move, blow = board.turn, finding.line[0], threat.line[0]
     later = after(board, move)
     passed = after(later, chess.Move.null())
-    with_pass, without = (
-        centipawns_for_chances(each.chances_for(side, side)) for each in (threat, finding)
-    )
-    if with_pass - without < LEAST_THREAT_CENTIPAWNS:
+    if _worth_of(threat, finding, side) < LEAST_THREAT_CENTIPAWNS:
         return None
     if blow.promotion:
         is_new = blow.from_square == move.to_square

@@ -38,6 +38,8 @@ def bad_trade(slip: Inquiry, is_last: bool = False) -> Reason | None:
     if is_offer and not slip.has_few_punishments and not slip.reply_was_threatened:
         return None
     is_great = is_new_ending or kind == chess.QUEEN
+    if is_offer and line[1].to_square != slip.move.to_square and not (is_great or is_last):
+        return None  # It could be made before, so the better move probably has another point.
     if slip.material_cost > is_great or not (is_great or is_offer or slip.is_own_fault or is_last):
         return None
     if is_offer:
