@@ -125,6 +125,9 @@ def claim_in(slip: Mapping[str, Any]) -> Claim | None:
     winner = board.turn == is_missed
     against: tuple[chess.Move, ...] = (otherwise,)
     if threat := re.search(r"threatens (?:to win .*|mate in \d+) with ([^ ,.]+)", sentence):
+        if lead := re.search(r"^\S+ (?:allows|misses) ((?:[^ ,]+ ){2,4}[^ ,]+), which", sentence):
+            for word in lead[1].split()[1:]:
+                moves.append(_after(board, tuple(moves)).parse_san(word))
         moves.append(chess.Move.null())
         moves.append(_after(board, tuple(moves)).parse_san(threat[1]))
         against = ()

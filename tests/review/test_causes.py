@@ -37,6 +37,12 @@ CASES = {
         "Kd4 Kf6"),
     "a3 misses the pawn break d4, which strikes at the pawn on e5.": (
         pawns.missed_break, "is_missed_chance", CASTLED, "d4 exd4", "a3 a6"),
+    "h5 allows axb2+, which opens up the king.": (
+        plans.broken_cover, "has_few_punishments", "3q2k1/5ppp/8/8/7P/p7/PPP5/2K1Q3 w", "b3 h6",
+        "h5 axb2+ Kxb2 h6"),
+    "g4 allows the pawn break h5, which strikes at the pawn on g4.": (
+        plans.invited_break, "is_worse_than_passing", "2k4r/8/7p/6p1/8/6PP/8/5RK1 w", "Kg2 Kd7",
+        "g4 h5"),
     "a3 allows Ng4, which h3 would have prevented.": (
         initiative.allowed_plan, "has_few_punishments",
         "6k1/5ppp/5n2/8/8/8/P4PPP/2B3K1 w", "h3 Kf8", "a3 Ng4"),

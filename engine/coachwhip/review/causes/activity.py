@@ -83,7 +83,7 @@ def lost_time(slip: Inquiry) -> Reason | None:
     is_chased = move.to_square in chased.attacks(chaser) and is_en_prise(chased, move.to_square)
     if is_chased and (slip.has_few_punishments or slip.is_own_fault):
         story = f"{slip.reply} attacks the {name}, and it has to move again"
-    elif line[2].to_square == move.from_square and not chased.is_check():
+    elif line[2].to_square == move.from_square and not chased.is_check() and slip.is_own_fault:
         story = f"after {slip.reply} the {name} does best to go back"
     else:
         return None
@@ -107,6 +107,8 @@ def neglected_development(slip: Inquiry) -> Reason | None:
     if phase_of(board) != "opening" or develops(board, slip.move) or board.is_check():
         return None
     if board.is_capture(slip.move) or not develops(board, slip.best_line[0]):
+        return None
+    if slip.material_cost > 0:
         return None
     if sum(develops(board, move) for move in slip.sound_moves) < 2:
         return None

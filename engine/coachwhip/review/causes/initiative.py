@@ -69,14 +69,18 @@ def moved_defender(slip: Inquiry) -> Reason | None:
     return Reason(sentence, Cause.DEFENDER_MOVED, slip.played_line[:2], habit, motifs)
 
 
-def telling_capture(slip: Inquiry) -> Reason | None:
-    """A capture that is more than a trade, though the count may be evened up elsewhere."""
+def telling_capture(slip: Inquiry, is_last: bool = False) -> Reason | None:
+    """A capture that is more than a trade, though the count may be evened up elsewhere.
+
+    Once nothing else explains the slip, it is enough that hardly any other move would do.
+    """
+    is_only_way = is_last and slip.has_few_answers
     reply, better = capture_in(slip.later, slip.refutation), capture_in(slip.board, slip.best_line)
     taken = VALUES.get(victim_of(slip.board, slip.move) or 0, 0)
     if reply and reply.pawns > taken and not slip.is_trade and not is_lost_anyway(slip, reply):
         square = reply.line[0].to_square
         if _is_more_than_a_trade(reply, slip.refutation) and (
-            slip.material_cost > 0 or slip.has_few_punishments
+            slip.material_cost > 0 or slip.has_few_punishments or is_only_way
         ):
             lets = f"lets {slip.them} capture {piece_on(slip.later, square)} with {slip.reply}"
             habit = "losing a pawn" if reply.pawns == 1 else "losing material"
@@ -91,11 +95,15 @@ def telling_capture(slip: Inquiry) -> Reason | None:
     ):
         return None
     is_taken_later = square in prizes_in(slip.board, slip.played_line[:NEAR_PLIES], slip.side)
-    if is_taken_later or taken >= better.pawns or not slip.is_missed_chance:
+    if is_taken_later or taken >= better.pawns or not (slip.is_missed_chance or is_only_way):
         return None
     misses = f"misses the chance to capture {piece_on(slip.board, square)} with {slip.better}"
     habit = "not winning a pawn" if better.pawns == 1 else "not winning material"
     return Reason(f"{slip.played} {misses}.", Cause.MISSED_CAPTURE, slip.best_line[:1], habit)
+
+
+def last_capture(slip: Inquiry) -> Reason | None:
+    return telling_capture(slip, is_last=True)
 
 
 def allowed_plan(slip: Inquiry) -> Reason | None:

@@ -5,7 +5,16 @@ import chess
 from coachwhip.review.causes.confirmation import confirmed
 from coachwhip.review.causes.gains import Gain, capture_in, forced_gain, is_kept
 from coachwhip.review.causes.inquiry import NEAR_PLIES, Inquiry
-from coachwhip.review.material import after, haul_of, is_threatened, prizes_in, settled_gain
+from coachwhip.review.material import (
+    VALUES,
+    after,
+    exchange_plies,
+    haul_of,
+    is_threatened,
+    prizes_in,
+    settled_gain,
+    victim_of,
+)
 from coachwhip.review.phrases import listed, piece_on
 from coachwhip.review.reasons import Cause, Reason
 
@@ -19,6 +28,8 @@ def missed_capture(slip: Inquiry) -> Reason | None:
     if square == slip.move.to_square or not slip.is_worth_the_fall(gain.pawns):
         return None
     if square in prizes_in(board, slip.played_line[:NEAR_PLIES], slip.side):
+        return None
+    if _takes_more(slip, gain):
         return None
     is_loose = is_threatened(board, line[0].from_square, square)
     if gain.pawns == 1 and (slip.material_cost < 1 or slip.is_worse_than_passing):
@@ -72,4 +83,10 @@ def _proved_miss(slip: Inquiry) -> Gain | None:
     if (haul.promotes and slip.move.promotion) or (stake == 1 and slip.is_worse_than_passing):
         return None
     gain = forced_gain(board, slip.best_line, side, slip.searcher)
-    return gain and confirmed(slip, gain)
+    return confirmed(slip, gain) if gain and not _takes_more(slip, gain) else None
+
+
+def _takes_more(slip: Inquiry, gain: Gain) -> bool:
+    """Whether the played move makes a better capture on the face of it, so its fault is another."""
+    is_free = gain.is_capture and exchange_plies(slip.played_line) == 1
+    return is_free and VALUES.get(victim_of(slip.board, slip.move) or 0, 0) > gain.haul.value

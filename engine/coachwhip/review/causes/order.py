@@ -116,6 +116,7 @@ PROOFS: list[Proof] = [
     pawns.mating_promotion,
     any_mate,
     finer(king_safety.uncastled_king),
+    plans.missed_after_trade,
     finer(trades.missed_trade),
     pawns.allowed_break,
     pawns.missed_break,
@@ -128,9 +129,12 @@ PROOFS: list[Proof] = [
     finer(activity.idle_check),
     finer(activity.neglected_development),
     plans.wrong_order,
-    plans.blow_after_trade,
+    initiative.last_capture,
+    plans.broken_cover,
+    plans.allowed_after_trade,
     plans.allowed_idea,
     plans.missed_idea,
+    plans.invited_break,
 ]
 
 

@@ -75,9 +75,9 @@ def weakened_pawns(slip: Inquiry) -> Reason | None:
     return None
 
 
-def allowed_break(slip: Inquiry) -> Reason | None:
+def allowed_break(slip: Inquiry, has_rivals: bool = False) -> Reason | None:
     target = break_target(slip.later, slip.refutation[0]) if slip.refutation else None
-    if target is None or slip.later.is_check() or not slip.has_one_punishment:
+    if target is None or slip.later.is_check() or not (has_rivals or slip.has_one_punishment):
         return None
     pawn = piece_on(slip.later, target)
     sentence = f"{slip.played} allows the pawn break {slip.reply}, which strikes at {pawn}."

@@ -21,7 +21,7 @@ from coachwhip.review.material import (
     value_at,
     victim_of,
 )
-from coachwhip.review.motifs import pin_made_by, skewer_made_by
+from coachwhip.review.motifs import pin_made_by, skewer_made_by, tactics_in
 from coachwhip.review.pawn_structure import (
     CENTRE_FILES,
     is_open_file,
@@ -96,6 +96,8 @@ def plan_of(board: chess.Board, finding: Finding, searcher: Searcher) -> Point |
     if not finding.line or board.is_check() or is_forcing(board, move := finding.line[0]):
         return None
     later = after(board, move)
+    if route := _route(board, finding.line):
+        return route
     if exchange_plies(finding.line) > 1 or not (threat := searcher.if_passed(later)):
         return None
     blow, passed = threat.line[0], after(later, chess.Move.null())
@@ -109,6 +111,18 @@ def plan_of(board: chess.Board, finding: Finding, searcher: Searcher) -> Point |
             return None
     verb = "threatens" if is_forcing(passed, blow) else "prepares"
     return Point(f"{verb} {passed.san(blow)}", Aim.PLAN)
+
+
+def _route(board: chess.Board, line: Moves) -> Point | None:
+    """The piece goes on, against the best reply, to a safe check or capture."""
+    if len(line) < 3 or line[2].from_square != line[0].to_square or exchange_plies(line[2:]) > 1:
+        return None
+    later = after(board, *line[:2])
+    is_chased = later.is_check() or is_en_prise(later, line[0].to_square)
+    was_there = board.is_legal(chess.Move(line[0].from_square, line[2].to_square))
+    if is_chased or was_there or line[2].to_square in (line[0].from_square, line[1].to_square):
+        return None
+    return Point(f"prepares {later.san(line[2])}", Aim.PLAN) if is_forcing(later, line[2]) else None
 
 
 def _worth_of(threat: Finding, finding: Finding, side: chess.Color) -> float:
@@ -157,10 +171,16 @@ def _sacrifice(board: chess.Board, finding: Finding) -> Point | None:
     king, offered = board.king(later.turn) or 0, itemised(board, line[:2], not board.turn)
     if haul.value < 1 or offered.value < 2 or not board.pieces_mask(chess.QUEEN, board.turn):
         return None
+    if len(line) > 2 and value_at(after(board, *line[:2]), line[2].to_square) > 1:
+        # It takes a piece back at once, so it is a tactic, and the king is not the point.
+        tactics = tactics_in(board, line[:3])
+        return Point(tactics[0].deed, Aim.TWO_PIECES) if tactics and not tactics[0].ply else None
     offer = f"gives up {listed(haul.taken[:1])}"
     if line[1].from_square == king:
         return Point(f"{offer} to draw the king out", Aim.KING)
-    is_cover = [each for each in (line[0].to_square, line[1].from_square) if _covers(board, each)]
+    is_cover = [
+        each for each in (line[0].to_square, line[1].from_square) if covers_king(board, each)
+    ]
     if is_cover:
         return Point(f"{offer} to open up the king", Aim.KING)
     is_sound = finding.chances_for(board.turn, board.turn) >= SOUND_CHANCES
@@ -185,7 +205,7 @@ def _pieces_at_home(board: chess.Board, side: chess.Color) -> int:
     return (home & (board.knights | board.bishops | board.kings & CENTRE_FILES)).bit_count()
 
 
-def _covers(board: chess.Board, square: chess.Square) -> bool:
+def covers_king(board: chess.Board, square: chess.Square) -> bool:
     """Whether it holds a pawn of the side that is not to move, in front of its king."""
     near = king_cover(board.king(not board.turn) or 0, not board.turn)
     return bool(near & board.pieces_mask(chess.PAWN, not board.turn) & chess.BB_SQUARES[square])
@@ -273,7 +293,7 @@ def _invasion(board: chess.Board, line: Moves) -> Point | None:
     kind, square = board.piece_type_at(move.from_square), move.to_square
     if board.is_capture(move) or any(each.from_square == square for each in line[2:3]):
         return None
-    is_seventh = rank_of(square, side) == SEVENTH_RANK > rank_of(move.from_square, side)
+    is_seventh = rank_of(square, side) >= SEVENTH_RANK > rank_of(move.from_square, side)
     if kind in (chess.ROOK, chess.QUEEN) and is_seventh:
         return Point(f"brings the {chess.piece_name(kind)} into the enemy camp", Aim.SQUARE)
     if kind == chess.ROOK and is_open_file(board, square) > is_open_file(board, move.from_square):
