@@ -110,6 +110,11 @@ def test_material_is_not_blamed_if_it_goes_anyway_or_can_be_saved(analyst, fen, 
     assert not re.search(r", winning|hanging|gives up", reason.sentence)
 
 
+def test_a_rook_that_goes_for_another_is_not_hanging_even_when_all_is_lost(analyst):
+    reason = reason_for(analyst, chess.Board("2k5/R1R5/8/1pr5/7P/8/6P1/6K1 b"), "Kb8")
+    assert not re.search("hanging|winning a rook", reason.sentence)
+
+
 def test_a_slip_gets_the_same_reason_in_a_game_and_alone(analyst):
     game = read_game(FREE_BISHOP)
     (findings,) = Examiner([analyst], DEFAULT_LIMITS).examine([game])
