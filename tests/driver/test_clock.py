@@ -57,3 +57,12 @@ def test_a_bullet_clock_keeps_a_cushion_even_if_every_move_takes_its_hard_limit(
 
 def test_an_increment_larger_than_the_clock_still_buys_a_search():
     assert allot(0.1, 1, None, OVERHEAD)[0] > 0.02
+
+
+@pytest.mark.parametrize(
+    ("movetime", "overhead", "hard"),
+    [(1, 0, 1), (1, OVERHEAD, 0.97), (0.1, OVERHEAD, 0.0775), (0.01, OVERHEAD, 0.005)],
+)
+def test_a_fixed_move_time_keeps_something_back_for_a_stall(movetime, overhead, hard):
+    clock = Clock(Limits(movetime=movetime), True, Control(), overhead, may_ponder=False)
+    assert clock.hard == pytest.approx(hard)

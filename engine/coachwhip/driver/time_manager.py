@@ -14,6 +14,8 @@ setting = ENGINE.tuned
 RESERVED_MOVES = 40
 # And this many overheads more, against a stall of the machine.
 STALL_RESERVE = 16
+# A fixed move time has no clock to absorb a stall. It keeps so many more, up to a share of itself.
+MOVETIME_STALL_RESERVE, MOVETIME_STALL_SHARE = 2, 1 / 8
 # The most of the usable time that one move may take.
 LARGEST_SHARE = 0.6
 # However low the clock, this share of it counts as usable, so that a move is still searched.
@@ -65,7 +67,8 @@ class Clock:
             self.soft *= PONDER_BONUS if may_ponder else 1
         if limits.movetime is not None and not limits.infinite:
             movetime = min(limits.movetime, LONGEST_WAIT)
-            self.hard = min(self.hard, max(movetime - overhead, movetime / 2))
+            stall = min(MOVETIME_STALL_RESERVE * overhead, MOVETIME_STALL_SHARE * movetime)
+            self.hard = min(self.hard, max(movetime - overhead - stall, movetime / 2))
         if limits.ponder and limits.is_unbounded and not limits.infinite:
             self.hard = 0  # Nothing says how long to go on after `ponderhit`.
         self._has_had_enough = False
