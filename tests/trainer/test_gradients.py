@@ -8,7 +8,6 @@ from coachwhip.datagen.samples import HAS_HINTS, SIDE_LINE
 from coachwhip.evaluation.network_file import read_weights, stored_form
 from coachwhip.trainer import dataset
 from coachwhip.trainer.gradient import PRODUCT_COST
-from coachwhip.trainer.loss import CORRELATION
 from coachwhip.trainer.optimiser import MOMENTUM
 from coachwhip.trainer.parameters import Parameters
 from coachwhip.trainer.step import Model
@@ -16,7 +15,7 @@ from tests.datagen.decoding import board_of, samples_in
 from tests.evaluation import oracle
 from tests.evaluation.made_up import SHAPES, write_version_1
 
-RESULT_SHARE, HINT_WEIGHT = 0.3, 0.5
+RESULT_SHARE, HINT_WEIGHT, CORRELATION = 0.3, 0.5, 0.6
 MEANS = 1
 
 
@@ -133,7 +132,9 @@ def test_loss_and_gradients_agree_with_numpy_and_finite_differences(model, sampl
         return errors @ weighting @ errors + costs.sum()
 
     plain_loss = sum(case.error_and_costs(values)[0] ** 2 for case in cases)
-    assert model.loss(dataset.whole(chosen), HINT_WEIGHT) == pytest.approx(plain_loss, 2e-3)
+    assert model.loss(dataset.whole(chosen), HINT_WEIGHT, CORRELATION) == pytest.approx(
+        plain_loss, 2e-3
+    )
 
     # A step of no length leaves the gradient in means that were zero.
     parameters.first[:, :, MEANS] = parameters.heads[:, MEANS] = 0

@@ -48,7 +48,7 @@ class Distiller:
         games = new_self_play(self.student, SEARCH_NODES, origin.first_roll, self.starts)
         walks, memory = allocate(Walks), reserve(origin.games * WALK_SAMPLES * SAMPLE_BYTES)
         walks.labels.teacher, walks.labels.shelf = self.teacher, self.shelf
-        walks.samples = span_of(memory)
+        walks.student.network, walks.samples = self.student, span_of(memory)
         for taken in range(0, origin.games, WALKS_AT_ONCE):
             if stopping.is_set():
                 return None

@@ -1,8 +1,8 @@
-"""Walks from the leaves of real searches, steered by the teacher that labels them.
+"""Walks from the leaves of real searches, in which the teacher labels every position.
 
 A search costs as much as fifty labels, and neighbouring positions teach much the same. So each leaf
-starts a long walk, in which every move that is tried gives a sample. The walk goes on with the one
-that changes the teacher's score least, and so stays a contest with no search of its own.
+starts a long walk, with no search of its own. The teacher steers some: every move that is tried
+gives a sample, as in a search's tree. The student plays the others, which look more like games.
 """
 
 from typing import Annotated
@@ -10,7 +10,7 @@ from typing import Annotated
 from coachwhip.board.copy_make import copy_make
 from coachwhip.board.draws import FIFTY_MOVES, lacks_mating_material
 from coachwhip.board.movegen import list_legal_moves
-from coachwhip.board.moves import Move, MoveList
+from coachwhip.board.moves import NO_MOVE, Move, MoveList
 from coachwhip.board.position import Position, checks_directly, count_pieces, is_noisy
 from coachwhip.board.random_numbers import Dice, roll
 from coachwhip.board.see import immediate_gain, see_at_least
@@ -25,6 +25,7 @@ from coachwhip.datagen.self_play import (
     play_best_move,
     search_position,
 )
+from coachwhip.datagen.student import Student, choose_move
 from coachwhip.evaluation.network import PAWN_SCORE
 from coachwhip.native.intrinsics import copy, local
 from coachwhip.native.kernel import kernel
@@ -32,15 +33,17 @@ from coachwhip.native.layout import Array, Bool, Int, Record, Span
 
 SEARCH_NODES = 100
 # A search's leaf is half as likely to start a walk at this value, or at this half-move clock.
-HALVING_VALUE, HALVING_CLOCK = 5 * PAWN_SCORE // 4, 24
+HALVING_VALUE, HALVING_CLOCK = 2 * PAWN_SCORE, 24
 # A walk that ends early starts again from its leaf, until it has its samples or its branches.
 WALK_SAMPLES, BRANCHES = 160, 2
 # So many moves are tried in a position, unless one leaves the score within so many centipawns.
 TRIES, SLACK = 3, 25
 # A quiet move is the one with the best history among so many, drawn again if it loses material.
 DRAWN_MOVES, REDRAWS = 5, 3
+# The share of walks that the student plays, in percent, and the quiet moves that it weighs.
+STUDENT_SHARE, QUIET_MOVES = 60, 6
 # Beyond this score, or with so few pieces, there is little to learn: each step may be the last.
-DECIDED, FEW_PIECES, LAST_STEP_ONE_IN = 160, 4, 2
+DECIDED, FEW_PIECES, LAST_STEP_ONE_IN = 260, 4, 2
 ODDS_ONE_IN = 60  # Of walks.
 EVEN_TRADE_ONE_IN, CHECK_ONE_IN = 3, 6
 NO_SCORE = -100_000
@@ -48,6 +51,7 @@ NO_SCORE = -100_000
 
 class Walks(Record):
     labels: Labels  # First, so that it starts on a cache line.
+    student: Student
     leaves: Annotated[Array[Position], MOST_GAME_PLIES]
     leaf_count: Int
     samples: Span[Sample]
@@ -135,8 +139,8 @@ def add_sample(walks: Walks, games: SelfPlay, position: Position) -> Int:
 
 
 @kernel
-def step(walks: Walks, games: SelfPlay, position: Position, score: Int, room: Int) -> Int:
-    """Moves the position on. Returns its new score, or NO_SCORE if the walk is over."""
+def teacher_step(walks: Walks, games: SelfPlay, position: Position, score: Int, room: Int) -> Int:
+    """Goes on with the move that changes the score least. Returns the new score, or NO_SCORE."""
     moves, parent, child = local(MoveList), local(Position), local(Position)
     copy(parent, position)
     list_legal_moves(parent, moves)
@@ -154,6 +158,20 @@ def step(walks: Walks, games: SelfPlay, position: Position, score: Int, room: In
 
 
 @kernel
+def student_step(walks: Walks, games: SelfPlay, position: Position) -> Int:
+    """Returns the new score, or NO_SCORE if the game is over."""
+    parent = local(Position)
+    while True:
+        move, _ = choose_move(walks.student, position, games.dice, QUIET_MOVES)
+        if move == NO_MOVE:
+            return NO_SCORE
+        copy(parent, position)
+        copy_make(parent, move, position)
+        if not position.checkers:
+            return add_sample(walks, games, position)
+
+
+@kernel
 def is_last_step(dice: Dice, position: Position, score: Int) -> Bool:
     if score == NO_SCORE or position.halfmove_clock >= FIFTY_MOVES:
         return True
@@ -167,11 +185,15 @@ def walk_from(walks: Walks, games: SelfPlay, leaf: Position) -> None:
     if roll(games.dice, ODDS_ONE_IN) == 0:
         give_odds(leaf, games.dice)
     first_score = add_sample(walks, games, leaf)
+    is_students = roll(games.dice, 100) < STUDENT_SHARE
     for _ in range(BRANCHES):
         copy(position, leaf)
         score = first_score
         while walks.count < end and not is_last_step(games.dice, position, score):
-            score = step(walks, games, position, score, end - walks.count)
+            if is_students:
+                score = student_step(walks, games, position)
+            else:
+                score = teacher_step(walks, games, position, score, end - walks.count)
 
 
 @kernel

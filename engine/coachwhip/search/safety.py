@@ -49,7 +49,7 @@ def material_at_stake(position: Position, move: Move) -> Int:
     """What the move takes, less the most that one reply could cost."""
     child, grandchild, replies = local(Position), local(Position), local(MoveList)
     copy_make(position, move, child)
-    checks, screens = local(CheckingSquares), screening_men(child)
+    checks, screens = local(CheckingSquares), screening_pieces(child)
     find_checking_squares(child, checks)
     list_forcing_moves(child, checks, screens, replies)
     worst = 0 if replies.count or child.checkers or can_move(child) else STALEMATE_COST
@@ -67,7 +67,7 @@ def material_at_stake(position: Position, move: Move) -> Int:
 
 
 @kernel
-def screening_men(position: Position) -> Bitboard:
+def screening_pieces(position: Position) -> Bitboard:
     """Those of the side to move that could uncover a check."""
     king, ours = king_square(position, position.side ^ 1), position.by_colour[position.side]
     aiming = BISHOP_RAYS[king] & diagonal_sliders(position)

@@ -71,6 +71,7 @@ class Head(Record):
     rounded: Span[F32]  # The weights, as the engine will have them.
     result_share: Float
     hint_weight: Float
+    correlation: Float  # Of the errors of one chain's samples, seen from White's side.
     max_weight: Float
     # What a weight of 1 is in the first small layer, if that reads bytes, and otherwise zero.
     byte_scale: Float
@@ -216,7 +217,7 @@ def find_pulls(head: Head, chains: Chains, block: Span[I32]) -> None:
             end += 1
         for index in range(first, end):
             seen = total * (1 - 2 * mover_of(chains, block[index]))
-            error = decorrelated(head.errors[index], seen, end - first)
+            error = decorrelated(head.errors[index], seen, end - first, head.correlation)
             head.pulls[index] = 2 * error * head.gains[index]
         first = end
 

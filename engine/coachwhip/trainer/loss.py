@@ -8,8 +8,6 @@ from coachwhip.native.layout import Float, Int
 CENTIPAWNS_PER_LOGIT = 160
 # Beyond so many logits the points hardly change. A slight slope keeps larger leads in their order.
 TAIL_START, TAIL_SLOPE, HIGHEST_SCORE = 3.0, 0.02, 2500
-# Of the errors of one chain's samples, seen from White's side.
-CORRELATION = 0.6
 
 
 @kernel
@@ -45,11 +43,11 @@ def error_of(logit: Float, sample: Sample, result_share: Float) -> tuple[Float, 
 
 
 @kernel
-def decorrelated(error: Float, total: Float, count: Int) -> Float:
+def decorrelated(error: Float, total: Float, count: Int, correlation: Float) -> Float:
     """Generalised least squares, for one of `count` errors of a chain that add up to `total`.
 
     What they have in common is one mistake, not several, so it counts for less. How they differ
     is what a search chooses its moves by, and counts for more.
     """
-    common = total * CORRELATION / (1 + (count - 1) * CORRELATION)
-    return (error - common) / (1 - CORRELATION)
+    common = total * correlation / (1 + (count - 1) * correlation)
+    return (error - common) / (1 - correlation)

@@ -46,7 +46,9 @@ CHAINS_TO_VALIDATE_AT_ONCE = 4096
 # What the file's whole numbers hold, with small layers and without.
 MAX_WEIGHT, MAX_WEIGHT_OF_SQUARES = 7.9, 1.97
 # Hints speed the learning up, but cost neurons. So their weight falls as the rate falls below this.
-HINT_WEIGHT, FULLY_HINTED_RATE = 0.3, 0.001
+HINT_WEIGHT, FULL_RATE = 0.3, 0.001
+# Allowing for correlation lessens the noise of a step, which matters less as the rate falls.
+FIRST_CORRELATION, LAST_CORRELATION = 0.6, 0.3
 
 
 class Model:
@@ -118,11 +120,13 @@ class Model:
 
     def learn(self, batch: Batch, rate: float, number: int) -> float:
         """Returns the batch's loss. Steps are numbered from 1."""
-        loss = self.loss(batch, HINT_WEIGHT * min(rate / FULLY_HINTED_RATE, 1) ** 2)
+        heat = min(rate / FULL_RATE, 1)
+        correlation = LAST_CORRELATION + heat * (FIRST_CORRELATION - LAST_CORRELATION)
+        loss = self.loss(batch, HINT_WEIGHT * heat**2, correlation)
         self.step(rate, number)
         return loss
 
-    def loss(self, batch: Batch, hint_weight: float = 0) -> float:
+    def loss(self, batch: Batch, hint_weight: float = 0, correlation: float = 0) -> float:
         """The sum of squared errors. It leaves what `step` needs."""
         self._list(batch)
         self._for_each_slice(FITTING[sum_slice])
@@ -133,7 +137,7 @@ class Model:
 
         def work(number: int) -> float:
             head = self._heads[number]
-            head.hint_weight = hint_weight
+            head.hint_weight, head.correlation = hint_weight, correlation
             return FITTING[total_loss](head, self.first, self.chains, span_of(places[number]))
 
         return math.fsum(
