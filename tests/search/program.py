@@ -5,6 +5,7 @@ from coachwhip.native.intrinsics import local
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Bool, Int, Span
 from coachwhip.native.program import Program
+from coachwhip.search.correction import correct_static_eval, learn_correction
 from coachwhip.search.cycles import has_upcoming_repetition
 from coachwhip.search.leads import value_to_search_by
 from coachwhip.search.move_picker import MovePicker, next_move, start_picking
@@ -35,4 +36,18 @@ def quiesce_root(worker: Worker, shared: Shared, alpha: Int, beta: Int, plies: I
     return qsearch(worker, shared, worker.line[0], alpha, beta, plies)
 
 
-PARTS = Program("search-tests", pick_all, can_repeat_after, quiesce_root, value_to_search_by)
+@kernel
+def correction_after(worker: Worker, evaluation: Int, value: Int, searches: Int) -> Int:
+    """Each search of the root gives `value`. Returns its correction at a half-move clock of 0."""
+    root = worker.line[0]
+    for _ in range(searches):
+        correct_static_eval(worker.histories, root, evaluation)
+        learn_correction(worker.histories, root, value, 8)
+    root.position.halfmove_clock = 0
+    correct_static_eval(worker.histories, root, evaluation)
+    return root.correction
+
+
+PARTS = Program(
+    "search-tests", pick_all, can_repeat_after, quiesce_root, value_to_search_by, correction_after
+)

@@ -56,6 +56,7 @@ def correct_static_eval(histories: Histories, node: Node, evaluation: Value) -> 
     total += tune.PLAN_CORRECTION_WEIGHT * histories.plan_correction[move_slot(node, 3)]
     trust = max(0, min(GONE_AT_CLOCK - position.halfmove_clock, FADING_PLIES))
     node.correction = divide(total * trust, FADING_PLIES * MAX_HISTORY)
+    node.faded_correction = divide(total, MAX_HISTORY) - node.correction
     # An advantage that makes no progress fades as the fifty-move rule nears.
     remaining = max(tune.FIFTY_MOVE_HORIZON - position.halfmove_clock, 0)
     value = divide(evaluation * remaining, tune.FIFTY_MOVE_HORIZON) + node.correction
@@ -72,8 +73,10 @@ def shows_misjudgement(node: Node, best_move: Move, value: Value, bound: Int) ->
 
 @kernel
 def learn_correction(histories: Histories, node: Node, value: Value, depth: Int) -> None:
+    """What has faded counts too. Otherwise no learning could close the error, or ever stop."""
     position, side = node.position, node.position.side
-    bonus = divide((value - node.static_eval) * depth * tune.CORRECTION_RATE, 16)
+    error = value - node.static_eval - node.faded_correction
+    bonus = divide(error * depth * tune.CORRECTION_RATE, 16)
     bonus = max(-MAX_BONUS, min(bonus, MAX_BONUS))
     nudge(histories.pawn_correction[slot_of(position.pawn_key)], side, bonus)
     for colour in range(2):

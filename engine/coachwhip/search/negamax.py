@@ -344,7 +344,7 @@ def search_moves(
                     continue
                 if rules.is_poor_quiet(node, move, history, depth, reduced):
                     continue
-            elif rules.is_poor_forcing(node, move, 0 if is_quiet else history, depth):
+            elif rules.is_poor_forcing(node, move, 0 if is_quiet else history, alpha, depth):
                 continue
 
         # 10. Singular extension: a move that is better than all others is looked at more deeply.

@@ -2,8 +2,9 @@
 
 import math
 
+from coachwhip.board.bitboards import bit
 from coachwhip.board.draws import FIFTY_MOVES
-from coachwhip.board.moves import NO_MOVE, Move
+from coachwhip.board.moves import NO_MOVE, Move, origin_of
 from coachwhip.board.position import has_pieces, is_noisy
 from coachwhip.board.see import see_at_least
 from coachwhip.evaluation.network import MAX_EVALUATION, PAWN_SCORE
@@ -12,7 +13,8 @@ from coachwhip.native.kernel import inline_kernel, kernel, table
 from coachwhip.native.layout import I16, Bool, Int
 from coachwhip.search import tunables as tune
 from coachwhip.search.history import earlier_arrival, threat_case
-from coachwhip.search.scores import NO_VALUE, Value, is_loss, is_win
+from coachwhip.search.leads import officers_of
+from coachwhip.search.scores import DRAW, NO_VALUE, Value, is_loss, is_win
 from coachwhip.search.state import NO_ARRIVAL, Node, Worker
 from coachwhip.search.transposition_table import LOWER_BOUND, Entry, is_proof, proves
 
@@ -185,8 +187,11 @@ def is_poor_quiet(node: Node, move: Move, history: Int, depth: Int, reduced: Int
 
 
 @inline_kernel
-def is_poor_forcing(node: Node, move: Move, history: Int, depth: Int) -> Bool:
+def is_poor_forcing(node: Node, move: Move, history: Int, alpha: Value, depth: Int) -> Bool:
     """Captures and checks force a reply, so they may give away more than a quiet move."""
+    position = node.position
+    if alpha < DRAW and officers_of(position, position.side) == bit(origin_of(move)):
+        return False  # To give the last piece away may be stalemate.
     allowance = tune.NOISY_SEE_MARGIN * depth
     allowance += divide(history, tune.NOISY_SEE_HISTORY_DIVISOR)
     return not see_at_least(node.position, move, -max(allowance, 0))

@@ -42,6 +42,7 @@ class Node(Record):
     # The network's score with corrections, or NO_VALUE in check.
     static_eval: Value
     correction: Int
+    faded_correction: Int  # The part that a high half-move clock kept out of it.
     # The squares that the opponent attacks.
     threats: Bitboard
     # How many plies less than usual the parent gave this node.

@@ -23,8 +23,9 @@ MATE_ENTRIES = (value_of, value_after, is_drawn_by_rule, surely_runs_out, is_for
 PROOF_NODES = 4000  # A few milliseconds, and spent only when a draw by rule is near.
 HURRIED_PROOF_NODES = 400
 
-# An unforced mate is one that the fifty-move rule or a repetition may spoil.
-FORCED_LOSS, UNFORCED_LOSS, LEVEL, UNFORCED_WIN, FORCED_WIN = range(-2, 3)
+# An unforced mate is one that the fifty-move rule or a repetition may spoil. A late one is
+# sure to come after the fifty moves.
+FORCED_LOSS, UNFORCED_LOSS, LATE_LOSS, LEVEL, LATE_WIN, UNFORCED_WIN, FORCED_WIN = range(-3, 4)
 
 
 class MateJudge:
@@ -79,10 +80,10 @@ class MateJudge:
         if self._program[is_drawn_by_rule](self._proof, child, value):
             # Nobody has to claim the draw, so the better position is still worth having.
             return RatedMove(move, DRAWN, (LEVEL, 1 if is_win(ours) else -1))
-        outcome = DRAWN if self._program[surely_runs_out](child, plies_to_mate(value)) else UNKNOWN
-        if is_win(ours):
-            return RatedMove(move, outcome, (UNFORCED_WIN, 0))
-        return RatedMove(move, outcome, (UNFORCED_LOSS, outcome == DRAWN))
+        if not self._program[surely_runs_out](child, plies_to_mate(value)):
+            return RatedMove(move, UNKNOWN, (UNFORCED_WIN if is_win(ours) else UNFORCED_LOSS, 0))
+        # The loser may yet slip, so the quickest attack and the longest defence still count.
+        return RatedMove(move, DRAWN, (LATE_WIN if is_win(ours) else LATE_LOSS, merit(ours)))
 
     def _mate_after(self, move: chess.Move) -> Mate | None:
         child, value = self._children[move]

@@ -3,8 +3,8 @@
 from typing import Any
 
 from coachwhip.board.draws import FIFTY_MOVES
-from coachwhip.board.pieces import PAWN
-from coachwhip.board.position import Position, count_pieces
+from coachwhip.board.pieces import PAWN, QUEEN, ROOK
+from coachwhip.board.position import Position, count_pieces, pieces
 from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Bool, Int, Record, Span
 from coachwhip.tablebase.dtm import DistanceTable, value_of
@@ -13,6 +13,9 @@ from coachwhip.tablebase.syzygy.wdl_probe import CURSED_WIN, NO_RESULT, WIN, Res
 from coachwhip.tablebase.values import DRAW, NO_VALUE, is_win, plies_to_mate
 
 __all__ = ["DRAWN", "LOSING", "MATED", "MATING", "UNKNOWN", "WINNING", "TableSet", "probe_tables"]
+
+# In plies, against a bare king.
+LONGEST_QUEEN_MATE, LONGEST_ROOK_MATE = 20, 32
 
 
 class TableSet(Record):
@@ -42,9 +45,19 @@ def surely_fits(position: Position, plies: Int, safe_plies: Int) -> Bool:
 
 @kernel
 def surely_runs_out(position: Position, plies: Int) -> Bool:
-    """With one piece against a bare king, the winner has no way to reset the count."""
-    is_bare = count_pieces(position) == 3 and not position.by_kind[PAWN]
-    return is_bare and plies > 0 and position.halfmove_clock + plies > FIFTY_MOVES
+    """Whether the fifty-move rule comes before a mate in `plies`, against the best defence.
+
+    With no pawns only a capture resets the count, and a win that is left then is a short one. So a
+    mate that is far longer than the count allows cannot begin with a capture in time either.
+    """
+    if position.by_kind[PAWN] or plies == 0:
+        return False
+    winner, after_capture = position.side ^ (plies & 1) ^ 1, 0
+    if count_pieces(position) > 3 and pieces(position, winner, ROOK):
+        after_capture = LONGEST_ROOK_MATE
+    elif count_pieces(position) > 3 and pieces(position, winner, QUEEN):
+        after_capture = LONGEST_QUEEN_MATE
+    return position.halfmove_clock + plies - after_capture > FIFTY_MOVES
 
 
 @kernel

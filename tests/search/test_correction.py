@@ -1,0 +1,15 @@
+import chess
+import pytest
+
+from tests.search.program import PARTS, correction_after
+
+BLOCKED = "2b1k3/8/p1p1p1p1/P1P1P1P1/8/8/8/2B1K3 w - - 0 1"
+
+
+@pytest.mark.parametrize("clock", [0, 20, 40, 60, 90])
+@pytest.mark.parametrize("error", [-40, 25])
+def test_a_long_shuffle_teaches_the_error_and_no_more(rooted, clock, error):
+    board = chess.Board(BLOCKED)
+    board.halfmove_clock = clock
+    worker, _ = rooted(board)
+    assert PARTS[correction_after](worker, 0, error, 10_000) == pytest.approx(error, abs=2)
