@@ -31,7 +31,7 @@ from coachwhip.trainer.parameters import KING_BUCKETS, king_buckets
 from coachwhip.trainer.wdl_fit import fit_wdl
 
 USUAL_GAMES = 2000
-USUAL_SHAPE = Shape(512, king_buckets(16), has_threats=True, layers=(32, 32))
+USUAL_SHAPE = Shape(384, king_buckets(16), has_threats=True, layers=(32, 32))
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

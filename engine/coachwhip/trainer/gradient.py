@@ -39,7 +39,7 @@ ACTIVATIONS = 2 * MAX_WIDTH + F32_LANES
 WEIGHT_DECAY = 0.01
 PRODUCT_STEP, MOST_BYTE = 1 << BYTE_PRODUCT_SHIFT, 127
 # The loss that each product costs at its largest. More of them are then zero, and are skipped.
-PRODUCT_COST = 2.5e-5
+PRODUCT_COST = 4e-5
 # The last two neurons get no hints: they carry what goes straight to the output.
 IS_HINTED = table(F32, HINTS, lambda neuron: float(neuron < HINTS - 2))
 # A neuron and its hint agree if both are clipped on one side, which their product shows.
