@@ -14,6 +14,7 @@ from coachwhip.evaluation.network_file import stored_form
 from coachwhip.evaluation.shape import Shape
 from coachwhip.trainer import dataset
 from coachwhip.trainer.checkpoints import TrainingFiles, load_checkpoint, save_checkpoint
+from coachwhip.trainer.neuron_order import reordered
 from coachwhip.trainer.parameters import Parameters
 from coachwhip.trainer.step import Model
 
@@ -71,7 +72,8 @@ def fit(
             "held_out": [shard.checksum for shard in held_out],
         }
         save_checkpoint(files.checkpoint, parameters, "fit", note)
-        files.network.write(stored_form(parameters.quantise(even_chance)))
+        weights = reordered(parameters.quantise(even_chance), validation.samples)
+        files.network.write(stored_form(weights))
 
     steps = history[-1].steps if history else 0
     if len(history) >= plan.epochs:  # A kill may have come between the checkpoint and the network.

@@ -30,6 +30,7 @@ from coachwhip.trainer.checkpoints import (
     save_checkpoint,
 )
 from coachwhip.trainer.measure import held_out_leaves
+from coachwhip.trainer.neuron_order import reordered
 from coachwhip.trainer.parameters import Parameters
 from coachwhip.trainer.step import Model
 from coachwhip.trainer.window import Window
@@ -216,7 +217,7 @@ class LongRun:
         note = {"standing": asdict(self.standing)}
         save_checkpoint(self._files.checkpoint, self._parameters, "run", note)
         weights = self._parameters.quantise(even_chance_for(self._recipe.limit))
-        self._files.network.write(stored_form(weights))
+        self._files.network.write(stored_form(reordered(weights, held_out_leaves())))
         for name in self._used - {*self.standing.store, *self.standing.window}:
             self._used.remove(name)
             if name.startswith(f"{OWN_SHARDS}/"):
