@@ -21,7 +21,7 @@ from coachwhip.native.vectors import (
 )
 
 # A tile of sums stays in registers while every row is added to it.
-LARGEST_TILE = 512
+LARGEST_TILE, USUAL_WIDTH = 512, 384
 # So much of a row of threat weights is fetched as soon as it is found.
 FETCHED_AHEAD = 256
 
@@ -117,8 +117,12 @@ def change_sums(
 ) -> None:
     """`after` may be `before`."""
     first, tile = 0, min(max(vector_registers() // 2 * I16_LANES, 2 * WIDTH_STEP), LARGEST_TILE)
+    # Three quarters of the registers make fewer tiles, where that leaves nothing over.
+    wide_tile = min(3 * vector_registers() // 4 * I16_LANES, USUAL_WIDTH)
     while first < network.width:
-        if network.width - first >= tile:
+        if network.width % wide_tile == 0:
+            first = change_tile(after, before, network, lost, gained, first, wide_tile)
+        elif network.width - first >= tile:
             first = change_tile(after, before, network, lost, gained, first, tile)
         elif network.width - first >= tile // 2:
             first = change_tile(after, before, network, lost, gained, first, tile // 2)
