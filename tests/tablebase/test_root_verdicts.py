@@ -66,10 +66,12 @@ def test_mate_on_the_hundredth_half_move_counts_and_one_later_does_not(endgames)
     assert (late.outcome, late.mates) == (DRAWN, ())
 
 
-def test_a_mate_that_comes_too_late_still_gives_no_piece_away(endgames):
+def test_a_mate_that_comes_too_late_is_still_pursued_the_quickest_way(endgames):
     board = counted("8/8/8/4k3/8/8/3R4/4K3 w - - 0 1", 90)
     verdict = verdict_of(endgames, board)
-    assert {board.san(move) for move in verdict.other_moves} == {"Rd4", "Rd5+", "Rd6"}
+    assert not {board.san(move) for move in verdict.moves} & {"Rd4", "Rd5+", "Rd6"}
+    quickest = verdict_of(endgames, counted(board.fen(), 0))
+    assert (verdict.outcome, set(verdict.moves)) == (DRAWN, set(quickest.moves))
     assert verdict.tables.most_pieces == 0
 
 
