@@ -91,6 +91,15 @@ def total_of(values: Span[U8]) -> Int:
 
 
 @kernel
+def list_range(start: Int, stop: Int, step: Int, numbers: Span[Int]) -> Int:
+    """Returns the last number, or `start` less one."""
+    number = start - 1
+    for number in range(start, stop, step):
+        numbers[(number - start) // step] = number
+    return number
+
+
+@kernel
 def fill(sheet: Sheet) -> Int:
     point = op.local(Point)
     op.clear(point)
@@ -147,5 +156,5 @@ def half_of_even(number: Int) -> Int:
 SAMPLES = Program(
     "samples",
     *(mix_signs, scaled_by, bit_facts, quotient, is_even, fill, word_at, spin),
-    *(clipped_dot, root_of_small, bonus, half_of_even),
+    *(clipped_dot, root_of_small, bonus, half_of_even, list_range),
 )

@@ -50,6 +50,13 @@ def test_division_rounds_down_and_divide_towards_zero(left, right):
     assert SAMPLES[samples.quotient](left, right, False) == int(left / right)
 
 
+@given(st.integers(-40, 40), st.integers(-40, 40), st.integers(-9, 9).filter(bool))
+def test_a_loop_runs_over_what_pythons_range_holds(start, stop, step):
+    numbers, expected = np.full(81, 99), [start - 1, *range(start, stop, step)]
+    assert SAMPLES[samples.list_range](start, stop, step, span_of(numbers)) == expected[-1]
+    assert numbers[numbers != 99].tolist() == expected[1:]
+
+
 def test_kernels_may_call_each_other_in_a_circle():
     assert [SAMPLES[samples.is_even](n) for n in range(4)] == [True, False, True, False]
 

@@ -15,6 +15,10 @@ from coachwhip.native.variants import RANGE_FAILURE, REQUIRE_FAILURE
 # few words of it for the addresses of outside functions such as memcpy.
 WRITABLE_WORD_IR = "@coachwhip_writable_word = global i64 1"
 
+# A search outgrows the CPU's caches of code, and many of its branches cannot be foreseen. So a loop
+# is unrolled only where that removes it, and a conditional move never becomes a branch.
+UNWANTED = ["unroll-runtime", "unroll-allow-partial", "x86-cmov-converter"]
+
 
 @dataclass(frozen=True)
 class Target:
@@ -60,6 +64,7 @@ def optimise(bitcode: bytes, target: Target, machine: Any) -> Any:
     module.data_layout = str(machine.target_data)
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.slp_vectorization = True
+    options.loop_vectorization = False  # Kernels that gain from vectors ask for them.
     passes = llvm.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
     for value in [*module.functions, *module.global_variables]:
@@ -70,5 +75,8 @@ def optimise(bitcode: bytes, target: Target, machine: Any) -> Any:
 
 
 def emit_object(bitcode: bytes, target: Target, *, jit: bool = False) -> bytes:
+    """Only for a process of its own: it changes LLVM's options, which are global."""
+    for option in UNWANTED:
+        llvm.set_option("coachwhip", f"-{option}=false")
     machine = machine_for(target, jit=jit)
     return cast(bytes, machine.emit_object(optimise(bitcode, target, machine)))

@@ -11,7 +11,7 @@ from numba.extending import models, register_model
 
 from coachwhip.native.compiler import calls, memory
 from coachwhip.native.compiler.operations import RULES, Operation
-from coachwhip.native.compiler.scalars import is_integer
+from coachwhip.native.compiler.scalars import is_integer, next_in_range
 from coachwhip.native.compiler.types import ADDRESS, BYTE, WORD, Reference, TypeName
 from coachwhip.native.kernel import KERNELS, Table, Tunable, symbol_of
 from coachwhip.native.layout import RecordType, layout_of
@@ -162,6 +162,8 @@ class TargetContext(cpu.CPUContext):
         callee = function if isinstance(function, Callee) else self.typing_context.callee(function)
         if callee and (operation := callee.operations.get(tuple(signature.args))):
             return self._implementation(operation)
+        if function == "iternext" and signature.args[0] == types.range_iter64_type:
+            return self._implementation(next_in_range(self, signature))
         if isinstance(function, Callee):
             function = function.builtin
         return super().get_function(function, signature, _firstcall)

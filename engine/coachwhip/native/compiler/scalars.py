@@ -75,6 +75,22 @@ _extreme(min, "min")
 _extreme(max, "max")
 
 
+def next_in_range(target: Any, signature: Any) -> Operation:
+    """A plain comparison, as in C. numba's own loops divide first, to count their turns."""
+
+    def emit(builder: Any, iterator: Any) -> Any:
+        state = target.make_helper(builder, signature.args[0], iterator)
+        value = builder.load(state.iter)
+        builder.store(builder.add(value, state.step, flags=["nsw"]), state.iter)
+        rises = builder.icmp_signed(">", state.step, WORD(0))
+        below, above = (builder.icmp_signed(sign, value, state.stop) for sign in "<>")
+        pair = target.make_helper(builder, signature.return_type)
+        pair.first, pair.second = value, builder.select(rises, below, above)
+        return pair._getvalue()
+
+    return Operation(signature.return_type, signature.args, emit)
+
+
 @rule_for(intrinsics.require)
 def require(_condition: Any) -> Operation:
     def emit(builder: Any, holds: Any) -> None:
