@@ -16,7 +16,19 @@ from coachwhip.board.bitboards import (
     shift_east,
     shift_west,
 )
-from coachwhip.board.pieces import BISHOP, KNIGHT, QUEEN, ROOK, Colour, Kind
+from coachwhip.board.pieces import (
+    BISHOP,
+    KNIGHT,
+    PAWN,
+    PIECES,
+    QUEEN,
+    ROOK,
+    Colour,
+    Kind,
+    Piece,
+    colour_of,
+    kind_of,
+)
 from coachwhip.native.intrinsics import swap_bytes, unsigned
 from coachwhip.native.kernel import inline_kernel, kernel, table
 from coachwhip.native.layout import U8, Int
@@ -42,6 +54,16 @@ _SLIDER_STEPS = {BISHOP: rays.BISHOP_STEPS, ROOK: rays.ROOK_STEPS, QUEEN: rays.K
 SLIDER_RAYS = table(
     Bitboard, (6, 64), lambda kind, square: rays.slides(square, _SLIDER_STEPS.get(kind, ()))
 )
+
+
+def _open_attacks(piece: Piece, square: Square) -> Bitboard:
+    if (kind := kind_of(piece)) == PAWN:
+        return PAWN_ATTACKS[colour_of(piece)][square]
+    return KNIGHT_ATTACKS[square] if kind == KNIGHT else SLIDER_RAYS[kind][square]
+
+
+# By piece, and empty for a king, which can give no check and make no threat.
+OPEN_ATTACKS = table(Bitboard, (PIECES, 64), _open_attacks)
 BETWEEN = table(Bitboard, (64, 64), rays.between)
 RAY_THROUGH = table(Bitboard, (64, 64), rays.ray_through)
 LINES = table(Bitboard, (64, 4), lambda square, line: rays.slides(square, rays.LINE_STEPS[line]))

@@ -6,13 +6,13 @@ from coachwhip.board.movegen import has_legal_move
 from coachwhip.board.pieces import BISHOP, KNIGHT, PAWN, Colour
 from coachwhip.board.position import Position, count_pieces, king_square, straight_sliders
 from coachwhip.board.zobrist import Key
-from coachwhip.native.kernel import kernel
+from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int, Span
 
 FIFTY_MOVES = 100  # In plies.
 
 
-@kernel
+@inline_kernel
 def is_fifty_move_draw(position: Position) -> Bool:
     """Mate on the hundredth half-move is still mate."""
     return position.halfmove_clock >= FIFTY_MOVES and (

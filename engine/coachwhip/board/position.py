@@ -6,19 +6,18 @@ from coachwhip.board.attacks import (
     BETWEEN,
     KING_ATTACKS,
     KNIGHT_ATTACKS,
+    OPEN_ATTACKS,
     PAWN_ATTACKS,
-    SLIDER_RAYS,
     attacks_of_pawns,
     bishop_attacks,
     rook_attacks,
 )
-from coachwhip.board.bitboards import Bitboard, Square, without_lowest
+from coachwhip.board.bitboards import Bitboard, Square, contains, without_lowest
 from coachwhip.board.moves import (
     CASTLING,
     EN_PASSANT,
     Move,
     flag_of,
-    is_promotion,
     origin_of,
     target_of,
 )
@@ -148,14 +147,9 @@ def threats_in(position: Position) -> Bitboard:
 @kernel
 def checks_directly(position: Position, move: Move) -> Bool:
     """Whether the moved piece attacks the king. Discovered checks are not seen."""
-    kind, target = kind_of(position.piece_on[origin_of(move)]), target_of(move)
-    king = pieces(position, position.side ^ 1, KING)
-    if kind == PAWN:
-        return PAWN_ATTACKS[position.side][target] & king != 0
-    if kind == KNIGHT:
-        return KNIGHT_ATTACKS[target] & king != 0
-    is_in_line = SLIDER_RAYS[kind][target] & king != 0
-    return is_in_line and not BETWEEN[lowest_bit(king)][target] & occupancy(position)
+    king, target = king_square(position, position.side ^ 1), target_of(move)
+    is_in_reach = contains(OPEN_ATTACKS[position.piece_on[origin_of(move)]][target], king)
+    return is_in_reach and not BETWEEN[king][target] & occupancy(position)
 
 
 @kernel
@@ -169,4 +163,5 @@ def captured_kind(position: Position, move: Move) -> Kind:
 @kernel
 def is_noisy(position: Position, move: Move) -> Bool:
     """A capture or a promotion. Every other move is quiet."""
-    return captured_kind(position, move) != NO_KIND or is_promotion(move)
+    takes = contains(position.by_colour[position.side ^ 1], target_of(move))
+    return takes | (flag_of(move) >= EN_PASSANT)  # Promotions have the highest flags.
