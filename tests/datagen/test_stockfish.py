@@ -21,7 +21,7 @@ from tests.reference import peer_program, teacher_path
 
 def scorer(path):
     (network, _), sums = load_teacher(path), allocate(Accumulators)
-    DISTILLING[clear_refresh_cache](sums, network)
+    DISTILLING[clear_refresh_cache](sums)
 
     def score(entry, board, first_layer=None):
         position = position_from(board, NETWORK)

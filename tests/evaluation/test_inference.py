@@ -18,7 +18,7 @@ from coachwhip.evaluation.accumulator import (
 )
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.evaluation.network_file import BUILT_IN, load_network
-from coachwhip.evaluation.threats import THREAT_INPUTS, all_threats
+from coachwhip.evaluation.threat_rows import THREAT_INPUTS, all_threats
 from coachwhip.native.memory import allocate
 from tests.evaluation import oracle
 from tests.evaluation.made_up import SHAPES, write_network, write_version_1
@@ -35,7 +35,7 @@ CROWDED = [
 class Walker:
     def __init__(self, path=BUILT_IN):
         self.network, self.sums = load_network(path), allocate(Accumulators)
-        NETWORK[clear_refresh_cache](self.sums, self.network)
+        NETWORK[clear_refresh_cache](self.sums)
 
     def start(self, board):
         NETWORK[start_from](self.sums, self.network, position_from(board, NETWORK))

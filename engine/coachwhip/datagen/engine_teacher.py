@@ -44,7 +44,7 @@ def _players(games: Round, network: Network | None) -> _Players:
         return _Players(partial(start, games), partial(take, games), "gave an illegal move")
     student = allocate(Student)
     student.network = network
-    LESSONS[clear_refresh_cache](student.accumulators, network)
+    LESSONS[clear_refresh_cache](student.accumulators)
     return _Players(
         partial(LESSONS[start_lesson], games, student),
         partial(LESSONS[take_scores], games, student),

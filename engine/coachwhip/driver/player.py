@@ -34,7 +34,8 @@ from coachwhip.driver.threads import Runner
 from coachwhip.driver.time_manager import Clock
 from coachwhip.errors import FileError
 from coachwhip.evaluation.network import Network
-from coachwhip.evaluation.network_file import BUILT_IN, load_network
+from coachwhip.evaluation.network_file import BUILT_IN, read_weights
+from coachwhip.evaluation.shape import Weights
 from coachwhip.native.memory import span_of
 from coachwhip.opponent.cues import DEPTHS
 from coachwhip.opponent.levels import Level
@@ -145,7 +146,7 @@ class Player:
     def _apply(self, name: str, settings: Settings) -> None:
         match name:
             case "eval_file":
-                self.pool.use_network(_network_for(settings))
+                self.pool.use_network(_weights_for(settings).for_kernels(ENGINE))
             case "threads":
                 self.pool.resize(settings.threads)
             case "hash_mb":
@@ -238,16 +239,16 @@ class Player:
 
 def _load_code_and_network(settings: Settings, on_notice: Callable[[str], None]) -> Network:
     """Both at once, for a quicker start: reading and checking a file needs no GIL."""
-    reader, networks = Runner(), []
-    reader.start(lambda: networks.append(_network_for(settings)))
+    reader, weights = Runner(), []
+    reader.start(lambda: weights.append(_weights_for(settings)))
     ENGINE.load(lambda: on_notice("compiling for this machine, which is needed only once"))
     if error := reader.finish():
         raise error
-    return networks[0]
+    return weights[0].for_kernels(ENGINE)
 
 
-def _network_for(settings: Settings) -> Network:
-    return load_network(Path(settings.eval_file) if settings.eval_file else BUILT_IN)
+def _weights_for(settings: Settings) -> Weights:
+    return read_weights(Path(settings.eval_file) if settings.eval_file else BUILT_IN)
 
 
 def _book_for(settings: Settings) -> Book | None:

@@ -6,6 +6,7 @@ from coachwhip.board.fen import read_fens
 from coachwhip.board.perft import count_leaves
 from coachwhip.board.situation import replay_moves
 from coachwhip.book.book_moves import ENTRIES as BOOK_ENTRIES
+from coachwhip.evaluation.threat_rows import arrange_threats
 from coachwhip.native.program import Program
 from coachwhip.search.bulk import evaluate_all, search_all, start_afresh
 from coachwhip.search.history import fade_histories
@@ -25,7 +26,7 @@ ENGINE = Program(
     "engine",
     *SETUP_ENTRIES,
     *(copy_make, count_leaves, static_evaluation, clear_buckets, fullness, reset_worker),
-    *(fade_histories, replay_moves),
+    *(arrange_threats, fade_histories, replay_moves),
     *(begin_search, set_root, order_root_moves, begin_depth, continue_depth, describe, guess_reply),
     *(read_fens, evaluate_all, search_all, start_afresh, successful_move),
     *BOOK_ENTRIES,

@@ -54,7 +54,7 @@ class ThreadPool:
         except (OSError, RuntimeError) as error:
             raise SettingError(f"the system refused {threads} threads: {error}") from error
         for thread in newcomers:
-            ENGINE[reset_worker](thread.worker, self.shared)
+            ENGINE[reset_worker](thread.worker)
         self.threads = (self.threads + newcomers)[:threads]
 
     def resize_table(self, megabytes: int) -> None:
@@ -75,14 +75,14 @@ class ThreadPool:
         share = -(-len(self._table) // bucket_bytes // len(self.threads)) * bucket_bytes
         for index, thread in enumerate(self.threads):
             buckets = self._table[index * share : (index + 1) * share]
-            thread.start(partial(_forget, thread.worker, self.shared, buckets))
+            thread.start(partial(_forget, thread.worker, buckets))
         self.shared.table.age = 0
         self.finish()
 
 
-def _forget(worker: Worker, shared: Shared, buckets: memoryview) -> None:
+def _forget(worker: Worker, buckets: memoryview) -> None:
     ENGINE[clear_buckets](span_of(buckets))
-    ENGINE[reset_worker](worker, shared)
+    ENGINE[reset_worker](worker)
 
 
 def check_memory(extra_bytes: int, purpose: str) -> None:

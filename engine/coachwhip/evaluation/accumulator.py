@@ -6,27 +6,25 @@ evaluated, which many never are.
 
 from typing import Annotated
 
-from coachwhip.board.pieces import KING, Colour
 from coachwhip.board.position import Position, count_pieces, king_square
 from coachwhip.evaluation.changes import (
     Changes,
     Inputs,
     changed_squares,
     list_all_inputs,
-    list_changes,
     list_inputs,
 )
-from coachwhip.evaluation.network import MAX_KING_BUCKETS, MAX_WIDTH, WIDTH_STEP, Network
-from coachwhip.evaluation.perspectives import View, bucket_of, view_of
+from coachwhip.evaluation.network import MAX_SUMS, Network
+from coachwhip.evaluation.perspectives import View, view_of
+from coachwhip.evaluation.refresh_cache import RefreshCache, forget_entries, piece_sums
 from coachwhip.evaluation.row_sums import Update, change_sums, find_rows
-from coachwhip.native.intrinsics import clear, local, part, popcount
+from coachwhip.evaluation.threat_rows import turn_of
+from coachwhip.native.intrinsics import local, part, popcount
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I16, U8, Array, Bool, Int, Record, Span, size_of
 from coachwhip.native.vectors import I16_LANES, VECTOR_BYTES, load_vector, store_vector
 
 STACK_HEIGHT = 208
-# The spare sums keep the two sides in different sets of the cache. A teacher has a use for them.
-MAX_SUMS = MAX_WIDTH + WIDTH_STEP
 
 
 class Accumulator(Record):
@@ -37,28 +35,17 @@ class Accumulator(Record):
     padding: Annotated[Array[U8], -(size_of(Position) + 17) % VECTOR_BYTES]
 
 
-class RefreshEntry(Record):
-    """The last position summed in one view. A few changes to it are quicker than a fresh sum."""
-
-    sums: Annotated[Array[I16], MAX_SUMS]
-    position: Position
-    padding: Annotated[Array[U8], -size_of(Position) % VECTOR_BYTES]
-
-
 class Accumulators(Record):
     stack: Annotated[Array[Accumulator], STACK_HEIGHT]
-    # By colour, bucket and mirroring.
-    refresh_cache: Annotated[Array[Array[Array[RefreshEntry]]], 2, MAX_KING_BUCKETS, 2]
+    refresh_cache: RefreshCache
     top: Int
 
 
 @kernel
-def clear_refresh_cache(accumulators: Accumulators, network: Network) -> None:
+def clear_refresh_cache(accumulators: Accumulators) -> None:
     """Needed once for each network."""
     accumulators.stack[0].is_ready = False
-    for side in range(2):
-        for index in range(2 * MAX_KING_BUCKETS):
-            clear(accumulators.refresh_cache[side][index >> 1][index & 1].position.by_kind)
+    forget_entries(accumulators.refresh_cache)
 
 
 @inline_kernel
@@ -77,33 +64,21 @@ def is_far(before: Position, after: Position) -> Bool:
 
 @kernel
 def refresh(
-    accumulators: Accumulators,
-    network: Network,
-    position: Position,
-    side: Colour,
-    view: View,
-    sums: Span[I16],
+    cache: RefreshCache, network: Network, position: Position, view: View, sums: Span[I16]
 ) -> None:
-    cached = accumulators.refresh_cache[side][bucket_of(view)][view & 1]
-    changes, update = local(Changes), local(Update)
-    update.views[0], known = view, part(cached.sums, 0, network.width)
-    if not cached.position.by_kind[KING] or is_far(cached.position, position):
-        changes.lost.squares = changes.lost.threats.count = 0
-        list_all_inputs(changes.gained, position, has_threats(network))
-        known = network.first_biases
-    else:
-        list_changes(changes, cached.position, position, has_threats(network))
-    find_rows(update.lost, network, part(update.views, 0, 1), cached.position, changes.lost)
-    find_rows(update.gained, network, part(update.views, 0, 1), position, changes.gained)
-    change_sums(cached.sums, known, network, update.lost[0], update.gained[0])
-    cached.position = position
-    for at in range(0, network.width, I16_LANES):
-        store_vector(sums, at, load_vector(cached.sums, at))
+    """For a king that has changed wings, and with that the row of every input."""
+    inputs, update = local(Inputs), local(Update)
+    list_all_inputs(inputs, position, has_threats(network))
+    update.views[0], inputs.squares = view, 0
+    find_rows(update.gained, network, part(update.views, 0, 1), position, inputs)
+    update.lost[0].piece_count = update.lost[0].threat_count = 0
+    known = piece_sums(cache, network, position, view)
+    change_sums(sums, known, network, update.lost[0], update.gained[0])
 
 
 @kernel
 def follow(
-    accumulators: Accumulators,
+    cache: RefreshCache,
     network: Network,
     known: Accumulator,
     position: Position,
@@ -118,14 +93,21 @@ def follow(
     list_inputs(changes.lost, known.position, changed, has_threats(network))
     find_rows(update.lost, network, update.views, known.position, changes.lost)
     for side in range(2):
-        sums, view = (
-            wanted.sums[side],
-            view_of(network.king_buckets, side, king_square(position, side)),
-        )
+        view = view_of(network.king_buckets, side, king_square(position, side))
+        sums, lost, gained = wanted.sums[side], update.lost[side], update.gained[side]
         if view == update.views[side]:
-            change_sums(sums, known.sums[side], network, update.lost[side], update.gained[side])
+            change_sums(sums, known.sums[side], network, lost, gained)
+        elif turn_of(view) == turn_of(update.views[side]):
+            # A new bucket changes the rows of all pieces, but not those of threats.
+            new = piece_sums(cache, network, position, view)
+            old = piece_sums(cache, network, known.position, update.views[side])
+            for at in range(0, network.width, I16_LANES):
+                change = load_vector(new, at) - load_vector(old, at)
+                store_vector(sums, at, load_vector(known.sums[side], at) + change)
+            lost.piece_count = gained.piece_count = 0
+            change_sums(sums, sums, network, lost, gained)
         else:
-            refresh(accumulators, network, position, side, view, sums)
+            refresh(cache, network, position, view, sums)
         wanted.views[side] = view
     wanted.is_ready = True
 
@@ -146,12 +128,12 @@ def sum_afresh(network: Network, position: Position, wanted: Accumulator) -> Non
 
 @inline_kernel
 def bring_up_to_date(accumulators: Accumulators, network: Network) -> Accumulator:
-    stack, top = accumulators.stack, accumulators.top
+    stack, top, cache = accumulators.stack, accumulators.top, accumulators.refresh_cache
     known = top
     while not stack[known].is_ready:
         known -= 1
     for height in range(known + 1, top + 1):
-        follow(accumulators, network, stack[height - 1], stack[height].position, stack[height])
+        follow(cache, network, stack[height - 1], stack[height].position, stack[height])
     return stack[top]
 
 
@@ -163,7 +145,7 @@ def start_from(accumulators: Accumulators, network: Network, position: Position)
     if not root.is_ready or is_far(root.position, position):
         sum_afresh(network, position, root)
     else:
-        follow(accumulators, network, root, position, root)
+        follow(accumulators.refresh_cache, network, root, position, root)
     root.position = position
 
 

@@ -9,6 +9,9 @@ from coachwhip.native.layout import I8, I16, I32, U8, Array, Int, Record, Span
 OUTPUT_BUCKETS = 8
 MAX_KING_BUCKETS = 32
 MAX_WIDTH, WIDTH_STEP = 1024, 64
+# Room for one side's sums. The spare ones keep the two sides in different sets of the cache, and a
+# teacher has a use for them.
+MAX_SUMS = MAX_WIDTH + WIDTH_STEP
 MAX_LAYERS, MAX_NEURONS, NEURON_STEP = 3, 64, 16
 
 # The first layer's sums are clipped to 0..FULL_SUM.

@@ -77,15 +77,28 @@ def _read(path: Path, stream: BinaryIO) -> Weights:
     if not (shape.is_possible and divisor and even_chance):
         raise FileError(f"the network {path} is damaged: no network has its shape")
 
-    # One block, so that huge pages can hold it, with each array starting on a cache line.
-    memory = reserve(sum(part.size + VECTOR_BYTES for part in shape.parts))
-    arrays, found = {}, zlib.crc32(header)
-    for part in shape.parts:
-        arrays[part.name] = array = memory[: part.size]
-        if stream.readinto(array) < part.size:  # type: ignore[attr-defined]
+    arrays, found = _room_for(shape), zlib.crc32(header)
+    for array in arrays.values():
+        if stream.readinto(array) < len(array):  # type: ignore[attr-defined]
             raise truncated
         found = zlib.crc32(array, found)
-        memory = memory[part.size + -part.size % VECTOR_BYTES :]
     if found != checksum:
         raise FileError(f"the network {path} is damaged: its checksum is wrong")
     return Weights(shape, divisor, arrays, even_chance)
+
+
+def _room_for(shape: Shape) -> dict[str, memoryview]:
+    """One block, so that huge pages can hold it, with each array starting on a cache line.
+
+    The threats have their own, which is freed once kernels have them in their order.
+    """
+    threats = shape.first_parts[-1]
+    memory = reserve(sum(part.size + VECTOR_BYTES for part in shape.parts if part != threats))
+    arrays = {}
+    for part in shape.parts:
+        if part == threats and part.size:
+            arrays[part.name] = reserve(part.size)
+        else:
+            arrays[part.name] = memory[: part.size]
+            memory = memory[part.size + -part.size % VECTOR_BYTES :]
+    return arrays

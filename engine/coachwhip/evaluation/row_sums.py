@@ -2,15 +2,16 @@
 
 from typing import Annotated
 
-from coachwhip.board.bitboards import without_lowest
+from coachwhip.board.bitboards import Bitboard, without_lowest
 from coachwhip.board.position import Position
 from coachwhip.evaluation.changes import Inputs
 from coachwhip.evaluation.network import WIDTH_STEP, Network
 from coachwhip.evaluation.perspectives import View, piece_square_on, row_of_piece
-from coachwhip.evaluation.threats import MAX_THREATS, row_of_threat
+from coachwhip.evaluation.threat_rows import row_of_threat, turn_of
+from coachwhip.evaluation.threats import MAX_THREATS
 from coachwhip.native.intrinsics import local, lowest_bit, part, prefetch
 from coachwhip.native.kernel import inline_kernel, kernel
-from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
+from coachwhip.native.layout import I16, I32, Array, Bool, Int, Record, Span
 from coachwhip.native.vectors import (
     I16_LANES,
     VECTOR_BYTES,
@@ -48,33 +49,40 @@ class Tile(Record):
 
 
 @inline_kernel
-def find_rows(
-    rows: Span[Rows], network: Network, views: Span[View], position: Position, inputs: Inputs
+def find_piece_rows(
+    rows: Span[Rows], network: Network, views: Span[View], position: Position, squares: Bitboard
 ) -> None:
     """For several views at once, since the end of each loop is a branch that is hard to foresee."""
-    squares, count, width = inputs.squares, 0, network.width
+    count = 0
     while squares:
         placed = piece_square_on(position, lowest_bit(squares))
         for side in range(len(views)):
-            rows[side].pieces[count] = start = row_of_piece(views[side], placed) * width
+            rows[side].pieces[count] = start = row_of_piece(views[side], placed) * network.width
             prefetch(part(network.piece_weights, start, 1))
         squares, count = without_lowest(squares), count + 1
-    last_tile = len(network.threat_weights) - FETCHED_AHEAD
-    for index in range(inputs.threats.count):
-        for side in range(len(views)):
-            start = row_of_threat(views[side], inputs.threats, index) * width
-            rows[side].threats[index] = start
-            tile = part(network.threat_weights, min(start, last_tile), FETCHED_AHEAD)
-            for at in range(0, FETCHED_AHEAD, VECTOR_BYTES):
-                prefetch(part(tile, at, 1))
     for side in range(len(views)):
-        rows[side].piece_count, rows[side].threat_count = count, inputs.threats.count
+        rows[side].piece_count = count
 
 
 @inline_kernel
-def add_to_tile(tile: Tile, network: Network, rows: Rows, sign: Int, first: Int, size: Int) -> None:
-    # A network of several tiles is too large for the cache, so each tile fetches the next.
-    has_next = first + 2 * size <= network.width
+def find_rows(
+    rows: Span[Rows], network: Network, views: Span[View], position: Position, inputs: Inputs
+) -> None:
+    find_piece_rows(rows, network, views, position, inputs.squares)
+    for index in range(inputs.threats.count):
+        row = row_of_threat(inputs.threats, index)
+        for side in range(len(views)):
+            rows[side].threats[index] = start = (row ^ turn_of(views[side])) * network.width
+            for at in range(0, FETCHED_AHEAD, VECTOR_BYTES):
+                prefetch(part(network.threat_weights, start + min(at, network.width - 1), 1))
+    for side in range(len(views)):
+        rows[side].threat_count = inputs.threats.count
+
+
+@inline_kernel
+def add_to_tile(
+    tile: Tile, network: Network, rows: Rows, sign: Int, first: Int, size: Int, has_next: Bool
+) -> None:
     for index in range(rows.piece_count):
         pieces = part(network.piece_weights, rows.pieces[index] + first, size)
         if has_next:
@@ -104,8 +112,10 @@ def change_tile(
     tile = local(Tile)
     for at in range(0, size, I16_LANES):
         store_vector(tile.sums, at, load_vector(before, first + at))
-    add_to_tile(tile, network, lost, -1, first, size)
-    add_to_tile(tile, network, gained, 1, first, size)
+    # A wide network is too large for the cache, so each tile fetches the next.
+    has_next = network.width > USUAL_WIDTH and first + 2 * size <= network.width
+    add_to_tile(tile, network, lost, -1, first, size, has_next)
+    add_to_tile(tile, network, gained, 1, first, size, has_next)
     for at in range(0, size, I16_LANES):
         store_vector(after, first + at, load_vector(tile.sums, at))
     return first + size
@@ -117,10 +127,10 @@ def change_sums(
 ) -> None:
     """`after` may be `before`."""
     first, tile = 0, min(max(vector_registers() // 2 * I16_LANES, 2 * WIDTH_STEP), LARGEST_TILE)
-    # Three quarters of the registers make fewer tiles, where that leaves nothing over.
+    # Three quarters of the registers make fewer tiles of the usual width, with nothing over.
     wide_tile = min(3 * vector_registers() // 4 * I16_LANES, USUAL_WIDTH)
     while first < network.width:
-        if network.width % wide_tile == 0:
+        if network.width == USUAL_WIDTH:
             first = change_tile(after, before, network, lost, gained, first, wide_tile)
         elif network.width - first >= tile:
             first = change_tile(after, before, network, lost, gained, first, tile)

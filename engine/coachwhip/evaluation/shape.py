@@ -33,8 +33,9 @@ from coachwhip.evaluation.network import (
     Network,
 )
 from coachwhip.evaluation.perspectives import PIECE_SQUARES
-from coachwhip.evaluation.threats import THREAT_INPUTS
-from coachwhip.native.memory import span_of
+from coachwhip.evaluation.threat_rows import ARRANGING, THREAT_INPUTS, THREAT_ROWS, arrange_threats
+from coachwhip.native.memory import reserve, span_of
+from coachwhip.native.program import Program
 
 WIDTHS = range(WIDTH_STEP, MAX_WIDTH + 1, WIDTH_STEP)
 LAYER_SIZES = range(NEURON_STEP, MAX_NEURONS + 1, NEURON_STEP)
@@ -148,8 +149,13 @@ class Weights:
     arrays: Mapping[str, Any]
     even_chance: int = PAWN_SCORE
 
-    def for_kernels(self) -> Network:
+    def for_kernels(self, program: Program = ARRANGING) -> Network:
+        """The program must have `arrange_threats`."""
         spans = {name: span_of(array) for name, array in self.arrays.items()}
+        if self.shape.has_threats:
+            by_row = span_of(reserve(THREAT_ROWS * self.shape.width))
+            program[arrange_threats](by_row, spans["threat_weights"], self.shape.width)
+            spans["threat_weights"] = by_row
         layers = []
         for index, neurons in enumerate(self.shape.layers):
             kind = "byte_weights" if self.shape.reads_bytes and not index else "weights"

@@ -4,8 +4,6 @@ A piece is paired with those that it attacks or defends, and a pawn with the paw
 the next files. A network that is told so need not spend its neurons on working it out.
 """
 
-from functools import cache
-from itertools import accumulate
 from typing import Annotated
 
 from coachwhip.board.attacks import (
@@ -18,12 +16,10 @@ from coachwhip.board.attacks import (
     rook_attacks,
 )
 from coachwhip.board.bitboards import (
-    BACK_RANKS,
     FILE_A,
     Bitboard,
     Square,
     bit,
-    contains,
     file_of,
     lowest_or_none,
     shift_east,
@@ -37,7 +33,6 @@ from coachwhip.board.pieces import (
     KNIGHT,
     NO_KIND,
     PAWN,
-    PIECES,
     QUEEN,
     ROOK,
     WHITE,
@@ -47,12 +42,7 @@ from coachwhip.board.pieces import (
 )
 from coachwhip.board.position import Position, diagonal_sliders, occupancy, pieces, straight_sliders
 from coachwhip.evaluation.perspectives import (
-    PIECE_SQUARES,
-    PieceSquare,
-    View,
-    piece_square_of,
     piece_square_on,
-    seen_in,
 )
 from coachwhip.native.intrinsics import lowest_bit, popcount
 from coachwhip.native.kernel import inline_kernel, table
@@ -69,7 +59,6 @@ TARGETS = {
 }
 IS_TARGET = table(Bool, (6, 6), lambda kind, target: target in TARGETS[kind])
 
-THREAT_INPUTS = 54_800  # Counted by `all_threats`, which is too slow for the engine's start.
 # Thirty pieces have eight targets each at most, and pawns that stand in one block a few more.
 MAX_THREATS = 320
 NOTED_AT_ONCE = 4
@@ -83,70 +72,10 @@ def _near_files(square: Square) -> Bitboard:
 NEAR_FILES = table(Bitboard, 64, _near_files)
 
 
-def _reach(placed: PieceSquare, is_own_kind: int) -> Bitboard:
-    """Where its targets may stand. Pieces of one kind pair both ways: the higher one counts."""
-    piece, square = divmod(placed, 64)
-    if kind_of(piece) != PAWN:
-        is_knight = kind_of(piece) == KNIGHT
-        squares = KNIGHT_ATTACKS[square] if is_knight else SLIDER_RAYS[kind_of(piece)][square]
-    elif contains(BACK_RANKS, square):
-        squares = 0
-    elif is_own_kind:
-        squares = NEAR_FILES[square] & ~BACK_RANKS
-    else:
-        squares = PAWN_ATTACKS[colour_of(piece)][square]
-    return squares & bit(square) - 1 if is_own_kind else squares
-
-
-REACH = table(Bitboard, (PIECE_SQUARES, 2), _reach)
-
-
-def _target_squares(placed: PieceSquare, target: int) -> Bitboard:
-    kind = kind_of(placed // 64)
-    return REACH[placed][kind == kind_of(target)] if kind_of(target) in TARGETS[kind] else 0
-
-
-def all_threats() -> list[tuple[PieceSquare, PieceSquare]]:
-    """Each source and target, in the order of their rows."""
-    return [
-        (placed, piece_square_of(target, square))
-        for placed in range(PIECE_SQUARES)
-        for target in range(PIECES)
-        if (squares := _target_squares(placed, target))
-        for square in range(64)
-        if squares >> square & 1
-    ]
-
-
-@cache
-def _first_rows() -> list[int]:
-    counts = (
-        popcount(_target_squares(placed, t))
-        for placed in range(PIECE_SQUARES)
-        for t in range(PIECES)
-    )
-    return [0, *accumulate(counts)]
-
-
-FIRST_ROWS = table(
-    U16, (PIECE_SQUARES, PIECES), lambda placed, target: _first_rows()[placed * PIECES + target]
-)
-
-
 class Threats(Record):
     count: Int
     sources: Annotated[Array[U16], MAX_THREATS + NOTED_AT_ONCE]
     targets: Annotated[Array[U16], MAX_THREATS + NOTED_AT_ONCE]
-
-
-@inline_kernel
-def row_of_threat(view: View, threats: Threats, index: Int) -> Int:
-    one, other = seen_in(view, threats.sources[index]), seen_in(view, threats.targets[index])
-    is_own_kind = one >> 7 == other >> 7
-    is_backwards = is_own_kind & (one & 63 < other & 63)
-    source, target = other if is_backwards else one, one if is_backwards else other
-    nearer = REACH[source][is_own_kind] & bit(target & 63) - 1
-    return FIRST_ROWS[source][target >> 6] + popcount(nearer)
 
 
 @inline_kernel

@@ -54,10 +54,10 @@ class Ranks(Record):
 
 
 @kernel
-def reset_worker(worker: Worker, shared: Shared) -> None:
+def reset_worker(worker: Worker) -> None:
     """For a new game or a new network."""
     clear(worker.histories)
-    clear_refresh_cache(worker.accumulators, shared.network)
+    clear_refresh_cache(worker.accumulators)
 
 
 @kernel

@@ -13,7 +13,8 @@ from coachwhip.datagen.samples import Sample, unpack
 from coachwhip.evaluation.changes import Changes, Inputs, list_all_inputs, list_changes
 from coachwhip.evaluation.network import output_bucket
 from coachwhip.evaluation.perspectives import View, piece_square_on, row_of_piece, view_of
-from coachwhip.evaluation.threats import MAX_THREATS, row_of_threat
+from coachwhip.evaluation.threat_rows import input_of_threat
+from coachwhip.evaluation.threats import MAX_THREATS
 from coachwhip.native.intrinsics import copy, local, lowest_bit, prefetch, unsigned
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import I32, U8, Array, Bool, Int, Record, Span
@@ -87,7 +88,7 @@ def add_terms(
         end = add_term(chains, end, FIRST_PIECE_ROW + row_of_piece(view, placed), sign, link)
         squares = without_lowest(squares)
     for index in range(inputs.threats.count):
-        row = chains.first_threat_row + row_of_threat(view, inputs.threats, index)
+        row = chains.first_threat_row + input_of_threat(view, inputs.threats, index)
         end = add_term(chains, end, row, sign, link)
     return end
 

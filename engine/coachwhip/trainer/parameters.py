@@ -12,7 +12,7 @@ from coachwhip.board.pieces import PAWN, kind_of
 from coachwhip.evaluation.network import OUTPUT_BUCKETS, PAWN_SCORE
 from coachwhip.evaluation.perspectives import PIECE_SQUARES
 from coachwhip.evaluation.shape import Part, Shape, Weights
-from coachwhip.evaluation.threats import all_threats
+from coachwhip.evaluation.threat_rows import all_threats
 from coachwhip.native.memory import reserve
 from coachwhip.native.vectors import F32_LANES
 from coachwhip.trainer.feature_transformer import SLICE

@@ -2,11 +2,11 @@
 
 from itertools import product
 
-from coachwhip.board.attacks import PAWN_ATTACKS
-from coachwhip.board.bitboards import BACK_RANKS, contains, file_of, rank_of
+from coachwhip.board.bitboards import file_of, rank_of
 from coachwhip.board.pieces import KING, PAWN, PIECES, colour_of, kind_of, piece_of
 from coachwhip.evaluation.perspectives import piece_square_of
-from coachwhip.evaluation.threats import REACH, TARGETS, all_threats
+from coachwhip.evaluation.threat_rows import INPUT_OF_ROW, all_threats, reach
+from coachwhip.evaluation.threats import TARGETS
 
 BUCKETS = 32
 # Both kings share one set of squares.
@@ -32,11 +32,7 @@ def _threats() -> dict[tuple[int, int], int]:
     rows: dict[tuple[int, int], int] = {}
     for colour, kind in product(range(2), range(KING)):
         attacker = piece_of(colour, kind)
-        if kind == PAWN:
-            attacks = [0 if contains(BACK_RANKS, s) else PAWN_ATTACKS[colour][s] for s in range(64)]
-        else:
-            attacks = [REACH[piece_square_of(attacker, square)][False] for square in range(64)]
-        lines = [(s, end) for s, end in product(range(64), repeat=2) if attacks[s] >> end & 1]
+        lines = [(s, end) for s in range(64) for end in reach(piece_square_of(attacker, s), False)]
         kinds = [target for target in TARGETS[kind] if (kind, target) != (PAWN, PAWN)]
         for target_colour, target_kind, (square, end) in product(range(2), kinds, lines):
             target = piece_square_of(piece_of(target_colour, target_kind), end)
@@ -52,7 +48,8 @@ def _pair_row(*pawns: int) -> int:
 def rows_of_threats() -> list[int]:
     """The pairs of pawns are numbered after the threats."""
     threats = _threats()
-    return [
+    by_input = [
         _pair_row(*pair) if kind_of(max(pair) // 64) == PAWN else threats[pair]
         for pair in all_threats()
     ]
+    return [by_input[number] for number in INPUT_OF_ROW]
