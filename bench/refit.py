@@ -1,0 +1,135 @@
+"""Makes NETWORK the built-in one, and fits again all that follows from it.
+
+That is its scale, `UCI_ShowWDL`, the review's scale, the weaker levels, `findable` and the book. It
+rewrites those files in this checkout. After a kill, the same command goes on where it stopped.
+
+example:
+  python -m bench.refit mine/network.cwn
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+from bench.matches.engines import ROOT
+from bench.reference import DATA
+from coachwhip.cli.arguments import whole_number
+from coachwhip.driver.wdl import WdlModel
+from coachwhip.errors import CoachwhipError
+from coachwhip.evaluation.network_file import read_weights, stored_form
+from coachwhip.evaluation.shape import Weights
+from coachwhip.files.drafts import replacing
+from coachwhip.trainer.wdl_fit import fit_wdl
+
+PACKAGE = ROOT / "engine" / "coachwhip"
+BUILT_IN, WDL_SOURCE = PACKAGE / "evaluation" / "default.cwn", PACKAGE / "driver" / "wdl.py"
+# With so many pieces on the board, +1.00 is to be an even chance of winning.
+USUAL_PIECES = 22
+GAMES_AT_ONCE = 50
+# With equal limits, the two games of a pair would be the same game.
+OPPONENT_NODES_PERCENT = 105
+
+HUMAN = DATA / "human"
+BOOK_GAMES = ["book/openings.pgn", HUMAN / "rated-1800.pgn"]
+BOOK_SIZE = ["--positions", 5000, "--nodes", 100_000]
+# In this order, as each rests on those before it.
+FITS: dict[str, list[object]] = {
+    "review": ["bench.review", "fit", HUMAN / "judged.pgn", "--every", 4],
+    "people": ["bench.people", "fit", HUMAN],
+    "findable": ["bench.findable", "fit", HUMAN],
+    "book": [
+        *("coachwhip", "book", "grow", "-o", "book/coachwhip.bin", "--force"),
+        *(*BOOK_SIZE, "--games", *BOOK_GAMES),
+    ],
+}
+
+
+def run_module(*words: object) -> None:
+    """In a new process, which reads what the steps before it wrote."""
+    print("python -m", *words, flush=True)
+    environment = os.environ | {"PYTHONPATH": str(PACKAGE.parent)}
+    subprocess.run([sys.executable, "-m", *map(str, words)], cwd=ROOT, env=environment, check=True)
+
+
+def play_matches(network: Path, games: int, nodes: int) -> list[Path]:
+    """The network plays itself, a few games to each file."""
+    matches = []
+    for first in range(0, games, GAMES_AT_ONCE):
+        count = min(GAMES_AT_ONCE, games - first)
+        matches.append(match := network.with_name(f"{nodes}-{first}-{count}.pgn"))
+        if not match.exists():
+            (draft := network.with_name("unfinished.pgn")).unlink(missing_ok=True)
+            run_module(
+                *("bench.match", ROOT, "--games", count, "--seed", first, "--pgn", draft),
+                *("--tc", f"nodes={nodes}", "--adjudicate", "--quiet"),
+                *("--opponent-tc", f"nodes={nodes * OPPONENT_NODES_PERCENT // 100}"),
+                *("--openings", DATA / "openings" / "unbalanced_20000.epd"),
+                *("--each-option", f"EvalFile={network}", "--concurrency", os.cpu_count() or 1),
+            )
+            draft.replace(match)
+    return matches
+
+
+def rescaled(weights: Weights, model: WdlModel) -> tuple[Weights, WdlModel]:
+    """Both on the scale where +1.00 is an even chance. The model is for the scores shown so far."""
+    empty, full = model.even_chance
+    shown = empty + (full - empty) * USUAL_PIECES / 32
+    even_chance = round(weights.even_chance * shown / 100)
+
+    def converted(ends: tuple[float, float]) -> tuple[float, float]:
+        first, last = (round(end * weights.even_chance / even_chance, 1) for end in ends)
+        return first, last
+
+    new_model = WdlModel(converted(model.even_chance), converted(model.spread))
+    return replace(weights, even_chance=even_chance), new_model
+
+
+def install(weights: Weights, model: WdlModel) -> None:
+    source = re.sub("(?m)^WDL_MODEL = .*", f"WDL_MODEL = {model}", WDL_SOURCE.read_text("utf-8"))
+    for path, contents in [(BUILT_IN, stored_form(weights)), (WDL_SOURCE, source.encode())]:
+        with replacing(path) as stream:
+            stream.write(contents)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("network", type=Path, metavar="NETWORK")
+    add("--games", type=whole_number(2), default=600, help="for the scale (default: 600)")
+    add("--nodes", type=whole_number(1), default=200_000, help="a move (default: 200000)")
+    add("--matches", type=Path, nargs="+", metavar="PGN", help="its games, if played already")
+    options = parser.parse_args()
+
+    # The scale is left out of the name, since NETWORK may be the built-in one, which this rescales.
+    unscaled = stored_form(replace(read_weights(options.network), even_chance=1))
+    folder = ROOT / "build" / "refit" / f"{zlib.crc32(unscaled):08x}"
+    folder.mkdir(parents=True, exist_ok=True)
+    if not (network := folder / "network.cwn").exists():
+        with options.network.open("rb") as given, replacing(network) as copy:
+            shutil.copyfileobj(given, copy)
+    matches = options.matches or play_matches(network, options.games, options.nodes)
+    model, positions = fit_wdl(matches, print)
+    weights, model = rescaled(read_weights(network), model)
+    print(f"From {positions} positions: +1.00 is {weights.even_chance}, and {model}", flush=True)
+    install(weights, model)
+    for name, words in FITS.items():
+        if (done := folder / f"{name}-{weights.even_chance}.done").exists():
+            print(f"{name} was fitted before: remove {done} to fit it again")
+        else:
+            run_module(*words)
+            done.touch()
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (CoachwhipError, subprocess.CalledProcessError) as error:
+        sys.exit(str(error))
