@@ -11,6 +11,7 @@ from coachwhip.benchmark import POSITIONS
 from coachwhip.board.conversion import position_from
 from coachwhip.driver.program import ENGINE
 from coachwhip.evaluation.network_file import BUILT_IN, read_weights
+from coachwhip.evaluation.threat_rows import THREAT_ROWS
 from coachwhip.native.backend import Target, emit_object
 from coachwhip.native.bitcode import Order, bitcode_for
 from coachwhip.native.kernel import symbol_of
@@ -46,13 +47,17 @@ def image_of_a_bench():
     """The record and then the network, in one block."""
     weights = read_weights(BUILT_IN)
     sizes = [ctypes.sizeof(Bench), *(part.size for part in weights.shape.parts)]
+    sizes.append(THREAT_ROWS * weights.shape.width)
     starts = np.cumsum([0, *(size + -size % 64 for size in sizes)])
     image = reserve(int(starts[-1]))
     for part, start in zip(weights.shape.parts, starts[1:], strict=False):
         image[start : start + part.size] = weights.arrays[part.name]
         weights.arrays[part.name] = image[start : start + part.size]
     bench = Bench.from_buffer(image)
-    bench.games.shared.network = weights.for_kernels()
+    network, by_row = weights.for_kernels(), span_of(image[starts[-2] :])
+    ctypes.memmove(by_row.address, network.threat_weights.address, by_row.size)
+    network.threat_weights = by_row
+    bench.games.shared.network = network
     bench.games.shared.table.buckets = span_of(bench.table)
     for index, fen in enumerate(POSITIONS):
         bench.positions[index] = position_from(chess.Board(fen), ENGINE)
