@@ -20,6 +20,7 @@ from pathlib import Path
 from bench.matches.engines import ROOT
 from bench.reference import DATA
 from coachwhip.cli.arguments import whole_number
+from coachwhip.cores import usable_cores
 from coachwhip.driver.wdl import WdlModel
 from coachwhip.errors import CoachwhipError
 from coachwhip.evaluation.network_file import read_weights, stored_form
@@ -70,7 +71,7 @@ def play_matches(network: Path, games: int, nodes: int) -> list[Path]:
                 *("--tc", f"nodes={nodes}", "--adjudicate", "--quiet"),
                 *("--opponent-tc", f"nodes={nodes * OPPONENT_NODES_PERCENT // 100}"),
                 *("--openings", DATA / "openings" / "unbalanced_20000.epd"),
-                *("--each-option", f"EvalFile={network}", "--concurrency", os.cpu_count() or 1),
+                *("--each-option", f"EvalFile={network}", "--concurrency", usable_cores()),
             )
             draft.replace(match)
     return matches

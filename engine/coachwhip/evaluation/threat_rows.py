@@ -18,6 +18,7 @@ from coachwhip.evaluation.perspectives import (
     View,
     orientation,
     piece_square_of,
+    seen_in,
 )
 from coachwhip.evaluation.threats import NEAR_FILES, TARGETS, Threats
 from coachwhip.native.intrinsics import part
@@ -90,14 +91,13 @@ def _first_quartets() -> list[int]:
 
 def _first_row(source: PieceSquare, piece: Piece) -> int:
     home = _home_view(source)
-    return _first_quartets()[(source ^ home) * PIECES + (piece ^ home // 64)] * TURNS + turn_of(
-        home
-    )
+    quartet = _first_quartets()[seen_in(home, source) * PIECES + (piece ^ home // 64)]
+    return quartet * TURNS + turn_of(home)
 
 
 def _offset(source: PieceSquare, square: Square) -> int:
     home = _home_view(source)
-    squares, seen = reach(source ^ home, True), square ^ home % 64
+    squares, seen = reach(seen_in(home, source), True), square ^ home % 64
     return squares.index(seen) * TURNS if seen in squares else 0
 
 

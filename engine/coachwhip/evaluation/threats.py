@@ -41,9 +41,7 @@ from coachwhip.board.pieces import (
     kind_of,
 )
 from coachwhip.board.position import Position, diagonal_sliders, occupancy, pieces, straight_sliders
-from coachwhip.evaluation.perspectives import (
-    piece_square_on,
-)
+from coachwhip.evaluation.perspectives import piece_square_on
 from coachwhip.native.intrinsics import lowest_bit, popcount
 from coachwhip.native.kernel import inline_kernel, table
 from coachwhip.native.layout import U16, Array, Bool, Int, Record
