@@ -32,6 +32,7 @@ import sys
 from coachwhip.cli.commands import run_command
 from coachwhip.trainer import long_run
 long_run.SECONDS_BETWEEN_SAVES = 0
+long_run.WALKS_PER_TERM = 600
 run_command(sys.argv[1:])
 """
 
@@ -51,7 +52,10 @@ def command(small_teacher):
     return words
 
 
-def test_a_killed_run_resumes_to_the_same_network_on_other_jobs(command, tmp_path, capsys):
+def test_a_killed_run_resumes_to_the_same_network_on_other_jobs(
+    command, tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setattr(long_run, "WALKS_PER_TERM", 600)
     settings = "--samples 700000 --games-per-shard 50 --uses 2 --stored-shards 5"
     arguments = [sys.executable, "-c", EAGER, *command(tmp_path / "killed", f"{settings} --jobs 2")]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
@@ -87,6 +91,24 @@ def test_each_shard_has_its_uses_and_no_more(command, tmp_path, monkeypatch):
     assert run_command(command(tmp_path, "--samples 40000 --uses 3 --stored-shards 4")) == 0
     assert max(uses.values()) == 3
     assert sum(count < 3 for count in uses.values()) <= 4 < len(uses) / 4
+
+
+@pytest.mark.parametrize(("flags", "students"), [("", 3), ("--student", 1)])
+def test_the_network_takes_over_as_student_unless_one_is_named(
+    command, tmp_path, monkeypatch, flags, students
+):
+    origins, add = [], Window.add
+
+    def noting(window, name, samples):
+        origins.append(open_shard(tmp_path / name).origin)
+        add(window, name, samples)
+
+    monkeypatch.setattr(Window, "add", noting)
+    monkeypatch.setattr(long_run, "WALKS_PER_TERM", 40)
+    assert run_command(command(tmp_path, f"--samples 9000 --uses 1 {flags}")) == 0
+    assert [origin.number for origin in origins[:12]] == list(range(1, 13))
+    assert len({origin.teacher for origin in origins[:12]}) == students
+    assert len({origin.teacher for origin in origins[4:8]}) == 1
 
 
 def test_given_shards_are_used_once_and_never_deleted(command, shard_paths, tmp_path, capsys):

@@ -5,7 +5,6 @@ the others one from the store, whose positions the network has had time to forge
 depends on its settings alone: not on its jobs, nor on how often it was killed.
 """
 
-import itertools
 import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
@@ -16,11 +15,12 @@ import numpy as np
 
 from coachwhip.datagen import shard_sets
 from coachwhip.datagen.network_teacher import even_chance_for
-from coachwhip.datagen.shard_maker import Labeller, Recipe
+from coachwhip.datagen.shard_maker import Labeller, Recipe, is_network_file
 from coachwhip.datagen.shards import Shard, open_shard, read_samples
 from coachwhip.errors import FileError, SettingError
 from coachwhip.evaluation.network_file import read_weights, stored_form
 from coachwhip.evaluation.shape import Shape
+from coachwhip.files.drafts import replacing
 from coachwhip.files.locks import lock
 from coachwhip.trainer import dataset
 from coachwhip.trainer.checkpoints import (
@@ -44,6 +44,9 @@ SECONDS_BETWEEN_SAVES = 300
 OWN_DECAY = 0.05
 # The store grows to its size slowly, or a short run would end with most of its repeats owed.
 ROUNDS_PER_STORED_SHARD = 8
+# A search goes where its own network is wrong. So after each term of this many walks, the network
+# in training becomes the student.
+WALKS_PER_TERM = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -104,19 +107,16 @@ class LongRun:
         self, on_samples: Callable[[int], None], on_save: Callable[[list[Report]], None]
     ) -> None:
         """Resumes, if the folder has a checkpoint."""
-        (self._folder / GIVEN_SHARDS).mkdir(parents=True, exist_ok=True)
+        for name in OWN_SHARDS, GIVEN_SHARDS:
+            (self._folder / name).mkdir(parents=True, exist_ok=True)
         with (self._folder / LOCK).open("ab") as guard:
             if not lock(guard):
                 raise FileError(f"another run is using {self._folder}")
             self._resume()
             on_samples(self.standing.samples)
             if self.standing.samples < self._course.samples:
-                own = self._folder / OWN_SHARDS
-                with (
-                    Labeller(own, self._recipe, self._jobs, self._warn) as labeller,
-                    closing(self._new_shards(labeller)) as new_shards,
-                ):
-                    self._train(new_shards, self._held_out(labeller), on_samples, on_save)
+                with closing(self._new_shards()) as new_shards:
+                    self._train(new_shards, self._held_out(), on_samples, on_save)
             else:  # A kill may have come between the checkpoint and the network.
                 self._save()
 
@@ -183,41 +183,66 @@ class LongRun:
                 self._save()
                 on_save(standing.history)
 
-    def _held_out(self, labeller: Labeller) -> dataset.Batch:
+    def _labeller(self, recipe: Recipe) -> Labeller:
+        return Labeller(self._folder / OWN_SHARDS, recipe, self._jobs, self._warn)
+
+    def _held_out(self) -> dataset.Batch:
         if not (self._folder / HELD_OUT).exists():
-            list(labeller.shards([0]))
+            with self._labeller(self._recipe) as labeller:
+                list(labeller.shards([0]))
             labeller.path_of(0).replace(self._folder / HELD_OUT)
         if not len(samples := self._quiet_samples(HELD_OUT)[:MAX_HELD_OUT]):
             raise FileError(f"{self._folder / HELD_OUT} holds nothing: remove it, and run again")
         return dataset.whole(samples)
 
-    def _new_shards(self, labeller: Labeller) -> Generator[str, None, None]:
-        """Their paths within the folder, without end. Given ones come first.
-
-        The labeller works a few shards ahead, and so fills the gaps between the trainer's steps.
-        """
-        standing, held_out = self.standing, open_shard(self._folder / HELD_OUT)
-        with closing(labeller.shards(itertools.count(standing.next_shard))) as made:
+    def _new_shards(self) -> Generator[str, None, None]:
+        """Their paths within the folder, without end. Given ones come first."""
+        held_out = open_shard(self._folder / HELD_OUT)
+        with closing(self._own_shards()) as own_shards:
             while True:
                 for shard in self._unused_given_shards():
-                    standing.given.append(shard.checksum)
+                    self.standing.given.append(shard.checksum)
                     if shard.checksum != held_out.checksum:
                         yield shard.path.relative_to(self._folder).as_posix()
-                next(made)
-                standing.next_shard += 1
-                yield f"{OWN_SHARDS}/{labeller.path_of(standing.next_shard - 1).name}"
+                yield next(own_shards)
+
+    def _own_shards(self) -> Generator[str, None, None]:
+        """The labeller works a few shards ahead, which fills the gaps between steps."""
+        standing, length = self.standing, WALKS_PER_TERM // self._recipe.games_per_shard
+        while True:
+            term, done = divmod(standing.next_shard - 1, length)
+            numbers = range(standing.next_shard, standing.next_shard + length - done)
+            with (
+                self._labeller(self._recipe_for(term, is_new=not done)) as labeller,
+                closing(labeller.shards(numbers)) as made,
+            ):
+                for number, _ in zip(numbers, made, strict=True):
+                    standing.next_shard = number + 1
+                    yield f"{OWN_SHARDS}/{labeller.path_of(number).name}"
+
+    def _recipe_for(self, term: int, is_new: bool) -> Recipe:
+        if term == 0 or self._recipe.student or not is_network_file(self._recipe.teacher):
+            return self._recipe
+        student = self._folder / OWN_SHARDS / f"student-{term}.cwn"
+        if is_new or not student.exists():
+            with replacing(student) as file:
+                file.write(self._stored_network())
+        return replace(self._recipe, student=student)
 
     def _unused_given_shards(self) -> list[Shard]:
         used = set(self.standing.given)
         shards = shard_sets.find_shards([self._folder / GIVEN_SHARDS], self._warn)
         return [shard for shard in shards if shard.checksum not in used]
 
+    def _stored_network(self) -> bytes:
+        weights = self._parameters.quantise(even_chance_for(self._recipe.limit))
+        return stored_form(reordered(weights, held_out_leaves()))
+
     def _save(self) -> None:
         self.standing.window = list(self._window.names)
         note = {"standing": asdict(self.standing)}
         save_checkpoint(self._files.checkpoint, self._parameters, "run", note)
-        weights = self._parameters.quantise(even_chance_for(self._recipe.limit))
-        self._files.network.write(stored_form(reordered(weights, held_out_leaves())))
+        self._files.network.write(self._stored_network())
         for name in self._used - {*self.standing.store, *self.standing.window}:
             self._used.remove(name)
             if name.startswith(f"{OWN_SHARDS}/"):
