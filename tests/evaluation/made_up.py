@@ -31,8 +31,27 @@ def write_network(path, shape):
 
 def write_version_1(path):
     """With no help from the package, which writes a later version."""
-    rows = np.arange(64 * (1 + 4 * 768 + 16)) ** 2 % 251 % 61 - 27
     body = struct.pack("<II64s8i", 64, 900, KING_BUCKETS, *range(-40_000, 40_000, 10_000))
-    body += rows.astype("<i2").tobytes()
-    path.write_bytes(b"CWHPNNUE" + struct.pack("<II", 1, zlib.crc32(body)) + body)
+    body += scattered(64 * (1 + 4 * 768 + 16), "<i2")
+    return write_sealed(path, 1, body)
+
+
+def write_version_2_or_3(path, version):
+    """With threats, and small layers of 16 and 32. Only version 3 has a scale."""
+    body = struct.pack("<II64s4B", 64, 300, KING_BUCKETS, True, 16, 32, 0)
+    body += struct.pack("<I", 250) * (version == 3)
+    body += scattered(8, "<i4", 1000) + scattered(64 * (1 + 4 * 768), "<i2")
+    body += scattered(64 * 54_800, "i1")
+    for inputs, neurons in [(64, 16), (32, 32)]:
+        body += scattered(8 * neurons, "<i4", 10_000) + scattered(8 * inputs * neurons, "<i2", 20)
+    return write_sealed(path, version, body + scattered(8 * 96, "<i2", 10))
+
+
+def scattered(count, kind, step=1):
+    """No random generator, whose numbers may change with numpy's version."""
+    return ((np.arange(count) ** 2 % 251 % 61 - 27) * step).astype(kind).tobytes()
+
+
+def write_sealed(path, version, body):
+    path.write_bytes(b"CWHPNNUE" + struct.pack("<II", version, zlib.crc32(body)) + body)
     return path

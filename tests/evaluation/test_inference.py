@@ -21,11 +21,10 @@ from coachwhip.evaluation.network_file import BUILT_IN, load_network
 from coachwhip.evaluation.threat_rows import THREAT_INPUTS, all_threats
 from coachwhip.native.memory import allocate
 from tests.evaluation import oracle
-from tests.evaluation.made_up import SHAPES, write_network, write_version_1
+from tests.evaluation.made_up import SHAPES, write_network, write_version_1, write_version_2_or_3
 from tests.evaluation.program import NETWORK
 from tests.games import random_game
 
-SCORES_OF_VERSION_1 = [985, 13498, 5655, 2942, -214, 2673]
 CROWDED = [
     "k7/1q1QqQ2/2QqQq2/1qQqQqQ1/1QqQqQq1/2QqQq2/2qQqQQ1/7K w - - 0 1",
     "k7/3pPp2/2pPpP2/1pPpPp2/1PpPpP2/1pPpPp2/1PpPpP2/7K w - - 0 1",
@@ -88,15 +87,23 @@ def test_threats_have_the_rows_that_the_manual_gives():
     assert len(all_threats()) == THREAT_INPUTS
 
 
-def test_a_network_of_version_1_scores_as_it_did(tmp_path):
-    """The scores are those that the release gave."""
-    walker = Walker(write_version_1(tmp_path / "old.cwn"))
-    assert [walker.start(board) for board in random_game(3)][::20] == SCORES_OF_VERSION_1
+@pytest.mark.parametrize(
+    ("version", "scores", "centipawns"),
+    [
+        (1, [985, 13498, 5655, 2942, -214, 2673], [492, 6749, 2827, 1471, -107, 1336]),
+        (2, [8650, 6782, 1849, 2069, 383, 3160], [4325, 3391, 924, 1034, 191, 1580]),
+        (3, [8650, 6782, 1849, 2069, 383, 3160], [4235, 3301, 834, 944, 153, 1490]),
+    ],
+)
+def test_a_released_version_scores_as_it_did(tmp_path, version, scores, centipawns):
+    """The figures are those that 6f3b9de gives."""
+    path = tmp_path / "old.cwn"
+    walker = Walker(write_version_1(path) if version == 1 else write_version_2_or_3(path, version))
     boards = [board.copy() for board in random_game(3)][::20]
-    with Engine(eval_file=str(tmp_path / "old.cwn")) as engine:
-        shown = [engine.evaluate(board).centipawns for board in boards]
-        assert shown == list(engine.evaluate_many(boards))
-    assert shown == [int(score / 2) for score in SCORES_OF_VERSION_1]
+    assert [walker.start(board) for board in boards] == scores
+    with Engine(eval_file=str(path)) as engine:
+        assert [engine.evaluate(board).centipawns for board in boards] == centipawns
+        assert list(engine.evaluate_many(boards)) == centipawns
 
 
 def test_a_mirrored_position_scores_the_same():
