@@ -1,12 +1,10 @@
-import struct
-import zlib
 from dataclasses import replace
 
 import pytest
 
 from coachwhip.errors import FileError
 from coachwhip.evaluation.network_file import BUILT_IN, load_network, read_weights
-from tests.evaluation.made_up import SHAPES, write_network
+from tests.evaluation.made_up import SHAPES, write_network, write_sealed
 
 
 @pytest.mark.parametrize(
@@ -33,8 +31,8 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, spoil, cause):
 def test_version_2_opens_whole_with_the_plain_scale(tmp_path):
     new = write_network(tmp_path / "new.cwn", SHAPES["format 3"])
     body = new.read_bytes()[16:92] + new.read_bytes()[96:]
-    (tmp_path / "old.cwn").write_bytes(b"CWHPNNUE" + struct.pack("<II", 2, zlib.crc32(body)) + body)
-    assert read_weights(tmp_path / "old.cwn") == replace(read_weights(new), even_chance=200)
+    old = write_sealed(tmp_path / "old.cwn", 2, body)
+    assert read_weights(old) == replace(read_weights(new), even_chance=200)
 
 
 @pytest.mark.parametrize("name", ["absent.cwn", ".", "nul\0"])
