@@ -178,6 +178,17 @@ def test_a_network_is_unchanged_by_a_passage_through_floats(model):
     assert again.quantise() == weights
 
 
+def test_a_start_with_weights_at_their_limits_loses_nothing_in_its_first_step(samples):
+    first, again = Parameters(SHAPES["two layers"]), Parameters(SHAPES["two layers"])
+    first.first[:, :, 0] = np.random.default_rng(1).choice(
+        [-1.96, 1.96], first.first[:, :, 0].shape
+    )
+    again.take_from(weights := first.quantise())
+    Model(again, 1, own_decay=0).learn(dataset.whole(samples[:800]), rate=0, number=1)
+    is_unchanged = again.quantise() == weights  # Apart, or a failure would print megabytes.
+    assert is_unchanged
+
+
 def test_a_widened_network_scores_the_same_and_its_new_neurons_learn(model, samples, tmp_path):
     narrow = model.parameters.quantise()
     wide = Parameters(replace(narrow.shape, width=narrow.shape.width + 64))

@@ -15,7 +15,7 @@ from coachwhip.evaluation.shape import Part, Shape, Weights
 from coachwhip.evaluation.threat_rows import all_threats
 from coachwhip.native.memory import reserve
 from coachwhip.native.vectors import F32_LANES
-from coachwhip.trainer.feature_transformer import SLICE
+from coachwhip.trainer.feature_transformer import MAX_PARAMETER, SLICE
 from coachwhip.trainer.loss import CENTIPAWNS_PER_LOGIT
 from coachwhip.trainer.optimiser import STATE
 
@@ -151,6 +151,11 @@ class Parameters:
         shared = np.zeros((family.max() + 1, self.shape.width), np.float32)
         np.add.at(shared, family, rows)
         shared /= np.bincount(family)[:, np.newaxis]
+        # Each step clips both parts of a weight, so a large one must be split to fit.
+        pieces = values["piece_weights"].reshape(-1, PIECE_SQUARES, self.shape.width)
+        least, most = pieces.max(axis=0) - MAX_PARAMETER, pieces.min(axis=0) + MAX_PARAMETER
+        shared[:PIECE_SQUARES] = shared[:PIECE_SQUARES].clip(least, most)
+        shared = shared.clip(-MAX_PARAMETER, MAX_PARAMETER)
         self.set_rows(0, np.vstack([rows - shared[family], shared]))
 
     def _widened(self, narrow: dict[str, Floats], width: int) -> dict[str, Floats]:
