@@ -2,6 +2,7 @@ import json
 import struct
 import zlib
 from dataclasses import asdict, replace
+from itertools import product
 
 import chess
 import numpy as np
@@ -12,10 +13,11 @@ from coachwhip import CoachwhipError, Engine, Limits
 from coachwhip.cli.commands import run_command
 from coachwhip.datagen import shard_sets
 from coachwhip.datagen.shards import read_samples
+from coachwhip.errors import FileError
 from coachwhip.evaluation.network_file import stored_form
 from coachwhip.evaluation.shape import Shape
 from coachwhip.trainer import dataset
-from coachwhip.trainer.checkpoints import TrainingFiles, load_checkpoint
+from coachwhip.trainer.checkpoints import TrainingFiles, load_checkpoint, save_checkpoint
 from coachwhip.trainer.epochs import Plan, fit
 from coachwhip.trainer.parameters import Parameters, king_buckets
 from tests.datagen.decoding import board_of, samples_in
@@ -135,6 +137,32 @@ def test_shards_that_were_held_out_stay_so_when_data_is_added(shard_paths):
     shards = shard_sets.find_shards(shard_paths, pytest.fail)
     training, held_out = dataset.hold_out(shards, [shards[-1].checksum])
     assert (training, held_out) == (shards[:-1], shards[-1:])
+
+
+def test_a_checkpoint_with_a_changed_bit_is_refused_or_opens_as_it_was(tmp_path):
+    saved, loaded, output = (
+        Parameters(SHAPE),
+        Parameters(SHAPE),
+        files_at(tmp_path / "n").checkpoint,
+    )
+    saved.randomise(1)
+    save_checkpoint(output, saved, "fit", {})
+    whole, refusals = output.path.read_bytes(), 0
+    # The archive's index, and the heading of an array. Damage to its numbers is easier to notice.
+    heading = whole.index(b"first.npy")
+    places = [*range(len(whole) - 80, len(whole)), *range(heading + 30, heading + 110)]
+    with output.path.open("r+b", buffering=0) as stream:
+        for place, bit in product(places, (1, 2, 8)):
+            stream.seek(place)
+            stream.write(bytes([whole[place] ^ bit]))
+            try:
+                load_checkpoint(output.path, loaded, "fit")
+                assert (loaded.first == saved.first).all()
+            except FileError:
+                refusals += 1
+            stream.seek(place)
+            stream.write(whole[place : place + 1])
+    assert len(places) < refusals < 3 * len(places)
 
 
 def test_a_checkpoint_of_version_1_opens_whole_and_resumes(shard_paths, tmp_path):

@@ -3,10 +3,11 @@
 import json
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -22,6 +23,8 @@ from coachwhip.trainer.parameters import Parameters, king_buckets
 
 VERSION, FIRST_WITH_BYTES = 3, 3
 SUFFIX = ".checkpoint"
+# What zipfile raises at a damaged archive, and numpy or json at one of another kind.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, KeyError)
 
 
 class TrainingFiles:
@@ -78,19 +81,33 @@ def load_checkpoint(path: Path, parameters: Parameters, command: str) -> dict[st
 
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[Mapping[str, Any], dict[str, Any]]]:
-    try:
-        with np.load(path) as stored:
-            note: dict[str, Any] = json.loads(str(stored["note"]))
-            if note["version"] == 1:
-                flags = "--width {width} --buckets {buckets}".format(**note["plan"])
-                note |= {"command": "fit", "shape": flags}
-            elif note["version"] not in range(2, VERSION + 1):
-                raise FileError(f"{path} has format {note['version']}, which this release lacks")
-            yield stored, note
-    except (ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
-        raise FileError(
-            f"{path} is damaged or not a checkpoint; remove it to start afresh"
-        ) from error
+    with path.open("rb") as stream:
+        try:
+            with np.load(_verified(stream)) as stored:
+                yield stored, _note_of(path, stored)
+        except _DAMAGE as error:
+            raise FileError(
+                f"{path} is damaged or not a checkpoint; remove it to start afresh"
+            ) from error
+
+
+def _verified(stream: BinaryIO) -> BinaryIO:
+    """numpy meets an array's checksum only at its end, which a damaged heading may not reach."""
+    with zipfile.ZipFile(stream) as archive:
+        if archive.testzip():
+            raise zipfile.BadZipFile
+    stream.seek(0)
+    return stream
+
+
+def _note_of(path: Path, stored: Mapping[str, Any]) -> dict[str, Any]:
+    note: dict[str, Any] = json.loads(str(stored["note"]))
+    if note["version"] == 1:
+        flags = "--width {width} --buckets {buckets}".format(**note["plan"])
+        note |= {"command": "fit", "shape": flags}
+    elif note["version"] not in range(2, VERSION + 1):
+        raise FileError(f"{path} has format {note['version']}, which this release lacks")
+    return note
 
 
 def _shape_in(note: Mapping[str, Any]) -> Shape:
