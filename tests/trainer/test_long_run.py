@@ -1,8 +1,10 @@
+import json
 import re
 import shutil
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from unittest import mock
 
 import chess
@@ -12,13 +14,16 @@ import pytest
 
 from coachwhip import Engine
 from coachwhip.cli.commands import run_command
+from coachwhip.datagen import network_teacher
 from coachwhip.datagen.shards import open_shard, read_samples
 from coachwhip.datagen.stockfish.nnue_eval import final_value
 from coachwhip.evaluation.layers import Neurons
-from coachwhip.evaluation.network_file import BUILT_IN, read_weights
+from coachwhip.evaluation.network_file import BUILT_IN, read_weights, stored_form
+from coachwhip.evaluation.shape import Shape
 from coachwhip.files.locks import lock
 from coachwhip.pool import QUEUED_PER_WORKER
 from coachwhip.trainer import long_run
+from coachwhip.trainer.parameters import Parameters, king_buckets
 from coachwhip.trainer.step import Model
 from coachwhip.trainer.window import WINDOW_SHARDS, Window
 from tests.datagen.decoding import board_of, samples_in
@@ -120,6 +125,30 @@ def test_given_shards_are_used_once_and_never_deleted(command, shard_paths, tmp_
         )
         assert any((tmp_path / long_run.OWN_SHARDS).iterdir()) == has_made
     assert len(list(given.iterdir())) == len(shard_paths)
+    with np.load(tmp_path / "network.checkpoint") as stored:
+        taken = json.loads(str(stored["note"]))["standing"]["given"]
+    assert taken == [open_shard(path).checksum for path in shard_paths]
+
+
+def test_a_run_of_release_1_goes_on_as_the_kind_of_network_that_it_was(
+    command, shard_paths, tmp_path, capsys
+):
+    old = Parameters(Shape(64, king_buckets(1), False, (16, 32), reads_bytes=False))
+    old.randomise(1)
+    shutil.copytree(shard_paths[0].parent, tmp_path / long_run.OWN_SHARDS)
+    names = [f"{long_run.OWN_SHARDS}/{path.name}" for path in shard_paths]
+    counts = {"samples": 900, "positions": 700}
+    report = counts | {"seconds": 1, "training_loss": 1, "held_out_loss": 2}
+    standing = counts | {"steps": 9, "rounds": 2, "next_shard": 3, "given": []}
+    standing |= {"store": names[:1], "window": names[:2], "history": [report]}
+    flags = "--width 64 --buckets 1 --layers 16,32"
+    note = {"version": 2, "command": "run", "shape": flags, "standing": standing}
+    with (tmp_path / "network.checkpoint").open("wb") as stream:
+        np.savez(stream, note=json.dumps(note), first=old.first, stacks=old.heads)
+    assert run_command(command(tmp_path, "--samples 901 --rate 0 --force")) == 0
+    assert "samples of 700 positions" in capsys.readouterr().out
+    weights = read_weights(tmp_path / "network.cwn")
+    assert stored_form(weights) == stored_form(old.quantise(weights.even_chance))
 
 
 def test_a_run_deletes_no_shard_that_it_did_not_make(command, shard_paths, tmp_path):
@@ -170,7 +199,7 @@ def lead_in_material(board, colour):
     return sum(values[piece.piece_type] * (1 if piece.color == colour else -1) for piece in pieces)
 
 
-def test_a_network_has_the_scale_of_its_teacher(command, shard_paths, tmp_path):
+def test_a_network_has_the_scale_of_its_teacher(command, shard_paths, tmp_path, monkeypatch):
     def even_chance_after_fitting(shards, name):
         options = [
             "--output",
@@ -184,11 +213,13 @@ def test_a_network_has_the_scale_of_its_teacher(command, shard_paths, tmp_path):
         assert run_command(["train", "fit", *map(str, shards), *options]) == 0
         return read_weights(tmp_path / name).even_chance
 
-    distilled = read_weights(BUILT_IN).even_chance
+    distilled, refitted = 210, tmp_path / "refitted.cwn"
+    refitted.write_bytes(stored_form(replace(read_weights(BUILT_IN), even_chance=distilled)))
+    monkeypatch.setattr(network_teacher, "BUILT_IN", refitted)
     assert run_command(command(tmp_path / "run", "--samples 1000")) == 0
     assert read_weights(tmp_path / "run" / "network.cwn").even_chance == distilled
     assert even_chance_after_fitting([tmp_path / "run"], "static.cwn") == distilled
-    assert even_chance_after_fitting(shard_paths, "searched.cwn") == 200
+    assert even_chance_after_fitting([tmp_path / "run", *shard_paths], "mixed.cwn") == 200
 
 
 def check_against_syzygy(endings):

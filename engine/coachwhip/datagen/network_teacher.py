@@ -12,6 +12,7 @@ from coachwhip.datagen.stockfish.nnue_eval import final_value, network_value
 from coachwhip.datagen.walks import SEARCH_NODES, WALK_SAMPLES, Walks, take_walks
 from coachwhip.evaluation.accumulator import clear_refresh_cache
 from coachwhip.evaluation.network import PAWN_SCORE, Network
+from coachwhip.evaluation.network_file import BUILT_IN, read_weights
 from coachwhip.native.layout import Span, size_of
 from coachwhip.native.memory import allocate, reserve, span_of
 from coachwhip.native.program import Program
@@ -19,8 +20,6 @@ from coachwhip.tablebase.dtm import DistanceTable
 
 # A shard with these labels has this as its limit.
 STATIC = "static"
-# The score that wins half of all games, for a network that learnt from them.
-EVEN_CHANCE = 134
 # Under a second's work, so that Ctrl-C is soon obeyed.
 WALKS_AT_ONCE = 500
 
@@ -29,9 +28,13 @@ DISTILLING = Program(
 )
 
 
-def even_chance_for(limit: str) -> int:
-    """A UCI teacher's labels are taken to be on the usual scale already."""
-    return EVEN_CHANCE if limit == STATIC else PAWN_SCORE
+def even_chance_for(limits: set[str]) -> int:
+    """The score that wins half of all games, for a network that learnt from shards of these limits.
+
+    The built-in network learnt from static labels, and its scale was fitted to its games. A UCI
+    teacher's labels are taken to be on the usual scale already.
+    """
+    return read_weights(BUILT_IN).even_chance if limits == {STATIC} else PAWN_SCORE
 
 
 @dataclass(frozen=True)

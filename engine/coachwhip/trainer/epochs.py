@@ -59,7 +59,7 @@ def fit(
     history, checksums = _resume(files.checkpoint.path, parameters, plan, warn)
     model = Model(parameters, jobs, OWN_DECAY, plan.result_share)
     training, held_out = dataset.hold_out(shards, checksums)
-    even_chance = max(even_chance_for(shard.origin.limit) for shard in shards)
+    even_chance = even_chance_for({shard.origin.limit for shard in shards})
     validation = dataset.whole(shard_sets.quiet_samples(held_out, warn))
     if not len(validation):
         raise FileError("the shards that are held out hold no position to validate on")

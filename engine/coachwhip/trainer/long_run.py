@@ -235,7 +235,7 @@ class LongRun:
         return [shard for shard in shards if shard.checksum not in used]
 
     def _stored_network(self) -> bytes:
-        weights = self._parameters.quantise(even_chance_for(self._recipe.limit))
+        weights = self._parameters.quantise(even_chance_for({self._recipe.limit}))
         return stored_form(reordered(weights, held_out_leaves()))
 
     def _save(self) -> None:
