@@ -10,7 +10,6 @@ example:
 import argparse
 import os
 import re
-import shutil
 import subprocess
 import sys
 import zlib
@@ -22,14 +21,17 @@ from bench.reference import DATA
 from coachwhip.cli.arguments import whole_number
 from coachwhip.cores import usable_cores
 from coachwhip.driver.wdl import WdlModel
-from coachwhip.errors import CoachwhipError
+from coachwhip.errors import CoachwhipError, SettingError
 from coachwhip.evaluation.network_file import read_weights, stored_form
 from coachwhip.evaluation.shape import Weights
 from coachwhip.files.drafts import replacing
+from coachwhip.files.outputs import is_same_file
 from coachwhip.trainer.wdl_fit import fit_wdl
 
 PACKAGE = ROOT / "engine" / "coachwhip"
 BUILT_IN, WDL_SOURCE = PACKAGE / "evaluation" / "default.cwn", PACKAGE / "driver" / "wdl.py"
+# The games of each network, and a mark for each fit that has been made to the built-in one.
+WORK = ROOT / "build" / "refit"
 # With so many pieces on the board, +1.00 is to be an even chance of winning.
 USUAL_PIECES = 22
 GAMES_AT_ONCE = 50
@@ -56,6 +58,17 @@ def run_module(*words: object) -> None:
     print("python -m", *words, flush=True)
     environment = os.environ | {"PYTHONPATH": str(PACKAGE.parent)}
     subprocess.run([sys.executable, "-m", *map(str, words)], cwd=ROOT, env=environment, check=True)
+
+
+def kept_copy(given: Path) -> Path:
+    """As it was first given, which is the scale of its games: it may be the built-in one."""
+    unscaled = stored_form(replace(read_weights(given), even_chance=1))
+    copy = WORK / f"{zlib.crc32(unscaled):08x}" / "network.cwn"
+    if not copy.exists():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(copy) as stream:
+            stream.write(given.read_bytes())
+    return copy
 
 
 def play_matches(network: Path, games: int, nodes: int) -> list[Path]:
@@ -92,6 +105,10 @@ def rescaled(weights: Weights, model: WdlModel) -> tuple[Weights, WdlModel]:
 
 
 def install(weights: Weights, model: WdlModel) -> None:
+    WORK.mkdir(parents=True, exist_ok=True)
+    if BUILT_IN.read_bytes() != stored_form(weights):
+        for mark in WORK.glob("*.done"):
+            mark.unlink()
     source = re.sub("(?m)^WDL_MODEL = .*", f"WDL_MODEL = {model}", WDL_SOURCE.read_text("utf-8"))
     for path, contents in [(BUILT_IN, stored_form(weights)), (WDL_SOURCE, source.encode())]:
         with replacing(path) as stream:
@@ -106,23 +123,26 @@ def main() -> None:
     add("network", type=Path, metavar="NETWORK")
     add("--games", type=whole_number(2), default=600, help="for the scale (default: 600)")
     add("--nodes", type=whole_number(1), default=200_000, help="a move (default: 200000)")
-    add("--matches", type=Path, nargs="+", metavar="PGN", help="its games, if played already")
+    add(
+        "--matches",
+        type=Path,
+        nargs="+",
+        metavar="PGN",
+        help="games that the file NETWORK has played against itself, in place of new ones",
+    )
     options = parser.parse_args()
 
-    # The scale is left out of the name, since NETWORK may be the built-in one, which this rescales.
-    unscaled = stored_form(replace(read_weights(options.network), even_chance=1))
-    folder = ROOT / "build" / "refit" / f"{zlib.crc32(unscaled):08x}"
-    folder.mkdir(parents=True, exist_ok=True)
-    if not (network := folder / "network.cwn").exists():
-        with options.network.open("rb") as given, replacing(network) as copy:
-            shutil.copyfileobj(given, copy)
+    if options.matches and is_same_file(options.network, BUILT_IN):
+        # Or a second run would take the games' scores to be on the scale that the first one gave.
+        raise SettingError("with --matches, give a copy of the network that played them")
+    network = options.network if options.matches else kept_copy(options.network)
     matches = options.matches or play_matches(network, options.games, options.nodes)
     model, positions = fit_wdl(matches, print)
     weights, model = rescaled(read_weights(network), model)
     print(f"From {positions} positions: +1.00 is {weights.even_chance}, and {model}", flush=True)
     install(weights, model)
     for name, words in FITS.items():
-        if (done := folder / f"{name}-{weights.even_chance}.done").exists():
+        if (done := WORK / f"{name}.done").exists():
             print(f"{name} was fitted before: remove {done} to fit it again")
         else:
             run_module(*words)

@@ -1,5 +1,6 @@
 import runpy
 import shutil
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -7,7 +8,8 @@ from hypothesis import strategies as st
 
 from bench import refit
 from coachwhip.driver.wdl import WdlModel
-from coachwhip.evaluation.network_file import read_weights
+from coachwhip.errors import SettingError
+from coachwhip.evaluation.network_file import read_weights, stored_form
 from coachwhip.search.leads import as_centipawns
 from tests.evaluation.made_up import SHAPES, write_network
 
@@ -30,11 +32,47 @@ def test_a_new_scale_shows_an_even_chance_as_100_and_keeps_every_chance(
     assert new.win(after, pieces) == pytest.approx(old.win(before, pieces), abs=0.02)
 
 
-def test_the_network_and_its_model_are_written_where_the_engine_reads_them(
-    weights, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(refit, "BUILT_IN", tmp_path / "default.cwn")
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """In a made-up checkout, whose games make +1.50 an even chance. Returns the fits made."""
+    monkeypatch.setattr(refit, "BUILT_IN", write_network(tmp_path / "in.cwn", SHAPES["plain"]))
     monkeypatch.setattr(refit, "WDL_SOURCE", shutil.copy(refit.WDL_SOURCE, tmp_path / "wdl.py"))
+    monkeypatch.setattr(refit, "WORK", tmp_path / "work")
+    monkeypatch.setattr(refit, "play_matches", lambda *_: [])
+    monkeypatch.setattr(refit, "fit_wdl", lambda *_: (WdlModel((150, 150), (40, 40)), 1))
+
+    def run(*words):
+        fits = []
+        monkeypatch.setattr(refit, "run_module", lambda *fit: fits.append(list(fit)))
+        monkeypatch.setattr("sys.argv", ["refit", *map(str, words)])
+        refit.main()
+        return fits
+
+    return run
+
+
+def test_a_fit_is_spared_only_while_its_network_is_the_built_in_one(run, tmp_path):
+    one = write_network(tmp_path / "one.cwn", SHAPES["one layer"])
+    other = write_network(tmp_path / "other.cwn", SHAPES["three layers"])
+    every_fit = list(refit.FITS.values())
+    assert [run(one), run(one), run(other), run(one)] == [every_fit, [], every_fit, every_fit]
+
+
+def test_the_scale_follows_from_that_of_the_network_that_played(run, tmp_path):
+    first = read_weights(refit.BUILT_IN)
+    for _ in range(2):
+        run(refit.BUILT_IN)
+        assert read_weights(refit.BUILT_IN).even_chance == round(1.5 * first.even_chance)
+
+    (later := tmp_path / "later.cwn").write_bytes(stored_form(replace(first, even_chance=60)))
+    run(later, "--matches", "games.pgn")
+    assert read_weights(refit.BUILT_IN).even_chance == 90
+    with pytest.raises(SettingError, match="give a copy"):
+        run(refit.BUILT_IN, "--matches", "games.pgn")
+
+
+@pytest.mark.usefixtures("run")
+def test_the_network_and_its_model_are_written_where_the_engine_reads_them(weights):
     new_weights, model = refit.rescaled(weights, WdlModel((180, 120), (30, 50)))
     refit.install(new_weights, model)
     assert read_weights(refit.BUILT_IN) == new_weights != weights
