@@ -4,12 +4,15 @@ Losses on two different sets cannot be compared, so make a new one only when pla
 """
 
 import argparse
+import sys
 from pathlib import Path
 
 from coachwhip.datagen.network_teacher import STATIC, Distiller
 from coachwhip.datagen.shards import Origin, write_shard
 from coachwhip.datagen.stockfish.nnue_file import load_teacher
+from coachwhip.errors import CoachwhipError
 from coachwhip.evaluation.network_file import BUILT_IN, load_network
+from coachwhip.files.outputs import check_writable
 from coachwhip.tablebase.dtm import shelve
 
 GAMES, NODES = 700, 5000
@@ -22,6 +25,7 @@ def main() -> None:
     parser.add_argument("teacher", type=Path, help="Stockfish 19's .nnue file")
     parser.add_argument("output", type=Path, help="a .cwd file")
     options = parser.parse_args()
+    check_writable(options.output)
     teacher, name = load_teacher(options.teacher)
     origin = Origin(f"Stockfish's network {name}", STATIC, 1, SEED, 0, GAMES)
     distiller = Distiller(teacher, load_network(BUILT_IN), b"", shelve({}))
@@ -29,4 +33,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except CoachwhipError as error:
+        sys.exit(str(error))
