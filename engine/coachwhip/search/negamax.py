@@ -53,6 +53,7 @@ from coachwhip.search.transposition_table import (
     NO_BOUND,
     UPPER_BOUND,
     Entry,
+    is_proof,
     probe_tt,
 )
 from coachwhip.search.tree import (
@@ -83,11 +84,11 @@ def negamax(
 ) -> Value:
     position = node.position
 
-    # 1. Quiescence: at the horizon, only tactics are followed further.
-    if depth <= 0:
+    # 1. Quiescence: at the horizon, only tactics are followed further, unless a mate is known.
+    if depth <= 0 and not (node.is_pv and has_proof_to_follow(worker, shared, node)):
         follows_null_move = earlier_arrival(node, 1) == NO_ARRIVAL
         return qsearch(worker, shared, node, alpha, beta, WITH_CHECKS if follows_null_move else 0)
-    depth = min(depth, MAX_DEPTH)
+    depth = max(1, min(depth, MAX_DEPTH))
     node.variation.length = 0
     if node.is_pv:
         worker.selective_depth = max(worker.selective_depth, node.ply)
@@ -147,6 +148,14 @@ def negamax(
             depth -= 1
 
     return search_moves(worker, shared, node, entry, alpha, beta, depth, cut_node)
+
+
+@kernel
+def has_proof_to_follow(worker: Worker, shared: Shared, node: Node) -> Bool:
+    """The best line takes no value from the table, so it would lose a mate beyond its horizon."""
+    entry = local(Entry)
+    probe_tt(shared.table, node.position, node.ply, entry)
+    return is_proof(entry) and rules.may_extend(worker, node)
 
 
 @kernel
@@ -270,7 +279,9 @@ def singular_search(
     node.excluded, node.is_pv = NO_MOVE, is_pv
     if others >= goal:  # It is not the only good move, so it deserves less.
         return (-3 if entry.value >= beta else -2 if cut_node else 0), others
-    if is_pv or others >= goal - tune.DOUBLE_EXTENSION_MARGIN:
+    # With only pawns no move is pruned, and most are the only good one: the depth would never fall.
+    is_modest = is_pv or not has_pieces(node.position, node.position.side)
+    if is_modest or others >= goal - tune.DOUBLE_EXTENSION_MARGIN:
         return 1, NO_VALUE
     is_quiet = not is_noisy(node.position, entry.move)
     return (3 if is_quiet and others < goal - tune.TRIPLE_EXTENSION_MARGIN else 2), NO_VALUE
