@@ -219,6 +219,7 @@ def test_a_network_has_the_scale_of_its_teacher(command, shard_paths, tmp_path, 
     assert run_command(command(tmp_path / "run", "--samples 1000")) == 0
     assert read_weights(tmp_path / "run" / "network.cwn").even_chance == distilled
     assert even_chance_after_fitting([tmp_path / "run"], "static.cwn") == distilled
+    assert even_chance_after_fitting(shard_paths, "searched.cwn") == 200
     assert even_chance_after_fitting([tmp_path / "run", *shard_paths], "mixed.cwn") == 200
 
 
