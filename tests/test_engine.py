@@ -10,6 +10,7 @@ import chess.polyglot
 import pytest
 
 import coachwhip
+from bench.tablebases import known_mates
 from coachwhip import CoachwhipError, Control, Engine, Limits
 from coachwhip.benchmark import run_benchmark
 from tests.book.support import code_of, write_book
@@ -53,12 +54,13 @@ def test_every_reported_line_is_legal_and_reaches_its_mate(engine, seed):
 
 
 def test_short_mates_are_found_at_their_true_length(engine):
-    problems = re.findall(r"(.*) bm #([12]);", reference_path("mates/mates2000.epd").read_text())
+    suite = known_mates(reference_path("mates/mates2000.epd"))
+    problems = [(board.fen(), moves) for board, moves in suite if moves in (1, 2)]
     problems += [("2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w - -", 2)]
     problems += [("r1b1kb1r/pppp1ppp/5q2/4n3/3KP3/2N3PN/PPP4P/R1BQ1B1R b kq -", 3)]
     for fen, moves in problems:
-        result = engine.search(chess.Board(fen), Limits(mate=int(moves), nodes=5_000_000))
-        assert result.score.mate == int(moves), fen
+        result = engine.search(chess.Board(fen), Limits(mate=moves, nodes=5_000_000))
+        assert result.score.mate == moves, fen
 
 
 def test_one_thread_repeats_a_search_exactly(engine):

@@ -1,9 +1,8 @@
 """What one depth has found, the next must keep, and at a cost that it can pay."""
 
-import re
-
 import chess
 
+from bench.tablebases import known_mates
 from coachwhip.driver.iterations import Deepening
 from coachwhip.driver.program import ENGINE
 from coachwhip.driver.reporter import MOVES
@@ -20,10 +19,10 @@ def deepest_line(worker, shared, nodes):
 
 
 def test_a_mate_in_the_table_is_followed_beyond_the_horizon(rooted):
-    problems = re.findall(r"(.*) bm #-?[45];", reference_path("mates/mates2000.epd").read_text())
+    problems = known_mates(reference_path("mates/mates2000.epd"))
     kept = []
-    for fen in problems[:60]:
-        worker, shared = rooted(chess.Board(fen))
+    for board in [board for board, moves in problems if abs(moves) in (4, 5)][:60]:
+        worker, shared = rooted(board)
         if deepest_line(worker, shared, 20_000).ends_in_mate:
             worker.node_limit, worker.has_stopped = worker.nodes + 100_000, False
             ENGINE[begin_depth](worker, 20)
