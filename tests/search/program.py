@@ -37,6 +37,13 @@ def quiesce_root(worker: Worker, shared: Shared, alpha: Int, beta: Int, plies: I
 
 
 @kernel
+def quiesce_after(worker: Worker, shared: Shared, moves: Span[Move], alpha: Int, beta: Int) -> Int:
+    for ply in range(len(moves)):
+        make_move(worker, shared, worker.line[ply], moves[ply])
+    return qsearch(worker, shared, worker.line[len(moves)], alpha, beta, 0)
+
+
+@kernel
 def correction_after(worker: Worker, evaluation: Int, value: Int, searches: Int) -> Int:
     """Each search of the root gives `value`. Returns its correction at a half-move clock of 0."""
     root = worker.line[0]
@@ -49,5 +56,11 @@ def correction_after(worker: Worker, evaluation: Int, value: Int, searches: Int)
 
 
 PARTS = Program(
-    "search-tests", pick_all, can_repeat_after, quiesce_root, value_to_search_by, correction_after
+    "search-tests",
+    pick_all,
+    can_repeat_after,
+    quiesce_root,
+    quiesce_after,
+    value_to_search_by,
+    correction_after,
 )

@@ -1,13 +1,17 @@
+import random
+from array import array
+
 import chess
 import pytest
 
-from coachwhip.board.conversion import decode_move, position_from
+from coachwhip.board.conversion import decode_move, encode_move, position_from
 from coachwhip.driver.program import ENGINE
+from coachwhip.native.memory import span_of
 from coachwhip.search.quiescence import WITH_CHECKS
 from coachwhip.search.root import static_evaluation
-from coachwhip.search.scores import DRAW, INFINITY, MATE, is_decisive
+from coachwhip.search.scores import DRAW, INFINITY, MATE, MAX_PLY, is_decisive
 from tests.games import random_game
-from tests.search.program import PARTS, quiesce_root
+from tests.search.program import PARTS, quiesce_after, quiesce_root
 
 
 def quiesced(rooted, board, plies=0):
@@ -45,6 +49,19 @@ def test_a_quiet_block_saves_a_side_from_mate(rooted):
 @pytest.mark.parametrize("fen", ["7k/8/8/8/8/8/8/KN6 w - - 0 1", "7k/8/8/8/8/8/8/KQ6 w - - 100 90"])
 def test_a_draw_by_rule_is_level(rooted, fen):
     assert quiesced(rooted, chess.Board(fen)) == (DRAW, [])
+
+
+def test_a_lead_still_counts_at_the_deepest_ply(rooted):
+    board = chess.Board("1n2k3/8/8/8/8/8/PPPPPPPP/RN2K1NR w - - 0 1")
+    root, chooser, codes = board.copy(), random.Random(1), array("H")
+    while len(codes) < MAX_PLY:
+        quiet = [move for move in board.legal_moves if not board.is_capture(move)]
+        move = chooser.choice([move for move in quiet if not board.gives_check(move)])
+        codes.append(encode_move(board, move))
+        board.push(move)
+    assert not board.is_game_over(claim_draw=True) and not board.is_repetition(2)
+    value = PARTS[quiesce_after](*rooted(root), span_of(codes), -INFINITY, INFINITY)
+    assert value == ENGINE[static_evaluation](*rooted(board), position_from(board, ENGINE)) > 500
 
 
 def test_out_of_check_the_value_is_never_below_standing_pat(rooted, pool):

@@ -85,7 +85,9 @@ def negamax(
     position = node.position
 
     # 1. Quiescence: at the horizon, only tactics are followed further, unless a mate is known.
-    if depth <= 0 and not (node.is_pv and has_proof_to_follow(worker, shared, node)):
+    if node.ply >= MAX_PLY or (
+        depth <= 0 and not (node.is_pv and has_proof_to_follow(worker, shared, node))
+    ):
         follows_null_move = earlier_arrival(node, 1) == NO_ARRIVAL
         return qsearch(worker, shared, node, alpha, beta, WITH_CHECKS if follows_null_move else 0)
     depth = max(1, min(depth, MAX_DEPTH))
@@ -94,7 +96,7 @@ def negamax(
         worker.selective_depth = max(worker.selective_depth, node.ply)
 
     # 2. Draws: the rules may have ended the game, or may let this side end it.
-    if must_stop(worker, shared) or is_draw(worker, node) or node.ply >= MAX_PLY:
+    if must_stop(worker, shared) or is_draw(worker, node):
         return DRAW
     if alpha < DRAW and node.reversible_plies >= 3 and has_upcoming_repetition(worker, node):
         alpha = DRAW

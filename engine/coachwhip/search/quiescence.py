@@ -6,6 +6,7 @@ from coachwhip.board.moves import NO_MOVE, Move, is_promotion, promoted_kind, ta
 from coachwhip.board.pieces import QUEEN
 from coachwhip.board.position import checks_directly, is_noisy
 from coachwhip.board.see import immediate_gain, see_at_least
+from coachwhip.evaluation.inference import evaluate
 from coachwhip.native.intrinsics import local
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
@@ -83,8 +84,10 @@ def qsearch(
     node.variation.length = 0
     if node.is_pv:
         worker.selective_depth = max(worker.selective_depth, node.ply)
-    if must_stop(worker, shared) or is_draw(worker, node) or node.ply >= MAX_PLY:
+    if must_stop(worker, shared) or is_draw(worker, node):
         return DRAW
+    if node.ply >= MAX_PLY:  # There is no room for another move, but a lead is still a lead.
+        return evaluate(worker.accumulators, shared.network, position)
     if alpha < DRAW and node.reversible_plies >= 3 and has_upcoming_repetition(worker, node):
         alpha = DRAW
         if alpha >= beta:
