@@ -156,7 +156,10 @@ class Labeller:
         starts = shard_sets.quiet_samples(shards, warn).tobytes()
         if recipe.starts and not starts:
             raise FileError(f"there are no positions to start from in {recipe.starts[0]}")
-        tables = tables_in(recipe.tables, warn) | shipped_tables(warn)
+        tables = tables_in(recipe.tables, warn)
+        if recipe.tables and not tables:
+            raise FileError(f"there are no tablebases of ours in {recipe.tables}")
+        tables |= shipped_tables(warn)
         credit += _credit("starts and tables", starts, sorted(map(str, tables)))
         distiller = Distiller(teacher, student, starts, shelve(tables))
         jobs = [_Job(distiller.label_games) for _ in range(self._job_count)]
