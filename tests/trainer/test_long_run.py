@@ -157,6 +157,20 @@ def test_a_run_deletes_no_shard_that_it_did_not_make(command, shard_paths, tmp_p
     assert all((tmp_path / long_run.OWN_SHARDS / path.name).exists() for path in shard_paths)
 
 
+def test_spent_shards_go_even_if_a_kill_follows_the_checkpoint(command, tmp_path):
+    settings, save = "--samples 40000 --uses 1 --stored-shards 1", long_run.save_checkpoint
+
+    def save_and_die(*arguments):
+        save(*arguments)
+        raise SystemExit
+
+    with mock.patch.object(long_run, "save_checkpoint", save_and_die), pytest.raises(SystemExit):
+        run_command(command(tmp_path, settings))
+    assert (first := next(tmp_path.rglob("*-000001.cwd"))).exists()
+    assert run_command(command(tmp_path, settings)) == 0
+    assert not first.exists()
+
+
 def test_a_run_starts_from_a_network_of_its_own_shape_or_a_narrower_one(command, tmp_path, capsys):
     assert run_command(command(tmp_path / "a", "--samples 3000")) == 0
     first = tmp_path / "a" / "network.cwn"
@@ -271,6 +285,12 @@ def test_a_folder_of_tables_corrects_the_labels_of_its_endings(small_teacher, tm
     endings = [each for each in four_pieces if chess.syzygy.calc_key(board_of(each)) == "KRvKR"]
     results = check_against_syzygy(endings)
     assert 0 in results
+
+
+def test_a_mistyped_folder_of_tables_stops_a_run_before_it_labels(command, tmp_path, capsys):
+    assert run_command([*command(tmp_path, "--samples 1"), "--tables", str(tmp_path / "tabels")])
+    assert "no tablebases of ours in" in capsys.readouterr().err
+    assert not any(tmp_path.rglob("*.cwd"))
 
 
 @pytest.mark.parametrize("flags", ["--depth 2", "--lines 2", "--option Hash=1"])

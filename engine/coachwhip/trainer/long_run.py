@@ -86,6 +86,8 @@ class Standing:
     store: list[str] = field(default_factory=list)
     """A shard is here once for each use that it still has."""
     window: list[str] = field(default_factory=list)
+    spent: list[str] = field(default_factory=list)
+    """To be deleted once the checkpoint is saved, which a kill may prevent."""
     given: list[int] = field(default_factory=list)
     """The checksums of the given shards that have been used."""
     history: list[Report] = field(default_factory=list)
@@ -124,7 +126,7 @@ class LongRun:
         if (checkpoint := self._files.checkpoint.path).exists():
             note = load_checkpoint(checkpoint, self._parameters, "run")["standing"]
             self.standing = Standing(**note | {"history": [Report(**r) for r in note["history"]]})
-            self._used.update(self.standing.window)
+            self._used.update(self.standing.window, self.standing.spent)
             for name in self.standing.window:
                 self._window.add(name, self._quiet_samples(name))
         elif start := self._course.start:
@@ -239,11 +241,13 @@ class LongRun:
         return stored_form(reordered(weights, held_out_leaves()))
 
     def _save(self) -> None:
-        self.standing.window = list(self._window.names)
-        note = {"standing": asdict(self.standing)}
+        standing = self.standing
+        standing.window = list(self._window.names)
+        standing.spent = sorted(self._used - {*standing.store, *standing.window})
+        note = {"standing": asdict(standing)}
         save_checkpoint(self._files.checkpoint, self._parameters, "run", note)
         self._files.network.write(self._stored_network())
-        for name in self._used - {*self.standing.store, *self.standing.window}:
+        for name in standing.spent:
             self._used.remove(name)
             if name.startswith(f"{OWN_SHARDS}/"):
                 with suppress(FileError):  # It is no longer as it was made.
