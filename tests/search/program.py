@@ -32,15 +32,12 @@ def can_repeat_after(worker: Worker, shared: Shared, moves: Span[Move]) -> Bool:
 
 
 @kernel
-def quiesce_root(worker: Worker, shared: Shared, alpha: Int, beta: Int, plies: Int) -> Int:
-    return qsearch(worker, shared, worker.line[0], alpha, beta, plies)
-
-
-@kernel
-def quiesce_after(worker: Worker, shared: Shared, moves: Span[Move], alpha: Int, beta: Int) -> Int:
+def quiesce_after(
+    worker: Worker, shared: Shared, moves: Span[Move], alpha: Int, beta: Int, plies: Int
+) -> Int:
     for ply in range(len(moves)):
         make_move(worker, shared, worker.line[ply], moves[ply])
-    return qsearch(worker, shared, worker.line[len(moves)], alpha, beta, 0)
+    return qsearch(worker, shared, worker.line[len(moves)], alpha, beta, plies)
 
 
 @kernel
@@ -56,11 +53,5 @@ def correction_after(worker: Worker, evaluation: Int, value: Int, searches: Int)
 
 
 PARTS = Program(
-    "search-tests",
-    pick_all,
-    can_repeat_after,
-    quiesce_root,
-    quiesce_after,
-    value_to_search_by,
-    correction_after,
+    "search-tests", pick_all, can_repeat_after, quiesce_after, value_to_search_by, correction_after
 )

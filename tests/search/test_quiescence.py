@@ -11,13 +11,15 @@ from coachwhip.search.quiescence import WITH_CHECKS
 from coachwhip.search.root import static_evaluation
 from coachwhip.search.scores import DRAW, INFINITY, MATE, MAX_PLY, is_decisive
 from tests.games import random_game
-from tests.search.program import PARTS, quiesce_after, quiesce_root
+from tests.search.program import PARTS, quiesce_after
 
 
-def quiesced(rooted, board, plies=0):
+def quiesced(rooted, board, plies=0, after=()):
     worker, shared = rooted(board)
-    value = PARTS[quiesce_root](worker, shared, -INFINITY, INFINITY, plies)
-    line = worker.line[0].variation
+    value = PARTS[quiesce_after](
+        worker, shared, span_of(array("H", after)), -INFINITY, INFINITY, plies
+    )
+    line = worker.line[len(after)].variation
     return value, [decode_move(move, board.chess960) for move in line.moves[: line.length]]
 
 
@@ -53,14 +55,14 @@ def test_a_draw_by_rule_is_level(rooted, fen):
 
 def test_a_lead_still_counts_at_the_deepest_ply(rooted):
     board = chess.Board("1n2k3/8/8/8/8/8/PPPPPPPP/RN2K1NR w - - 0 1")
-    root, chooser, codes = board.copy(), random.Random(1), array("H")
+    root, chooser, codes = board.copy(), random.Random(1), []
     while len(codes) < MAX_PLY:
         quiet = [move for move in board.legal_moves if not board.is_capture(move)]
         move = chooser.choice([move for move in quiet if not board.gives_check(move)])
         codes.append(encode_move(board, move))
         board.push(move)
     assert not board.is_game_over(claim_draw=True) and not board.is_repetition(2)
-    value = PARTS[quiesce_after](*rooted(root), span_of(codes), -INFINITY, INFINITY)
+    value, _ = quiesced(rooted, root, after=codes)
     assert value == ENGINE[static_evaluation](*rooted(board), position_from(board, ENGINE)) > 500
 
 
