@@ -26,12 +26,16 @@ from coachwhip.evaluation.network_file import read_weights, stored_form
 from coachwhip.evaluation.shape import Weights
 from coachwhip.files.drafts import replacing
 from coachwhip.files.outputs import is_same_file
+from coachwhip.native.sources import fingerprint
+from coachwhip.search import iterative_deepening
 from coachwhip.trainer.wdl_fit import fit_wdl
 
 PACKAGE = ROOT / "engine" / "coachwhip"
 BUILT_IN, WDL_SOURCE = PACKAGE / "evaluation" / "default.cwn", PACKAGE / "driver" / "wdl.py"
 # The games of each network, and a mark for each fit that has been made to the built-in one.
 WORK = ROOT / "build" / "refit"
+# Another search gives other scores, so neither games nor fits carry over to it.
+SEARCH = fingerprint([iterative_deepening.__name__])
 # With so many pieces on the board, +1.00 is to be an even chance of winning.
 USUAL_PIECES = 22
 GAMES_AT_ONCE = 50
@@ -63,7 +67,7 @@ def run_module(*words: object) -> None:
 def kept_copy(given: Path) -> Path:
     """As it was first given, which is the scale of its games: it may be the built-in one."""
     unscaled = stored_form(replace(read_weights(given), even_chance=1))
-    copy = WORK / f"{zlib.crc32(unscaled):08x}" / "network.cwn"
+    copy = WORK / f"{zlib.crc32(unscaled):08x}-{SEARCH}" / "network.cwn"
     if not copy.exists():
         copy.parent.mkdir(parents=True, exist_ok=True)
         with replacing(copy) as stream:
@@ -142,9 +146,11 @@ def main() -> None:
     print(f"From {positions} positions: +1.00 is {weights.even_chance}, and {model}", flush=True)
     install(weights, model)
     for name, words in FITS.items():
-        if (done := WORK / f"{name}.done").exists():
+        if (done := WORK / f"{name}-{SEARCH}.done").exists():
             print(f"{name} was fitted before: remove {done} to fit it again")
         else:
+            for outdated in WORK.glob(f"{name}-*.done"):
+                outdated.unlink()
             run_module(*words)
             done.touch()
 

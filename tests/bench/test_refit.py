@@ -58,6 +58,16 @@ def test_a_fit_is_spared_only_while_its_network_is_the_built_in_one(run, tmp_pat
     assert [run(one), run(one), run(other), run(one)] == [every_fit, [], every_fit, every_fit]
 
 
+def test_another_search_plays_and_fits_again(run, tmp_path, monkeypatch):
+    network = write_network(tmp_path / "one.cwn", SHAPES["one layer"])
+    players = []
+    monkeypatch.setattr(refit, "play_matches", lambda player, *_: players.append(player))
+    for search in ["old", "new", "old"]:
+        monkeypatch.setattr(refit, "SEARCH", search)
+        assert run(network) == list(refit.FITS.values())
+    assert players[0].parent == players[2].parent != players[1].parent
+
+
 def test_the_scale_follows_from_that_of_the_network_that_played(run, tmp_path):
     first = read_weights(refit.BUILT_IN)
     for _ in range(2):
