@@ -9,13 +9,16 @@ examples:
 """
 
 import argparse
+import itertools
 import math
 import re
 import shlex
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import asdict
 from pathlib import Path
 
 from bench.matches import games
@@ -33,6 +36,7 @@ from bench.matches.openings import Openings, default_openings
 from bench.matches.pairs import Pair, play_pairs
 from bench.matches.results import MatchScore
 from coachwhip.errors import CoachwhipError
+from coachwhip.files.journal import Journal
 from coachwhip.resources import find_program
 
 BUILT_IN = "built-in"
@@ -44,6 +48,7 @@ ADJUDICATION = (
 )
 SPRT_ERROR = 0.05
 REPORT_PAIRS = 10
+JOURNAL_VERSION = 1
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -67,14 +72,17 @@ def parse_arguments() -> argparse.Namespace:
     add("--restart", action="store_true", help="start both engines afresh for each game")
     add("--concurrency", type=int, default=1, help="games at once (default: 1)")
     add("--runner", choices=RUNNERS, help="default: the first that is installed")
-    add("--pgn", type=Path, help="default: a new file in matches/")
+    add("--pgn", type=Path, help="default: beside the journal, or a new file in matches/")
+    add("--journal", type=Path, help="keeps the results, so that the same command goes on")
     add("--quiet", action="store_true", help="print only warnings and the result")
     arguments = [*sys.argv[1:], "--"]
     split = arguments.index("--")
     options = parser.parse_args(arguments[:split])
     options.passed_on = arguments[split + 1 : -1]
     installed = [name for name in RUNNERS if name == BUILT_IN or find_program(name)]
-    options.runner = options.runner or installed[0]
+    options.runner = options.runner or (BUILT_IN if options.journal else installed[0])
+    if options.journal and options.runner != BUILT_IN:
+        parser.error("--journal needs the built-in runner")
     if options.runner not in installed:
         parser.error(f"{options.runner} must be on the PATH")
     if options.runner == BUILT_IN:
@@ -144,27 +152,57 @@ def play_through_runner(command: list[str], tally: MatchScore, quiet: bool) -> i
 
 
 def play_by_itself(
-    players: list[games.Contestant], options: argparse.Namespace, tally: MatchScore
+    players: list[games.Contestant],
+    options: argparse.Namespace,
+    tally: MatchScore,
+    on_pair: Callable[[list[str]], object] = lambda _lines: None,
 ) -> None:
+    """The pairs that `tally` lacks."""
     openings = Openings(options.openings, options.seed, options.chess960)
-    pairs = (Pair(number, openings[number], *players) for number in range(options.pairs))
+    numbers = [number for number in range(options.pairs) if 2 * number + 1 not in tally.points]
+    pairs = (Pair(number, openings[number], *players) for number in numbers)
     played = play_pairs(pairs, options.concurrency, options.adjudicate, options.restart)
     with (
         options.pgn.open("a", encoding="utf-8") as pgn,
         closing(played),
         suppress(KeyboardInterrupt),
     ):
-        for count, (pair, *both) in enumerate(played, start=1):
-            for number, game in enumerate(both, start=2 * pair.number + 1):
-                print(game.pgn(str(pair.number + 1)), end="", file=pgn, flush=True)
-                tally.read(line := game.announcement(number))
+        for pair, *both in played:
+            pgn.writelines(game.pgn(str(pair.number + 1)) for game in both)
+            pgn.flush()
+            lines = [game.announcement(at) for at, game in enumerate(both, 2 * pair.number + 1)]
+            on_pair(lines)
+            for game, line in zip(both, lines, strict=True):
+                tally.read(line)
                 if game.is_forfeit or not options.quiet:
                     print(line, flush=True)
-            if count % REPORT_PAIRS == 0:
-                if not options.quiet:
-                    print(str(tally).splitlines()[0], flush=True)
-                if options.sprt and is_decided(tally, options):
-                    return
+            if is_over(tally, options):
+                return
+
+
+def resume(players: list[games.Contestant], options: argparse.Namespace, tally: MatchScore) -> None:
+    settings = ["engine", "opponent", "seed", "adjudicate", "chess960", "restart"]
+    heading = {name: getattr(options, name) for name in settings} | {
+        "version": JOURNAL_VERSION,
+        "sides": [[each.engine.name, asdict(each.control), each.options] for each in players],
+        "openings": options.openings.name,
+    }
+    with Journal(options.journal, heading) as journal:
+        options.pgn = options.pgn or Path(f"{journal.path}.pgn")
+        for line in itertools.chain.from_iterable(journal):
+            tally.read(line)
+        print(f"Journal: {journal.path}, with {len(tally.points)} games", flush=True)
+        if not (tally.points and is_over(tally, options)):
+            play_by_itself(players, options, tally, journal.append)
+
+
+def is_over(tally: MatchScore, options: argparse.Namespace) -> bool:
+    """Every few pairs, shows the score and asks the SPRT."""
+    if len(tally.points) % (2 * REPORT_PAIRS):
+        return False
+    if not options.quiet:
+        print(str(tally).splitlines()[0], flush=True)
+    return bool(options.sprt) and is_decided(tally, options)
 
 
 def is_decided(tally: MatchScore, options: argparse.Namespace) -> bool:
@@ -181,8 +219,10 @@ def main() -> int:
         [find_engine(options.engine), find_engine(options.opponent)]
     )
     stamp = time.strftime("%Y%m%d-%H%M%S")
-    options.pgn = options.pgn or ROOT / "matches" / f"{stamp}-{engine.name}-{opponent.name}.pgn"
-    options.pgn.parent.mkdir(parents=True, exist_ok=True)
+    if not (options.pgn or options.journal):
+        options.pgn = ROOT / "matches" / f"{stamp}-{engine.name}-{opponent.name}.pgn"
+    for path in filter(None, (options.pgn, options.journal)):
+        path.parent.mkdir(parents=True, exist_ok=True)
 
     options.pairs = (options.games + 1) // 2
     options.openings = options.openings or default_openings(options.pairs, options.chess960)
@@ -199,7 +239,7 @@ def main() -> int:
         players = [
             games.Contestant(who, MatchControl.parse(limit), own) for who, limit, own in sides
         ]
-        play_by_itself(players, options, tally)
+        (resume if options.journal else play_by_itself)(players, options, tally)
     else:
         command = [find_program(options.runner) or options.runner]
         for side in sides:

@@ -38,7 +38,6 @@ WORK = ROOT / "build" / "refit"
 SEARCH = fingerprint([iterative_deepening.__name__])
 # With so many pieces on the board, +1.00 is to be an even chance of winning.
 USUAL_PIECES = 22
-GAMES_AT_ONCE = 50
 # With equal limits, the two games of a pair would be the same game.
 OPPONENT_NODES_PERCENT = 105
 
@@ -75,23 +74,18 @@ def kept_copy(given: Path) -> Path:
     return copy
 
 
-def play_matches(network: Path, games: int, nodes: int) -> list[Path]:
-    """The network plays itself, a few games to each file."""
-    matches = []
-    for first in range(0, games, GAMES_AT_ONCE):
-        count = min(GAMES_AT_ONCE, games - first)
-        matches.append(match := network.with_name(f"{nodes}-{first}-{count}.pgn"))
-        if not match.exists():
-            (draft := network.with_name("unfinished.pgn")).unlink(missing_ok=True)
-            run_module(
-                *("bench.match", ROOT, "--games", count, "--seed", first, "--pgn", draft),
-                *("--tc", f"nodes={nodes}", "--adjudicate", "--quiet"),
-                *("--opponent-tc", f"nodes={nodes * OPPONENT_NODES_PERCENT // 100}"),
-                *("--openings", DATA / "openings" / "unbalanced_20000.epd"),
-                *("--each-option", f"EvalFile={network}", "--concurrency", usable_cores()),
-            )
-            draft.replace(match)
-    return matches
+def play_match(network: Path, games: int, nodes: int) -> Path:
+    """The network plays itself."""
+    match = network.with_name(f"{nodes}.pgn")
+    run_module(
+        *("bench.match", ROOT, "--games", games, "--pgn", match),
+        *("--journal", match.with_suffix(".jsonl")),
+        *("--tc", f"nodes={nodes}", "--adjudicate", "--quiet"),
+        *("--opponent-tc", f"nodes={nodes * OPPONENT_NODES_PERCENT // 100}"),
+        *("--openings", DATA / "openings" / "unbalanced_20000.epd"),
+        *("--each-option", f"EvalFile={network}", "--concurrency", usable_cores()),
+    )
+    return match
 
 
 def rescaled(weights: Weights, model: WdlModel) -> tuple[Weights, WdlModel]:
@@ -140,7 +134,7 @@ def main() -> None:
         # Or a second run would take the games' scores to be on the scale that the first one gave.
         raise SettingError("with --matches, give a copy of the network that played them")
     network = options.network if options.matches else kept_copy(options.network)
-    matches = options.matches or play_matches(network, options.games, options.nodes)
+    matches = options.matches or [play_match(network, options.games, options.nodes)]
     model, positions = fit_wdl(matches, print)
     weights, model = rescaled(read_weights(network), model)
     print(f"From {positions} positions: +1.00 is {weights.even_chance}, and {model}", flush=True)

@@ -107,16 +107,56 @@ def test_each_opening_is_played_with_both_colours(tmp_path):
     assert starts == [("d2d4", "a"), ("d2d4", "b"), ("e7e5", "a"), ("e7e5", "b")]
 
 
+@pytest.fixture
+def match(tmp_path):
+    """Gives the finished process, and the tags of every game in the file that it names."""
+    (openings := tmp_path / "openings.epd").write_text("7k/8/8/8/8/p7/P7/K7 w - -\n")
+    engine = shlex.join(PUPPET)
+
+    def match(*words):
+        command = [sys.executable, "-m", "bench.match", engine, "--engine", engine, "--tc=nodes=1"]
+        command += ["--runner=built-in", "--openings", openings, *words]
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert "Games: " in done.stdout, done.stderr
+        with Path(done.stdout.split("Games: ")[1].strip()).open() as games:
+            return done, list(iter(lambda: chess.pgn.read_headers(games), None))
+
+    return match
+
+
 @pytest.mark.parametrize(
     ("vice", "results", "status"), [("none", ["1/2-1/2"] * 2, 0), ("illegal", ["0-1", "1-0"], 1)]
 )
-def test_a_match_needs_no_other_runner(tmp_path, vice, results, status):
-    (openings := tmp_path / "openings.epd").write_text("7k/8/8/8/8/p7/P7/K7 w - -\n")
-    engine, pgn = shlex.join(PUPPET), tmp_path / "games.pgn"
-    command = [sys.executable, "-m", "bench.match", engine, "--engine", engine]
-    command += ["--runner=built-in", "--games=2", "--tc=nodes=1", f"--option=Vice={vice}"]
-    done = subprocess.run([*command, "--openings", openings, "--pgn", pgn], capture_output=True)
+def test_a_match_needs_no_other_runner(match, tmp_path, vice, results, status):
+    done, games = match("--games=2", f"--option=Vice={vice}", "--pgn", tmp_path / "games.pgn")
     assert done.returncode == status, done.stderr
-    with pgn.open() as games:
-        headers = iter(lambda: chess.pgn.read_headers(games), None)
-        assert [each["Result"] for each in headers] == results
+    assert [each["Result"] for each in games] == results
+
+
+def test_a_match_goes_on_from_its_journal_with_its_faults(match, tmp_path):
+    journal = tmp_path / "new" / "match.jsonl"
+    words = ["--journal", journal, "--option=Vice=illegal"]
+    match("--games=6", *words)
+    # As a kill leaves it when two pairs are played at once, and the later one ends first.
+    heading, first, second, third = journal.read_text().splitlines(keepends=True)
+    journal.write_text(heading + first + third + second[:20])
+    Path(f"{journal}.pgn").unlink()
+    for _ in range(2):
+        done, games = match("--games=8", *words)
+        assert [each["Round"] for each in games] == ["2", "2", "4", "4"]
+        assert "+0 =0 -8" in done.stdout and "8 illegal moves" in done.stdout
+        assert done.returncode == 1
+
+
+def test_a_journal_counts_no_game_of_other_settings(match, tmp_path):
+    words = ["--games=2", "--journal", tmp_path / "match.jsonl"]
+    for other in [], ["--opponent-tc=nodes=2"], ["--option=Score=5"]:
+        done, games = match(*words, *other)
+        assert "with 0 games" in done.stdout and len(games) == 2
+
+
+def test_a_match_that_the_sprt_has_decided_stays_over(match, tmp_path):
+    words = ["--journal", tmp_path / "match.jsonl", "--option=Vice=illegal", "--sprt", "0", "50"]
+    for _ in range(2):
+        done, games = match("--games=100", *words)
+        assert "H0 was accepted" in done.stdout and len(games) == 20

@@ -38,7 +38,7 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setattr(refit, "BUILT_IN", write_network(tmp_path / "in.cwn", SHAPES["plain"]))
     monkeypatch.setattr(refit, "WDL_SOURCE", shutil.copy(refit.WDL_SOURCE, tmp_path / "wdl.py"))
     monkeypatch.setattr(refit, "WORK", tmp_path / "work")
-    monkeypatch.setattr(refit, "play_matches", lambda *_: [])
+    monkeypatch.setattr(refit, "play_match", lambda *_: None)
     monkeypatch.setattr(refit, "fit_wdl", lambda *_: (WdlModel((150, 150), (40, 40)), 1))
 
     def run(*words):
@@ -61,7 +61,7 @@ def test_a_fit_is_spared_only_while_its_network_is_the_built_in_one(run, tmp_pat
 def test_another_search_plays_and_fits_again(run, tmp_path, monkeypatch):
     network = write_network(tmp_path / "one.cwn", SHAPES["one layer"])
     players = []
-    monkeypatch.setattr(refit, "play_matches", lambda player, *_: players.append(player))
+    monkeypatch.setattr(refit, "play_match", lambda player, *_: players.append(player))
     for search in ["old", "new", "old"]:
         monkeypatch.setattr(refit, "SEARCH", search)
         assert run(network) == list(refit.FITS.values())
