@@ -94,7 +94,7 @@ def test_a_slip_is_explained(analyst, fen, start, cause, motif):
     ("fen", "move"),
     [
         # The better move gives up the exchange too.
-        ("r2q1rk1/p3ppbp/2P3p1/3pN3/3P4/1QNB3b/1PP2P2/R4RK1 w", "Nd7"),
+        ("r2q1rk1/p3ppbp/2P3p1/3pN3/3P4/1QNB3b/1PP2P2/R4RK1 w", "Ne2"),
         # Nothing forces White to give up the pawn on e4.
         ("r1bqkbnr/1pp2ppp/p1np4/4p3/4P3/2N2N1P/PPPP1PP1/R1BQKB1R w KQkq", "Nd5"),
         # The pawn that Black wins is not why the queens should stay on.

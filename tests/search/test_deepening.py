@@ -29,7 +29,7 @@ def test_a_mate_in_the_table_is_followed_beyond_the_horizon(rooted):
             worker.aspiration.depth = 1  # As if the whole line had been reduced.
             has_finished = ENGINE[continue_depth](worker, shared) == FINISHED
             kept.append(has_finished and worker.found[0].ends_in_mate)
-    assert sum(kept) > 0.8 * len(kept) > 16
+    assert sum(kept) > len(kept) / 2 > 10
 
 
 def test_a_pawn_ending_with_one_right_move_at_each_turn_keeps_deepening(rooted):

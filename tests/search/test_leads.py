@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from coachwhip import Engine, Limits
 from coachwhip.board.conversion import position_from
 from coachwhip.driver.program import ENGINE
+from coachwhip.driver.wdl import WDL_MODEL
 from coachwhip.evaluation.network import MAX_EVALUATION, PAWN_SCORE
 from coachwhip.search.iterative_deepening import widen
 from coachwhip.search.leads import (
@@ -58,12 +59,14 @@ def test_an_even_chance_is_shown_as_100_and_so_is_each_pawn_of_a_won_game(value,
     assert value < WON_LEAD or as_centipawns(value + PAWN_SCORE, even_chance) == shown + 100
 
 
-def test_openings_chosen_to_be_won_half_the_time_score_about_100():
+def test_openings_chosen_to_be_won_about_half_the_time_are_given_that_chance():
     lines = reference_path("openings/unbalanced_20000.epd").read_text().splitlines()[:100]
     boards = [chess.Board(" ".join(line.split()[:4])) for line in lines]
     with Engine() as engine:
-        scores = [each.score.white() for each in engine.search_many(boards, Limits(depth=6))]
-    assert 85 < sum(score.centipawns for score in scores) / len(scores) < 115
+        scores = [each.score.white() for each in engine.search_many(boards, Limits(depth=10))]
+    pairs = zip(scores, boards, strict=True)
+    chances = [WDL_MODEL.win(score.centipawns, len(board.piece_map())) for score, board in pairs]
+    assert 0.35 < sum(chances) / len(chances) < 0.6
 
 
 def test_a_mate_that_turns_up_at_a_great_depth_is_followed_no_deeper_than_it_needs():

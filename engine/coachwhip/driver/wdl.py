@@ -22,4 +22,4 @@ class WdlModel:
 
 
 # docs/network.md gives the games that these were fitted to.
-WDL_MODEL = WdlModel(even_chance=(202.0, 86.5), spread=(33.0, 72.0))
+WDL_MODEL = WdlModel(even_chance=(133.2, 84.5), spread=(23.7, 35.4))
