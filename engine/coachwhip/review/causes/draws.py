@@ -12,8 +12,6 @@ from coachwhip.review.searches import Searcher
 # Chances this near to 50% may be a draw that the search has not quite followed to its end.
 DRAWISH = 2
 LONGEST_PERPETUAL_PLIES = 24
-# A perpetual check may be prepared by a quiet move, but by no more than one.
-LATEST_FIRST_CHECK = 2
 
 
 def draw_on_the_board(slip: Inquiry) -> Reason | None:
