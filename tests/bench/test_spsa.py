@@ -13,12 +13,12 @@ from coachwhip.errors import SettingError
 from coachwhip.native.kernel import Tunable
 from shipping.places import ROOT
 
-SPAR_WITHOUT_QUIESCENCE = """
+SPAR_WITHOUT_EVALUATION = """
 import chess
 from bench.matches.clocks import MatchControl
 from bench.matches.self_play import spar
 
-sound, blind = ({"QUIESCENCE_SEE_MARGIN": margin} for margin in (0, -2000))
+sound, blind = ({"FIFTY_MOVE_HORIZON": plies} for plies in (200, 1))
 for sides in (sound, blind), (blind, sound), (sound, sound):
     print(spar(chess.Board(), MatchControl.parse("nodes=500"), *sides))
 """
@@ -66,7 +66,7 @@ def test_a_pattern_that_names_nothing_is_refused():
 
 
 def test_each_side_of_a_game_plays_with_its_own_values():
-    command = [sys.executable, "-c", SPAR_WITHOUT_QUIESCENCE]
+    command = [sys.executable, "-c", SPAR_WITHOUT_EVALUATION]
     environment = os.environ | {"COACHWHIP_VARIANT": "tune"}
     points = subprocess.check_output(command, cwd=ROOT, env=environment, text=True)
     assert points.split() == ["2.0", "0.0", "1.0"]

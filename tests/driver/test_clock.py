@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coachwhip import Control, Limits
-from coachwhip.driver.time_manager import Clock, allot
+from coachwhip.driver.time_manager import Clock, Difficulty, Iteration, allot
 
 OVERHEAD = 0.01
 LAG = 0.0005  # What a move costs beyond its search.
+PLAIN = Iteration(best_move=1, value=30, former_value=30, node_share=0.6, changes_of_mind=0)
 
 
 @given(st.floats(-10, 1e15), st.floats(-1, 1e15), st.integers(0, 500), st.floats(0, 5))
@@ -42,7 +43,7 @@ def test_pondering_counts_towards_the_soft_limit_but_not_the_hard_one():
     assert clock.time_left() == math.inf
     control.ponderhit()
     assert clock.time_left() == pytest.approx(clock.hard, abs=1)
-    clock.note_depth(best_move=1, value=0, node_share=0.5, is_obvious=False)
+    clock.note_depth(PLAIN, is_obvious=False)
     assert clock.time_left() == 0
 
 
@@ -66,3 +67,34 @@ def test_an_increment_larger_than_the_clock_still_buys_a_search():
 def test_a_fixed_move_time_keeps_something_back_for_a_stall(movetime, overhead, hard):
     clock = Clock(Limits(movetime=movetime), True, Control(), overhead, may_ponder=False)
     assert clock.hard == pytest.approx(hard)
+
+
+def difficulty_of(*iterations):
+    difficulty = Difficulty()
+    return [difficulty.after(iteration) for iteration in iterations][-1]
+
+
+@pytest.mark.parametrize(
+    "sign",
+    [
+        {"best_move": 2},
+        {"value": -10},
+        {"former_value": 70},
+        {"node_share": 0.3},
+        {"changes_of_mind": 2},
+    ],
+)
+def test_each_sign_of_trouble_buys_time(sign):
+    calm = [PLAIN] * 10
+    assert difficulty_of(*calm, PLAIN._replace(**sign)) > 1.1 * difficulty_of(*calm, PLAIN)
+
+
+VALUES = st.integers(-32_000, 32_000)
+ITERATIONS = st.builds(
+    Iteration, st.integers(1, 2), VALUES, VALUES, st.floats(0, 1), st.integers(0, 200)
+)
+
+
+@given(st.lists(ITERATIONS, min_size=1, max_size=40))
+def test_no_run_of_depths_takes_all_time_away_or_asks_for_too_much(iterations):
+    assert 0.25 < difficulty_of(*iterations) < 8

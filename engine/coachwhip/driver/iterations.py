@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from copy import copy
 
 from coachwhip.driver.program import ENGINE
+from coachwhip.driver.time_manager import Iteration
+from coachwhip.driver.vote import first_move
 from coachwhip.search.iterative_deepening import (
     MISSED_WINDOW,
     STOPPED,
@@ -11,6 +13,7 @@ from coachwhip.search.iterative_deepening import (
     continue_depth,
     describe,
 )
+from coachwhip.search.scores import NO_VALUE
 from coachwhip.search.state import Found, Shared, Worker
 
 
@@ -36,8 +39,15 @@ class Deepening:
                 return
             yield None
 
-    def best_move_share(self) -> float:
-        return self._worker.root_moves[0].nodes / max(self._worker.nodes, 1)
+    def last_iteration(self) -> Iteration:
+        worker, best = self._worker, self.lines[0]
+        return Iteration(
+            best_move=first_move(best),
+            value=best.value,
+            former_value=best.value if worker.former_value == NO_VALUE else worker.former_value,
+            node_share=worker.root_moves[0].nodes / max(worker.nodes, 1),
+            changes_of_mind=worker.changes_of_mind,
+        )
 
     def _continue(self) -> int:
         outcome = ENGINE[continue_depth](self._worker, self._shared)

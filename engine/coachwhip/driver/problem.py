@@ -10,7 +10,7 @@ from coachwhip.board.conversion import encode_move
 from coachwhip.board.situation import Situation
 from coachwhip.driver.program import ENGINE
 from coachwhip.native.memory import span_of
-from coachwhip.search.history import fade_histories
+from coachwhip.search.history_updates import fade_histories
 from coachwhip.search.root import order_root_moves, set_root
 from coachwhip.search.state import Shared, Worker
 from coachwhip.tablebase.root_verdicts import RootVerdict

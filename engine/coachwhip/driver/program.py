@@ -9,7 +9,7 @@ from coachwhip.book.book_moves import ENTRIES as BOOK_ENTRIES
 from coachwhip.evaluation.threat_rows import arrange_threats
 from coachwhip.native.program import Program
 from coachwhip.search.bulk import evaluate_all, search_all, start_afresh
-from coachwhip.search.history import fade_histories
+from coachwhip.search.history_updates import fade_histories
 from coachwhip.search.iterative_deepening import begin_depth, continue_depth, describe
 from coachwhip.search.prover import successful_move
 from coachwhip.search.root import (

@@ -17,7 +17,7 @@ from coachwhip.driver.reports import Line, Progress
 from coachwhip.driver.thread_pool import SearchThread, ThreadPool
 from coachwhip.driver.threads import next_within
 from coachwhip.driver.time_manager import Clock
-from coachwhip.driver.vote import elect, first_move
+from coachwhip.driver.vote import elect
 from coachwhip.search.scores import LEAST_MATE, MATE, MAX_DEPTH
 from coachwhip.search.state import Found
 from coachwhip.search.transposition_table import UPPER_BOUND, begin_search, fullness
@@ -60,7 +60,7 @@ def is_time_to_move(clock: Clock, problem: Problem, search: Deepening) -> bool:
     """Tells the clock of the depth that has just been finished."""
     best = search.lines[0]
     is_obvious = problem.is_forced or best.depth >= plies_to_mate(best) + MATE_CONFIRMED_PLIES
-    clock.note_depth(first_move(best), best.value, search.best_move_share(), is_obvious)
+    clock.note_depth(search.last_iteration(), is_obvious)
     return clock.time_left() <= 0
 
 

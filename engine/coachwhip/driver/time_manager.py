@@ -2,10 +2,12 @@
 
 import math
 import time
+from typing import NamedTuple
 
 from coachwhip.driver.control import Control
 from coachwhip.driver.limits import Limits
 from coachwhip.driver.program import ENGINE
+from coachwhip.native.kernel import Tunable
 from coachwhip.search import tunables as tune
 
 setting = ENGINE.tuned
@@ -20,13 +22,64 @@ MOVETIME_STALL_RESERVE, MOVETIME_STALL_SHARE = 2, 1 / 8
 LARGEST_SHARE = 0.6
 # However low the clock, this share of it counts as usable, so that a move is still searched.
 LEAST_USABLE_SHARE = 1 / 20
-SUDDEN_DEATH_SPREAD = 1.25
+SUDDEN_DEATH_SPREAD = 1.5
 # A period's time is divided as if it had this many moves more.
 SPARE_MOVES = 3
 # Time spent pondering is free, and about half of all guesses are right.
 PONDER_BONUS = 1.25
 LONGEST_WAIT = 1e6  # Seconds: within what every system's timers can hold.
-MOST_STABLE = 8
+# Beyond so many depths with one best move, or so many changes of it, more say nothing new.
+MOST_STABLE, MOST_CHANGES = 13, 4
+# How much a fall from the last depths' values counts, beside a fall from the last search's.
+RECENT_DROP_WEIGHT = 0.6
+
+
+class Iteration(NamedTuple):
+    """What one finished depth says of how hard the move is."""
+
+    best_move: int
+    value: int
+    former_value: int
+    """That of the game's last search, for the side to move now."""
+    node_share: float
+    """The best move's."""
+    changes_of_mind: int
+    """How often another move took the lead within this depth."""
+
+
+class Difficulty:
+    """Judges a move's need for time from the depths so far."""
+
+    def __init__(self) -> None:
+        self._best_move = 0
+        self._stability = 0
+        self._changes = 0.0
+        self._average_value: float | None = None
+
+    def after(self, iteration: Iteration) -> float:
+        """A factor on the soft limit: less when the best move is stable and takes most of the
+        effort, and more when it keeps changing or the value is falling."""
+        best_move, value, former_value, node_share, changes = iteration
+        self._changes = self._changes / 2 + changes
+        self._stability = self._stability + 1 if best_move == self._best_move else 0
+        self._best_move = best_move
+        average = value if self._average_value is None else self._average_value
+        self._average_value = (2 * average + value) / 3
+
+        by_effort = share(tune.TIME_NODE_SHARE_BASE_PERCENT)
+        by_effort -= share(tune.TIME_NODE_SHARE_PERCENT) * node_share
+        by_stability = share(tune.TIME_UNSTABLE_PERCENT)
+        by_stability -= share(tune.TIME_STABLE_PERCENT) * min(self._stability / MOST_STABLE, 1)
+        by_changes = 1 + share(tune.TIME_CHANGE_PERCENT) * min(self._changes, MOST_CHANGES)
+        drop = RECENT_DROP_WEIGHT * (average - value) + former_value - value
+        by_value = 1 + drop / setting(tune.TIME_SCORE_DROP)
+        by_value = max(by_value, share(tune.TIME_RISING_SCORE_PERCENT))
+        by_value = min(by_value, share(tune.TIME_FALLING_SCORE_PERCENT))
+        return by_effort * by_stability * by_changes * by_value
+
+
+def share(percent: Tunable) -> float:
+    return setting(percent) / 100
 
 
 def allot(
@@ -45,7 +98,7 @@ def allot(
         moves, spread = 2 * RESERVED_MOVES, spread * SUDDEN_DEATH_SPREAD
     reserve = STALL_RESERVE * overhead + moves * max(overhead - increment, 0)
     usable = max(clock - reserve, min(least_usable, clock / 2))
-    soft = usable / spread + increment * setting(tune.SOFT_TIME_INCREMENT_PERCENT) / 100
+    soft = usable / spread + increment * share(tune.SOFT_TIME_INCREMENT_PERCENT)
     hard = min(soft * setting(tune.HARD_TIME_FACTOR), usable * LARGEST_SHARE)
     return min(soft, hard), hard
 
@@ -72,9 +125,7 @@ class Clock:
         if limits.ponder and limits.is_unbounded and not limits.infinite:
             self.hard = 0  # Nothing says how long to go on after `ponderhit`.
         self._has_had_enough = False
-        self._best_move = 0
-        self._stability = 0
-        self._average_value: float | None = None
+        self._difficulty = Difficulty()
 
     @property
     def is_running(self) -> bool:
@@ -103,24 +154,8 @@ class Clock:
         if self.is_pondering:
             self._has_had_enough = False
 
-    def note_depth(self, best_move: int, value: int, node_share: float, is_obvious: bool) -> None:
-        """Spend less when the best move is stable and takes most of the effort, and more when
-        the value is falling. Time spent pondering counts."""
-        if not self.is_running:
-            return
-        self._stability = self._stability + 1 if best_move == self._best_move else 0
-        self._best_move = best_move
-        average = value if self._average_value is None else self._average_value
-        self._average_value = (2 * average + value) / 3
-
-        by_effort = setting(tune.TIME_NODE_SHARE_BASE_PERCENT)
-        by_effort -= round(setting(tune.TIME_NODE_SHARE_PERCENT) * node_share)
-        by_stability = setting(tune.TIME_UNSTABLE_PERCENT)
-        by_stability -= setting(tune.TIME_STABILITY_STEP_PERCENT) * min(
-            self._stability, MOST_STABLE
-        )
-        by_value = 1 + (average - value) / setting(tune.TIME_SCORE_DROP)
-        by_value = max(by_value, setting(tune.TIME_RISING_SCORE_PERCENT) / 100)
-        by_value = min(by_value, setting(tune.TIME_FALLING_SCORE_PERCENT) / 100)
-        limit = self.soft * by_effort / 100 * by_stability / 100 * by_value
-        self._has_had_enough = is_obvious or self.elapsed() >= limit
+    def note_depth(self, iteration: Iteration, is_obvious: bool) -> None:
+        """Time spent pondering counts."""
+        if self.is_running:
+            limit = self.soft * self._difficulty.after(iteration)
+            self._has_had_enough = is_obvious or self.elapsed() >= limit

@@ -1,10 +1,11 @@
 """Correction history: where the search has disagreed with the network, it is likely to again."""
 
+from coachwhip.board.bitboards import Bitboard
 from coachwhip.board.moves import NO_MOVE, Move
-from coachwhip.board.pieces import BLACK, WHITE
-from coachwhip.board.position import is_noisy
+from coachwhip.board.pieces import BISHOP, BLACK, KING, KNIGHT, WHITE
+from coachwhip.board.position import Position, is_noisy
 from coachwhip.board.zobrist import Key
-from coachwhip.native.intrinsics import divide, part, prefetch, signed
+from coachwhip.native.intrinsics import divide, part, prefetch, signed, unsigned
 from coachwhip.native.kernel import inline_kernel, kernel
 from coachwhip.native.layout import Bool, Int
 from coachwhip.search import tunables as tune
@@ -14,7 +15,6 @@ from coachwhip.search.scores import Value
 from coachwhip.search.state import CORRECTION_SLOTS, Histories, Node
 from coachwhip.search.transposition_table import LOWER_BOUND, UPPER_BOUND
 
-MAX_BONUS = MAX_HISTORY // 5
 # In a fortress the search meets only corrected values, so a correction would feed on itself.
 # It fades over so many plies without a capture or a pawn move, and is gone at that count.
 FADING_PLIES, GONE_AT_CLOCK = 32, 48
@@ -33,6 +33,19 @@ def move_slot(node: Node, plies_ago: Int) -> Int:
 
 
 @inline_kernel
+def hashed(key: Key, squares: Bitboard) -> Key:
+    return (key ^ key >> 32 ^ squares) * unsigned(0x1E37_79B9_7F4A_7C15)
+
+
+@inline_kernel
+def minor_slot(position: Position) -> Int:
+    """For both sides' knights, bishops and kings."""
+    knights, bishops = position.by_kind[KNIGHT], position.by_kind[BISHOP]
+    key = hashed(hashed(unsigned(0), (knights | bishops) & position.by_colour[WHITE]), knights)
+    return slot_of(hashed(hashed(key, bishops), position.by_kind[KING]) >> 50)
+
+
+@inline_kernel
 def prefetch_corrections(histories: Histories, node: Node) -> None:
     prefetch(histories.pawn_correction[slot_of(node.position.pawn_key)])
     for colour in range(2):
@@ -41,6 +54,7 @@ def prefetch_corrections(histories: Histories, node: Node) -> None:
         )
     prefetch(part(histories.reply_correction, move_slot(node, 2), 1))
     prefetch(part(histories.plan_correction, move_slot(node, 3), 1))
+    prefetch(histories.minor_correction[minor_slot(node.position)])
 
 
 @inline_kernel
@@ -48,10 +62,10 @@ def correct_static_eval(histories: Histories, node: Node, evaluation: Value) -> 
     position, side = node.position, node.position.side
     non_pawn = histories.non_pawn_correction[WHITE][slot_of(position.non_pawn_keys[WHITE])][side]
     non_pawn += histories.non_pawn_correction[BLACK][slot_of(position.non_pawn_keys[BLACK])][side]
-    total = tune.NON_PAWN_CORRECTION_WEIGHT * non_pawn
-    total += (
-        tune.PAWN_CORRECTION_WEIGHT * histories.pawn_correction[slot_of(position.pawn_key)][side]
-    )
+    pawn = histories.pawn_correction[slot_of(position.pawn_key)][side]
+    total = tune.NON_PAWN_CORRECTION_WEIGHT * non_pawn + tune.PAWN_CORRECTION_WEIGHT * pawn
+    total += tune.MINOR_CORRECTION_WEIGHT * histories.minor_correction[minor_slot(position)][side]
+    total += tune.MOVE_CORRECTION_WEIGHT * histories.move_correction[earlier_arrival(node, 1)]
     total += tune.REPLY_CORRECTION_WEIGHT * histories.reply_correction[move_slot(node, 2)]
     total += tune.PLAN_CORRECTION_WEIGHT * histories.plan_correction[move_slot(node, 3)]
     trust = max(0, min(GONE_AT_CLOCK - position.halfmove_clock, FADING_PLIES))
@@ -77,10 +91,12 @@ def learn_correction(histories: Histories, node: Node, value: Value, depth: Int)
     position, side = node.position, node.position.side
     error = value - node.static_eval - node.faded_correction
     bonus = divide(error * depth * tune.CORRECTION_RATE, 16)
-    bonus = max(-MAX_BONUS, min(bonus, MAX_BONUS))
+    bonus = max(-tune.CORRECTION_MAX_BONUS, min(bonus, tune.CORRECTION_MAX_BONUS))
     nudge(histories.pawn_correction[slot_of(position.pawn_key)], side, bonus)
     for colour in range(2):
         slot = slot_of(position.non_pawn_keys[colour])
         nudge(histories.non_pawn_correction[colour][slot], side, bonus)
+    nudge(histories.minor_correction[minor_slot(position)], side, bonus)
+    nudge(histories.move_correction, earlier_arrival(node, 1), bonus)
     nudge(histories.reply_correction, move_slot(node, 2), bonus)
     nudge(histories.plan_correction, move_slot(node, 3), bonus)

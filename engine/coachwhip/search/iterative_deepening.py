@@ -21,7 +21,7 @@ SPARE_MATE_PLIES = 2
 
 @kernel
 def begin_depth(worker: Worker, depth: Int) -> None:
-    worker.root_depth = depth
+    worker.root_depth, worker.changes_of_mind = depth, 0
     aim_at_line(worker, 0)
 
 
@@ -56,26 +56,30 @@ def continue_depth(worker: Worker, shared: Shared) -> Int:
 
 @kernel
 def aim_at_line(worker: Worker, line: Int) -> None:
-    """A narrow window about the line's last value cuts more."""
+    """A narrow window about the line's recent values cuts more."""
     aim = worker.aspiration
     aim.line, aim.depth = line, worker.root_depth
     aim.alpha, aim.beta, aim.margin = -INFINITY, INFINITY, tune.ASPIRATION_WINDOW
+    last, average = worker.found[line].value, worker.averages[line]
+    is_fresh = worker.root_depth <= 2 or is_decisive(last) or is_decisive(average)
+    guess = worker.averages[line] = last if is_fresh else (last + average) // 2
     if worker.root_depth >= tune.ASPIRATION_MIN_DEPTH:
-        guess = worker.found[line].value
         aim.margin += guess * guess // tune.ASPIRATION_SCORE_DIVISOR
         aim.alpha, aim.beta = max(guess - aim.margin, -INFINITY), min(guess + aim.margin, INFINITY)
 
 
 @kernel
 def widen(aim: Aspiration, value: Value, depth: Int) -> None:
+    """The window moves towards the value, and gives up what the pass has ruled out."""
     if value <= aim.alpha:
-        aim.beta = (aim.alpha + aim.beta + 1) // 2
+        aim.beta = aim.alpha + 1
         aim.alpha, aim.depth = max(value - aim.margin, -INFINITY), depth
     elif is_decisive(value):
         # Only a value inside the window comes with its line, and that needs no more depth than it
         # is long. After many cheap depths at a draw, the full depth would take far too long.
         aim.beta, aim.depth = INFINITY, min(depth, MATE - abs(value) + SPARE_MATE_PLIES)
     else:
+        aim.alpha = max(aim.alpha, aim.beta - aim.margin)
         aim.beta = min(value + aim.margin, INFINITY)
         aim.depth = max(aim.depth - 1, depth - MOST_FAIL_HIGH_PLIES, 1)
     aim.margin += 1 + aim.margin * tune.ASPIRATION_GROWTH_PERCENT // 100

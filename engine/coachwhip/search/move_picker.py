@@ -32,13 +32,7 @@ from coachwhip.native.vectors import (
     store_vector,
 )
 from coachwhip.search import tunables as tune
-from coachwhip.search.history import (
-    arrival_of,
-    noisy_history,
-    prefetch_histories,
-    quiet_history,
-    structure_history,
-)
+from coachwhip.search.history import noisy_history, ordering_history, prefetch_histories
 from coachwhip.search.state import Histories, Node
 
 TT_MOVE, LIST_NOISY, GOOD_NOISY, QUIET, BAD_NOISY = range(5)
@@ -140,14 +134,13 @@ def list_quiet(picker: MovePicker, histories: Histories, node: Node) -> None:
     prefetch_histories(histories, node)
     find_checking_squares(position, checks)
     by_pawns = attacks_of_pawns(pieces(position, position.side ^ 1, PAWN), position.side ^ 1)
-    by_structure = structure_history(histories, position)
     picker.listed.count = 0
     add_quiet_moves(position, picker.listed, node.threats)
     for index in range(picker.listed.count):
         move = picker.listed.moves[index]
         kind, target = kind_of(position.piece_on[origin_of(move)]), target_of(move)
         escapes = contains(by_pawns, origin_of(move)) - contains(by_pawns, target)
-        priority = quiet_history(histories, node, move) + by_structure[arrival_of(position, move)]
+        priority = ordering_history(histories, node, move)
         priority += tune.THREAT_ORDER_WEIGHT * escapes * LOST_TO_A_PAWN[kind]
         if contains(checks.by_kind[kind], target):
             is_safe = not contains(node.threats, target) or see_at_least(position, move, 0)

@@ -6,7 +6,7 @@ nodes get a window of zero width, and so answer yes or no. `cut_node` guesses wh
 
 from coachwhip.board.legality import is_legal
 from coachwhip.board.moves import NO_MOVE, Move
-from coachwhip.board.position import checks_directly, has_pieces, is_noisy
+from coachwhip.board.position import checks_directly, is_noisy
 from coachwhip.board.see import see_at_least
 from coachwhip.native.intrinsics import divide, local
 from coachwhip.native.kernel import inline_kernel, kernel
@@ -15,15 +15,17 @@ from coachwhip.search import selectivity as rules
 from coachwhip.search import tunables as tune
 from coachwhip.search.correction import learn_correction, shows_misjudgement
 from coachwhip.search.cycles import has_upcoming_repetition
-from coachwhip.search.history import (
+from coachwhip.search.history import earlier_arrival, history_of
+from coachwhip.search.history_updates import (
     TriedMoves,
+    blame_last_move,
     bonus_for,
-    earlier_arrival,
-    history_of,
     learn_from_cutoff,
     note_tried,
     reward,
+    reward_last_move,
     reward_squares,
+    reward_surprise,
 )
 from coachwhip.search.move_picker import (
     ALL_QUIET,
@@ -61,6 +63,7 @@ from coachwhip.search.tree import (
     expect_if_any,
     expect_move,
     is_draw,
+    join_best_line,
     make_move,
     make_null_move,
     must_stop,
@@ -119,6 +122,7 @@ def negamax(
         if not node.is_pv and rules.allows_tt_cutoff(node, entry, beta, depth):
             if entry.value >= beta:
                 reward_tt_move(worker, node, entry.move, depth)
+                blame_last_move(worker.histories, worker.line[node.ply - 1], depth + 1)
             return entry.value
     expect_if_any(shared, node, entry.move)
 
@@ -143,10 +147,10 @@ def negamax(
         node.is_improving = True  # Some move should hold, so the late ones get their chance.
 
     # 8. Internal iterative reduction: with no move from the table the ordering is poor, and a
-    #    shallower search will supply one.
+    #    shallower search will supply one. The last depth's best line is spared.
     if not is_legal(position, entry.move):
         entry.move = NO_MOVE
-        if depth >= tune.IIR_MIN_DEPTH and (node.is_pv or cut_node):
+        if depth >= tune.IIR_MIN_DEPTH and (node.is_pv or cut_node) and not node.follows_pv:
             depth -= 1
 
     return search_moves(worker, shared, node, entry, alpha, beta, depth, cut_node)
@@ -274,19 +278,13 @@ def singular_search(
     cut_node: Bool,
 ) -> tuple[Int, Value]:
     """Search without the table's move. Returns that move's extension, and the others' value."""
-    goal = entry.value - tune.SINGULAR_MARGIN_SIXTEENTHS * depth // 16
-    is_pv = node.is_pv
+    goal, is_pv = rules.singular_goal(node, entry, depth), node.is_pv
     node.excluded, node.is_pv = entry.move, False
     others = negamax(worker, shared, node, goal - 1, goal, (depth - 1) // 2, cut_node)
     node.excluded, node.is_pv = NO_MOVE, is_pv
     if others >= goal:  # It is not the only good move, so it deserves less.
-        return (-3 if entry.value >= beta else -2 if cut_node else 0), others
-    # With only pawns no move is pruned, and most are the only good one: the depth would never fall.
-    is_modest = is_pv or not has_pieces(node.position, node.position.side)
-    if is_modest or others >= goal - tune.DOUBLE_EXTENSION_MARGIN:
-        return 1, NO_VALUE
-    is_quiet = not is_noisy(node.position, entry.move)
-    return (3 if is_quiet and others < goal - tune.TRIPLE_EXTENSION_MARGIN else 2), NO_VALUE
+        return (-3 if entry.value >= beta or cut_node else 0), others
+    return rules.singular_extension(node, entry.move, goal - others), NO_VALUE
 
 
 @inline_kernel
@@ -304,7 +302,7 @@ def search_child(
 
     Returns the value, and the depth that the move turned out to deserve.
     """
-    reduced = max(1, depth - max(reduction, 0) // rules.PLY)
+    reduced = rules.reduced_depth(worker, worker.line[child.ply - 1], depth, reduction)
     child.reduced_by = depth - reduced
     value = -negamax(worker, shared, child, -alpha - 1, -alpha, reduced, True)
     child.reduced_by = 0
@@ -346,13 +344,16 @@ def search_moves(
         history = history_of(histories, node, move)
 
         # 9. Late-move, futility, history and SEE pruning: once some move avoids a loss, skip those
-        #    with little promise.
-        if not is_loss(best_value) and has_pieces(position, position.side):
-            if rules.allows_late_move_pruning(node, depth, move_count):
-                picker.wanted = NO_QUIET
+        #    with little promise. On the last depth's best line, a listed quiet move is spared.
+        may_prune = not is_loss(best_value)
+        if may_prune and rules.allows_late_move_pruning(node, depth, move_count):
+            picker.wanted = NO_QUIET
+        if may_prune and not (is_quiet and node.follows_pv and node.is_pv):
             if is_quiet and not checks_directly(position, move):
                 reduced = rules.likely_depth(depth, move_count, history)
                 if rules.is_futile(node, alpha, reduced):
+                    if not is_decisive(best_value):  # The bound must cover what is skipped.
+                        best_value = max(best_value, rules.most_hope(node, reduced))
                     picker.wanted = NO_QUIET  # The rest have less promise still.
                     continue
                 if rules.is_poor_quiet(node, move, history, depth, reduced):
@@ -373,6 +374,7 @@ def search_moves(
 
         # 11. PVS with late-move reductions: the first move gets the whole window and depth. A later
         #     one gets them only if it beats alpha.
+        node.move_count = move_count
         child = make_move(worker, shared, node, move)
         expect_if_any(shared, node, upcoming_move(picker))
         value = INFINITY  # Nothing is known against it yet.
@@ -383,10 +385,14 @@ def search_moves(
             value, child_depth = search_child(
                 worker, shared, child, alpha, best_value, child_depth, reduction, cut_node
             )
+            if is_quiet and value > alpha:
+                reward_surprise(histories, node, move, depth)
         elif move_count > 1 or not node.is_pv:
             value = -negamax(worker, shared, child, -alpha - 1, -alpha, child_depth, not cut_node)
         if node.is_pv and value > alpha:
-            child.is_pv = True
+            join_best_line(worker, node, child)
+            if move == entry.move and entry.depth > 1 and rules.may_extend(worker, node):
+                child_depth = max(child_depth, 1)  # Quiescence would cut a known line short.
             value = -negamax(worker, shared, child, -beta, -alpha, child_depth, False)
         undo_move(worker)
         if worker.has_stopped:
@@ -409,9 +415,13 @@ def search_moves(
 
     # 13. Update the histories, the TT and the correction history.
     bound = LOWER_BOUND if best_value >= beta else UPPER_BOUND if best_move == NO_MOVE else EXACT
-    if bound == UPPER_BOUND:
-        reward_refuter(worker, node, depth)
-    else:
+    if node.excluded == NO_MOVE:
+        parent = worker.line[node.ply - 1]
+        if bound == UPPER_BOUND:
+            reward_last_move(histories, parent, node, best_value, depth, cut_node or node.is_pv)
+        else:
+            blame_last_move(histories, parent, depth)
+    if bound != UPPER_BOUND:
         is_surprise = is_behind or best_value > beta + tune.HISTORY_SURPRISE_MARGIN
         learn_from_cutoff(histories, node, best_move, tried, depth + is_surprise)
     if bound == LOWER_BOUND:
@@ -423,13 +433,3 @@ def search_moves(
         if shows_misjudgement(node, best_move, best_value, bound):
             learn_correction(histories, node, best_value, depth)
     return best_value
-
-
-@inline_kernel
-def reward_refuter(worker: Worker, node: Node, depth: Int) -> None:
-    """No move worked here, so the opponent's last was a good one."""
-    parent = worker.line[node.ply - 1]
-    if parent.move != NO_MOVE and node.excluded == NO_MOVE:
-        for_quiet = bonus_for(depth) * tune.HISTORY_REFUTER_PERCENT // 100
-        bonus = for_quiet if parent.is_move_quiet else tune.HISTORY_NOISY_REFUTER_BONUS
-        reward(worker.histories, parent, parent.move, bonus)

@@ -5,7 +5,7 @@ from coachwhip.board.legality import is_legal
 from coachwhip.board.moves import NO_MOVE, Move, is_promotion, promoted_kind, target_of
 from coachwhip.board.pieces import QUEEN
 from coachwhip.board.position import checks_directly, is_noisy
-from coachwhip.board.see import immediate_gain, see_at_least
+from coachwhip.board.see import see_at_least
 from coachwhip.evaluation.inference import evaluate
 from coachwhip.native.intrinsics import local
 from coachwhip.native.kernel import inline_kernel, kernel
@@ -22,8 +22,7 @@ from coachwhip.search.move_picker import (
     start_picking,
     upcoming_move,
 )
-from coachwhip.search.scores import DRAW, MATE, MAX_PLY, NO_VALUE, Value, is_loss
-from coachwhip.search.selectivity import as_material
+from coachwhip.search.scores import DRAW, MATE, MAX_PLY, NO_VALUE, Value, is_loss, is_win
 from coachwhip.search.state import NO_ARRIVAL, Node, Shared, Worker
 from coachwhip.search.transposition_table import LOWER_BOUND, UPPER_BOUND, Entry, probe_tt, proves
 from coachwhip.search.tree import (
@@ -45,6 +44,7 @@ RECAPTURES_ONLY_AFTER = 6
 # When this search stands in for several plies, it tries safe quiet checks first. Otherwise a null
 # move or razoring would hide a mate in one after any sacrifice.
 WITH_CHECKS = -1
+MOST_DOUBT = 30  # In the units of an exchange.
 
 
 @inline_kernel
@@ -67,12 +67,11 @@ def is_hopeless(node: Node, move: Move, alpha: Value, tried: Int, plies: Int) ->
     is_urgent = is_promotion(move) or (last != NO_ARRIVAL and target_of(move) == last & 63)
     if not is_urgent and (tried >= tune.QUIESCENCE_FREE_MOVES or plies >= RECAPTURES_ONLY_AFTER):
         return True
-    shortfall = alpha - node.static_eval - tune.QUIESCENCE_FUTILITY_MARGIN
-    if shortfall < 0 or is_urgent or position.checkers or checks_directly(position, move):
-        return not see_at_least(position, move, -tune.QUIESCENCE_SEE_MARGIN)
-    # Delta pruning: far below alpha, a capture must take something big, and come out ahead.
-    is_small = 2 * immediate_gain(position, move) < as_material(shortfall)
-    return is_small or not see_at_least(position, move, 1)
+    # The further below alpha, the more a capture must win. A large correction makes that less sure.
+    needed = -tune.QUIESCENCE_LOSS - min(abs(node.correction) // 2, MOST_DOUBT)
+    if not position.checkers and not is_win(alpha):
+        needed += (alpha - node.static_eval) * tune.QUIESCENCE_SHORTFALL_PERCENT // 100
+    return not see_at_least(position, move, needed)
 
 
 @kernel

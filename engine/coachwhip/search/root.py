@@ -17,17 +17,12 @@ from coachwhip.native.kernel import kernel
 from coachwhip.native.layout import Array, Bool, Int, Record, Span
 from coachwhip.search import selectivity as rules
 from coachwhip.search import tunables as tune
-from coachwhip.search.history import (
-    MAX_HISTORY,
-    TriedMoves,
-    history_of,
-    learn_from_cutoff,
-    note_tried,
-)
+from coachwhip.search.history import MAX_HISTORY, history_of
+from coachwhip.search.history_updates import TriedMoves, learn_from_cutoff, note_tried
 from coachwhip.search.negamax import negamax, search_child
 from coachwhip.search.safety import material_at_stake
-from coachwhip.search.scores import INFINITY, Value
-from coachwhip.search.state import NO_ARRIVAL, RootMove, Shared, Variation, Worker
+from coachwhip.search.scores import INFINITY, NO_VALUE, Value
+from coachwhip.search.state import NO_ARRIVALS, RootMove, Shared, Variation, Worker
 from coachwhip.search.transposition_table import (
     EXACT,
     LOWER_BOUND,
@@ -39,6 +34,7 @@ from coachwhip.search.transposition_table import (
 from coachwhip.search.tree import (
     evaluate_node,
     expect_move,
+    join_best_line,
     make_move,
     note_threats,
     store_in_tt,
@@ -58,6 +54,7 @@ def reset_worker(worker: Worker) -> None:
     """For a new game or a new network."""
     clear(worker.histories)
     clear_refresh_cache(worker.accumulators)
+    worker.found[0].value = NO_VALUE
 
 
 @kernel
@@ -80,9 +77,11 @@ def set_root(
     for ply in range(len(worker.line)):
         worker.line[ply].cutoffs = 0
 
-    root = worker.line[0]
+    root, former = worker.line[0], worker.found[0].value
+    was_opponents = former != NO_VALUE and root.position.side != position.side
+    worker.former_value = -former if was_opponents else former
     root.position = position
-    root.arrivals = NO_ARRIVAL * 0x0001_0001_0001_0001
+    root.arrivals = NO_ARRIVALS
     root.reversible_plies = position.halfmove_clock
     root.is_pv = root.tt_pv = root.is_improving = True
     note_threats(root)
@@ -154,6 +153,7 @@ def search_root(
     root, entry, tried = worker.line[0], local(Entry), local(TriedMoves)
     probe_tt(shared.table, root.position, 0, entry)
     evaluate_node(worker, shared, root, entry)
+    root.follows_pv = depth > 1
     worker.selective_depth = worker.line[1].cutoffs = worker.line[2].cutoffs = tried.count = 0
     for index in range(first, end):
         worker.root_moves[index].value, worker.root_moves[index].bound = -INFINITY, NO_BOUND
@@ -162,6 +162,7 @@ def search_root(
     for index in range(first, end):
         worker.current_root_move = index
         candidate, nodes_before = worker.root_moves[index], worker.nodes
+        root.move_count = index - first + 1
         child = make_move(worker, shared, root, candidate.move)
         value, child_depth = INFINITY, depth - 1
         if index > first and depth > 1:
@@ -172,7 +173,7 @@ def search_root(
                 worker, shared, child, alpha, best_value, child_depth, reduction, False
             )
         if value > alpha:
-            child.is_pv = True
+            join_best_line(worker, root, child)
             value = -negamax(worker, shared, child, -beta, -alpha, child_depth, False)
         undo_move(worker)
         require(worker.accumulators.top == 0)
@@ -182,6 +183,7 @@ def search_root(
 
         best_value = max(best_value, value)
         if index == first or value > alpha:
+            worker.changes_of_mind += first == 0 and index > 0
             update_pv(root, candidate.move, child)
             candidate.value, candidate.variation = value, root.variation
             candidate.bound = (

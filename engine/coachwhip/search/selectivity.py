@@ -16,7 +16,7 @@ from coachwhip.search.history import earlier_arrival, threat_case
 from coachwhip.search.leads import officers_of
 from coachwhip.search.scores import DRAW, NO_VALUE, Value, is_loss, is_win
 from coachwhip.search.state import NO_ARRIVAL, Node, Worker
-from coachwhip.search.transposition_table import LOWER_BOUND, Entry, is_proof, proves
+from coachwhip.search.transposition_table import EXACT, LOWER_BOUND, Entry, is_proof, proves
 
 # Keys hold the clock only roughly, so near the fifty-move limit a stored value may not hold.
 LAST_TRUSTED_CLOCK = FIFTY_MOVES - 10
@@ -79,7 +79,8 @@ def hindsight(node: Node, opponent_gain: Value, depth: Int) -> Int:
 @inline_kernel
 def allows_reverse_futility(node: Node, estimate: Value, beta: Value, depth: Int) -> Bool:
     """Reverse futility: so far above beta that the remaining plies are unlikely to matter."""
-    margin = tune.REVERSE_FUTILITY_MARGIN * depth + abs(node.correction)
+    margin = tune.REVERSE_FUTILITY_MARGIN * depth
+    margin += abs(node.correction) * tune.REVERSE_FUTILITY_CORRECTION // 16
     margin -= tune.REVERSE_FUTILITY_IMPROVING * node.is_improving
     return (
         depth <= tune.REVERSE_FUTILITY_MAX_DEPTH
@@ -127,13 +128,33 @@ def may_extend(worker: Worker, node: Node) -> Bool:
 def may_be_singular(worker: Worker, node: Node, entry: Entry, depth: Int) -> Bool:
     """Whether the table's move is well enough founded to test against all the others."""
     return (
-        depth >= tune.SINGULAR_MIN_DEPTH
+        depth >= tune.SINGULAR_MIN_DEPTH + node.tt_pv
         and node.excluded == NO_MOVE
         and entry.bound & LOWER_BOUND != 0
         and entry.depth >= depth - tune.SINGULAR_TT_PLIES
         and abs(entry.value) <= MAX_EVALUATION
         and may_extend(worker, node)
     )
+
+
+@inline_kernel
+def singular_goal(node: Node, entry: Entry, depth: Int) -> Value:
+    """The table's move is singular if no other reaches this."""
+    margin = tune.SINGULAR_FORMER_PV_MARGIN * (node.tt_pv and not node.is_pv)
+    margin += tune.SINGULAR_EXACT_MARGIN if entry.bound == EXACT else tune.SINGULAR_MARGIN
+    return entry.value - 1 - margin * depth // 64
+
+
+@inline_kernel
+def singular_extension(node: Node, move: Move, shortfall: Value) -> Int:
+    """The further the other moves fell short of the goal, the more depends on this one."""
+    position = node.position
+    if not has_pieces(position, position.side):
+        return 1  # Most pawn moves are the only good one: the depth would never fall.
+    lead = shortfall + abs(node.correction) // 8
+    lead += tune.EXTENSION_QUIET_LEAD * (not is_noisy(position, move))
+    lead -= tune.EXTENSION_PV_MARGIN * node.is_pv
+    return 1 + (lead > tune.EXTENSION_DOUBLE_MARGIN) + (lead > tune.EXTENSION_TRIPLE_MARGIN)
 
 
 @inline_kernel
@@ -163,11 +184,17 @@ def allows_late_move_pruning(node: Node, depth: Int, move_count: Int) -> Bool:
 
 
 @inline_kernel
+def most_hope(node: Node, depth: Int) -> Value:
+    """The best that a quiet move is likely to reach."""
+    margin = tune.FUTILITY_MARGIN + tune.FUTILITY_DEPTH_MARGIN * depth + abs(node.correction) // 4
+    return node.static_eval + margin
+
+
+@inline_kernel
 def is_futile(node: Node, alpha: Value, depth: Int) -> Bool:
     """Futility: too far below alpha for a quiet move to make up."""
-    margin = tune.FUTILITY_MARGIN + tune.FUTILITY_DEPTH_MARGIN * depth + abs(node.correction) // 4
     is_near_horizon = depth <= tune.FUTILITY_MAX_DEPTH and not node.position.checkers
-    return is_near_horizon and node.static_eval + margin <= alpha
+    return is_near_horizon and most_hope(node, depth) <= alpha
 
 
 @inline_kernel
@@ -222,6 +249,14 @@ def late_move_reduction(node: Node, child: Node, history: Int, depth: Int, move_
     reduction += tune.REDUCTION_EASY_REPLIES * (child.cutoffs >= tune.EASY_REPLY_CUTOFFS)
     reduction -= tune.REDUCTION_CORRECTION * abs(node.correction)
     return reduction - divide(history, tune.REDUCTION_HISTORY_DIVISOR)
+
+
+@inline_kernel
+def reduced_depth(worker: Worker, node: Node, depth: Int, reduction: Int) -> Int:
+    """For a late move. A promising one may gain a ply, and one beside the best line loses less."""
+    reduced = max(1, depth - divide(reduction, PLY)) + node.is_pv
+    may_gain = node.ply + 1 < 2 * worker.root_depth
+    return min(reduced, depth + 1 if may_gain else max(depth, 1))
 
 
 @kernel

@@ -18,6 +18,8 @@ from coachwhip.tablebase.probe import TableSet
 # An arrival is a piece and the square that it moved to. The last stands for no move at all.
 ARRIVALS = PIECES * 64
 NO_ARRIVAL = ARRIVALS
+ARRIVAL_BITS, KEPT_ARRIVALS = 10, 6
+NO_ARRIVALS = sum(NO_ARRIVAL << ARRIVAL_BITS * ply for ply in range(KEPT_ARRIVALS))
 CORRECTION_SLOTS = 1 << 14
 STRUCTURE_SLOTS = 256
 # Earlier positions of the game that are kept. Beyond fifty moves the game is drawn anyway.
@@ -35,7 +37,7 @@ class Node(Record):
 
     position: Position
     ply: Int
-    # The last four arrivals, sixteen bits each, the latest lowest.
+    # The last few arrivals, the latest in the lowest bits.
     arrivals: U64
     # How far back a repetition could lie: a null move ends that, as a capture does.
     reversible_plies: Int
@@ -48,13 +50,16 @@ class Node(Record):
     # How many plies less than usual the parent gave this node.
     reduced_by: Int
     cutoffs: Int
-    # The move being searched from here.
+    # The move being searched from here, and its place in the order, from 1.
     move: Move
+    move_count: Int
     is_move_quiet: Bool
     # A singular search asks how good the position is without this move.
     excluded: Move
     is_pv: Bool
     tt_pv: Bool
+    # Whether it is on the best line of the last iteration.
+    follows_pv: Bool
     is_improving: Bool
     variation: Variation
 
@@ -95,6 +100,8 @@ class Histories(Record):
 
     # By side, whether origin and target are attacked, and origin and target.
     quiet: Annotated[Array[Array[Array[I16]]], 2, 4, 4096]
+    # By the same attacks, and arrival.
+    piece_to: Annotated[Array[Array[I16]], 4, ARRIVALS]
     # By an earlier arrival and this one.
     continuation: Annotated[Array[Array[I16]], ARRIVALS + 1, ARRIVALS]
     # By a hash of the pawns, and arrival.
@@ -104,9 +111,12 @@ class Histories(Record):
     # By slot and side to move. The non-pawn table is by the pieces' colour first.
     pawn_correction: Annotated[Array[Array[I16]], CORRECTION_SLOTS, 2]
     non_pawn_correction: Annotated[Array[Array[Array[I16]]], 2, CORRECTION_SLOTS, 2]
+    minor_correction: Annotated[Array[Array[I16]], CORRECTION_SLOTS, 2]
     # By a hash of the last arrival with the one that it answered, and with its side's last.
     reply_correction: Annotated[Array[I16], 4 * CORRECTION_SLOTS]
     plan_correction: Annotated[Array[I16], 4 * CORRECTION_SLOTS]
+    # By the last arrival alone. Its size keeps what follows on a cache line.
+    move_correction: Annotated[Array[I16], 1 << ARRIVAL_BITS]
 
 
 class Worker(Record):
@@ -137,6 +147,12 @@ class Worker(Record):
     line_count: Int
     group_ends: Annotated[Array[Int], MAX_LINES]
     aspiration: Aspiration
+    # Each line's value over the last few depths, on which its window is centred.
+    averages: Annotated[Array[Value], MAX_LINES]
+    # For the clock: how often this depth has changed its best move, and the value of the search
+    # before this one, or NO_VALUE.
+    changes_of_mind: Int
+    former_value: Value
     # The best that is known, even after a stop in the middle of a depth, once `may_stop` is set.
     found: Annotated[Array[Found], MAX_LINES]
     # The positions that the network was asked about. Only datagen gives them any room.

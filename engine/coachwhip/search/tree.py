@@ -22,7 +22,7 @@ from coachwhip.search.scores import (
     TABLEBASE_WIN,
     Value,
 )
-from coachwhip.search.state import NO_ARRIVAL, Node, Shared, Worker
+from coachwhip.search.state import ARRIVAL_BITS, NO_ARRIVAL, Node, Shared, Worker
 from coachwhip.search.transposition_table import Entry, prefetch_bucket, proves, store, table_key
 from coachwhip.tablebase.outcomes import DRAWN, MATED, MATING, UNKNOWN, WINNING
 from coachwhip.tablebase.probe import probe_tables
@@ -39,9 +39,9 @@ def must_stop(worker: Worker, shared: Shared) -> Bool:
 @inline_kernel
 def link_child(worker: Worker, node: Node, child: Node, arrival: Int) -> None:
     child.ply = node.ply + 1
-    child.arrivals = node.arrivals << 16 | arrival
+    child.arrivals = node.arrivals << ARRIVAL_BITS | arrival
     child.reduced_by = 0
-    child.is_pv = False
+    child.is_pv = child.follows_pv = False
     child.variation.length = 0
     worker.keys[worker.root_index + child.ply] = child.position.key
     worker.nodes += 1
@@ -72,6 +72,16 @@ def make_move(worker: Worker, shared: Shared, node: Node, move: Move) -> Node:
     require(worker.accumulators.top <= child.ply <= MAX_PLY < STACK_HEIGHT)
     child.reversible_plies = min(node.reversible_plies + 1, child.position.halfmove_clock)
     return child
+
+
+@inline_kernel
+def join_best_line(worker: Worker, node: Node, child: Node) -> None:
+    """The move just made is about to get the whole window."""
+    last = worker.found[worker.aspiration.line].variation
+    child.is_pv = True
+    child.follows_pv = (
+        node.follows_pv and node.ply < last.length and last.moves[node.ply] == node.move
+    )
 
 
 @inline_kernel
