@@ -302,7 +302,7 @@ def search_child(
 
     Returns the value, and the depth that the move turned out to deserve.
     """
-    reduced = rules.reduced_depth(worker, worker.line[child.ply - 1], depth, reduction)
+    reduced = rules.reduced_depth(worker, worker.line[child.ply - 1], child, depth, reduction)
     child.reduced_by = depth - reduced
     value = -negamax(worker, shared, child, -alpha - 1, -alpha, reduced, True)
     child.reduced_by = 0

@@ -167,7 +167,7 @@ def search_root(
         value, child_depth = INFINITY, depth - 1
         if index > first and depth > 1:
             # Without history: every root move but one is blamed at every depth.
-            reduction = rules.late_move_reduction(root, child, 0, depth, index - first + 1)
+            reduction = rules.late_move_reduction(root, child, 0, depth, root.move_count)
             reduction -= tune.REDUCTION_ROOT
             value, child_depth = search_child(
                 worker, shared, child, alpha, best_value, child_depth, reduction, False

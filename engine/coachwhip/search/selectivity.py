@@ -252,11 +252,10 @@ def late_move_reduction(node: Node, child: Node, history: Int, depth: Int, move_
 
 
 @inline_kernel
-def reduced_depth(worker: Worker, node: Node, depth: Int, reduction: Int) -> Int:
+def reduced_depth(worker: Worker, node: Node, child: Node, depth: Int, reduction: Int) -> Int:
     """For a late move. A promising one may gain a ply, and one beside the best line loses less."""
     reduced = max(1, depth - divide(reduction, PLY)) + node.is_pv
-    may_gain = node.ply + 1 < 2 * worker.root_depth
-    return min(reduced, depth + 1 if may_gain else max(depth, 1))
+    return min(reduced, depth + 1 if may_extend(worker, child) else max(depth, 1))
 
 
 @kernel
