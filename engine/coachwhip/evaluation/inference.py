@@ -24,13 +24,15 @@ from coachwhip.evaluation.network import (
     MAX_WIDTH,
     NEURON_STEP,
     PRODUCT_SHIFT,
+    USUAL_NEURONS,
+    USUAL_WIDTH,
     Layer,
     Network,
     output_bucket,
 )
 from coachwhip.native.intrinsics import divide, local, part, require
 from coachwhip.native.kernel import inline_kernel, kernel
-from coachwhip.native.layout import I16, I32, Array, Int, Record, Span
+from coachwhip.native.layout import I16, I32, Array, Bool, Int, Record, Span
 from coachwhip.native.vectors import (
     I16_LANES,
     broadcast,
@@ -80,41 +82,35 @@ def weigh_wide_products(
 
 
 @inline_kernel
-def weigh_products(
-    neurons: Neurons, layer: Layer, bucket: Int, ours: Span[I16], theirs: Span[I16]
-) -> Int:
-    """The first small layer. Returns the shift that its sums need."""
-    if not len(layer.byte_weights):
-        weigh_wide_products(neurons, layer, bucket, ours, theirs)
-        return FRACTION_BITS
-    products = local(Products)
-    list_products(products, part(ours, 0, layer.inputs), part(theirs, 0, layer.inputs))
-    if layer.neurons == NEURON_STEP:  # A constant size makes quicker code.
-        weigh_sparse(neurons, layer, bucket, products, NEURON_STEP)
-    elif layer.neurons == 2 * NEURON_STEP:
-        weigh_sparse(neurons, layer, bucket, products, 2 * NEURON_STEP)
-    else:
-        weigh_sparse(neurons, layer, bucket, products, layer.neurons)
-    return BYTE_LAYER_SHIFT
+def has_usual_shape(network: Network) -> Bool:
+    first, second = network.layers[0], network.layers[1]
+    has_usual_layers = network.layer_count == 2 and first.neurons == second.neurons == USUAL_NEURONS
+    return network.width == USUAL_WIDTH and has_usual_layers and len(first.byte_weights) != 0
 
 
 @inline_kernel
-def weigh_layers(network: Network, bucket: Int, our_sums: Span[I16], their_sums: Span[I16]) -> Int:
-    activations, neurons = local(Activations), local(Neurons)
-    shift = weigh_products(neurons, network.layers[0], bucket, our_sums, their_sums)
-    used, direct = 2 * network.layers[0].neurons, 0
-    if shift == BYTE_LAYER_SHIFT:
-        direct = neurons.sums[network.layers[0].neurons - 1] << FRACTION_BITS - BYTE_LAYER_SHIFT
+def weigh_layers(
+    network: Network, bucket: Int, ours: Span[I16], theirs: Span[I16], is_usual: Bool
+) -> Int:
+    """`is_usual` makes every size a constant, for quicker code."""
+    activations, neurons, first = local(Activations), local(Neurons), network.layers[0]
+    width, size = (USUAL_WIDTH, USUAL_NEURONS) if is_usual else (network.width, first.neurons)
+    if is_usual or len(first.byte_weights):
+        products = local(Products)
+        list_products(products, part(ours, 0, width), part(theirs, 0, width))
+        weigh_sparse(neurons, first, bucket, products, size)
+        shift, direct = BYTE_LAYER_SHIFT, neurons.sums[size - 1] << FRACTION_BITS - BYTE_LAYER_SHIFT
+    else:
+        weigh_wide_products(neurons, first, bucket, ours, theirs)
+        shift, direct = FRACTION_BITS, 0
+    used = 2 * size
     activate(part(activations.values, 0, used), neurons, shift)
-    for index in range(1, network.layer_count):
-        layer = network.layers[index]
-        inputs = part(activations.values, used - layer.inputs, layer.inputs)
-        if layer.neurons == 2 * NEURON_STEP:
-            weigh_dense(neurons, layer, bucket, inputs, 2 * NEURON_STEP)
-        else:
-            weigh_dense(neurons, layer, bucket, inputs, layer.neurons)
-        activate(part(activations.values, used, 2 * layer.neurons), neurons, FRACTION_BITS)
-        used += 2 * layer.neurons
+    for index in range(1, 2 if is_usual else network.layer_count):
+        layer, inputs = network.layers[index], part(activations.values, used - 2 * size, 2 * size)
+        size = USUAL_NEURONS if is_usual else layer.neurons
+        weigh_dense(neurons, layer, bucket, inputs, size)
+        activate(part(activations.values, used, 2 * size), neurons, FRACTION_BITS)
+        used += 2 * size
     total = broadcast(I32, 0)
     for at in range(0, used, I16_LANES):
         weights = load_vector(network.output_weights, bucket * used + at)
@@ -129,8 +125,10 @@ def evaluate(accumulators: Accumulators, network: Network, position: Position) -
     summed, bucket = bring_up_to_date(accumulators, network), output_bucket(count_pieces(position))
     require(not changed_squares(summed.position, position))
     ours, theirs = summed.sums[position.side], summed.sums[position.side ^ 1]
-    if network.layer_count:
-        output = weigh_layers(network, bucket, ours, theirs)
+    if has_usual_shape(network):
+        output = weigh_layers(network, bucket, ours, theirs, True)
+    elif network.layer_count:
+        output = weigh_layers(network, bucket, ours, theirs, False)
     else:
         output = weigh_squares(network, bucket, ours, theirs)
     output += network.output_biases[bucket]

@@ -13,6 +13,8 @@ MAX_WIDTH, WIDTH_STEP = 1024, 64
 # teacher has a use for them.
 MAX_SUMS = MAX_WIDTH + WIDTH_STEP
 MAX_LAYERS, MAX_NEURONS, NEURON_STEP = 3, 64, 16
+# The built-in network's shape, for which the code is tuned.
+USUAL_WIDTH, USUAL_NEURONS = 384, 32
 
 # The first layer's sums are clipped to 0..FULL_SUM.
 FULL_SUM = 255

@@ -5,7 +5,7 @@ from typing import Annotated
 from coachwhip.board.bitboards import Bitboard, without_lowest
 from coachwhip.board.position import Position
 from coachwhip.evaluation.changes import Inputs
-from coachwhip.evaluation.network import WIDTH_STEP, Network
+from coachwhip.evaluation.network import USUAL_WIDTH, WIDTH_STEP, Network
 from coachwhip.evaluation.perspectives import View, piece_square_on, row_of_piece
 from coachwhip.evaluation.threat_rows import row_of_threat, turn_of
 from coachwhip.evaluation.threats import MAX_THREATS
@@ -22,9 +22,9 @@ from coachwhip.native.vectors import (
 )
 
 # A tile of sums stays in registers while every row is added to it.
-LARGEST_TILE, USUAL_WIDTH = 512, 384
+LARGEST_TILE = 512
 # So much of a row of threat weights is fetched as soon as it is found.
-FETCHED_AHEAD = 256
+FETCHED_AHEAD = USUAL_WIDTH
 
 
 class Rows(Record):
