@@ -38,7 +38,7 @@ from coachwhip.search.state import Histories, Node
 TT_MOVE, LIST_NOISY, GOOD_NOISY, QUIET, BAD_NOISY = range(5)
 # Which quiet moves are wanted, after the noisy ones.
 NO_QUIET, ONLY_CHECKS, ALL_QUIET = range(3)
-TAKEN = -(2**31)
+NO_RANK = -(2**30)  # Every rank is nearer to zero.
 LOST_TO_A_PAWN = table(Int, 6, lambda kind: max(EXCHANGE_VALUES[kind] - EXCHANGE_VALUES[PAWN], 0))
 
 
@@ -49,7 +49,7 @@ class MovePicker(Record):
     # In quiescence the caller judges exchanges itself.
     defers_bad_noisy: Bool
     remaining: Int
-    # The index of the best move that remains. Finding it a move early hides the wait for it.
+    # The rank of the best move that remains. Finding it a move early hides the wait for it.
     best: Int
     next_bad: Int
     listed: MoveList
@@ -68,47 +68,61 @@ def start_picking(picker: MovePicker, tt_move: Move, wanted: Int) -> None:
 
 
 @inline_kernel
+def open_list(picker: MovePicker) -> None:
+    picker.listed.count, picker.best = 0, NO_RANK
+
+
+@inline_kernel
 def set_priority(picker: MovePicker, index: Int, priority: Int) -> None:
-    picker.ranks[index] = priority * MAX_MOVES + index
+    picker.ranks[index] = rank = priority * MAX_MOVES + index
+    picker.best = max(picker.best, rank)
 
 
 @inline_kernel
 def close_list(picker: MovePicker) -> None:
     picker.remaining = picker.listed.count
-    store_vector(picker.ranks, picker.listed.count, broadcast(I32, TAKEN))
-    picker.best = index_of_best(picker)
+    store_vector(picker.ranks, picker.listed.count, broadcast(I32, NO_RANK))
 
 
 @inline_kernel
-def index_of_best(picker: MovePicker) -> Int:
-    """Most nodes end after a move or two, so finding each maximum beats sorting."""
-    best = load_vector(picker.ranks, 0)
+def rank_below(picker: MovePicker, taken: Int) -> Int:
+    """Most nodes end after a move or two, so finding each maximum beats sorting.
+
+    The shift makes every rank from `taken` up wrap round to below the rest. Striking each out
+    instead would make the next load of the ranks wait for that store.
+    """
+    shift = 2**31 - taken
+    best = load_vector(picker.ranks, 0) + shift
     for start in range(I32_LANES, picker.listed.count, I32_LANES):
-        best = max_lanes(best, load_vector(picker.ranks, start))
-    return largest_lane(best) & (MAX_MOVES - 1)
+        best = max_lanes(best, load_vector(picker.ranks, start) + shift)
+    return largest_lane(best) - shift
+
+
+@inline_kernel
+def best_listed(picker: MovePicker) -> Move:
+    return picker.listed.moves[picker.best & MAX_MOVES - 1]
 
 
 @inline_kernel
 def upcoming_move(picker: MovePicker) -> Move:
     """A guess at what `next_move` will give, or NO_MOVE."""
     is_listed = picker.stage == GOOD_NOISY or (picker.stage == QUIET and picker.wanted != NO_QUIET)
-    return picker.listed.moves[picker.best] if is_listed and picker.remaining else NO_MOVE
+    return best_listed(picker) if is_listed and picker.remaining else NO_MOVE
 
 
 @inline_kernel
 def take_best(picker: MovePicker) -> Move:
-    index = picker.best
-    picker.ranks[index] = TAKEN
+    move = best_listed(picker)
     picker.remaining -= 1
     if picker.remaining:
-        picker.best = index_of_best(picker)
-    return picker.listed.moves[index]
+        picker.best = rank_below(picker, picker.best)
+    return move
 
 
 @kernel
 def list_noisy(picker: MovePicker, histories: Histories, position: Position) -> None:
     """The most valuable victim first, adjusted by history."""
-    picker.listed.count = 0
+    open_list(picker)
     add_noisy_moves(position, picker.listed)
     for index in range(picker.listed.count):
         move = picker.listed.moves[index]
@@ -120,7 +134,7 @@ def list_noisy(picker: MovePicker, histories: Histories, position: Position) -> 
 @inline_kernel
 def list_checks(picker: MovePicker, position: Position) -> None:
     """There are too few to be worth ordering by history."""
-    picker.listed.count = 0
+    open_list(picker)
     add_quiet_checks(position, picker.listed)
     for index in range(picker.listed.count):
         set_priority(picker, index, 0)
@@ -134,7 +148,7 @@ def list_quiet(picker: MovePicker, histories: Histories, node: Node) -> None:
     prefetch_histories(histories, node)
     find_checking_squares(position, checks)
     by_pawns = attacks_of_pawns(pieces(position, position.side ^ 1, PAWN), position.side ^ 1)
-    picker.listed.count = 0
+    open_list(picker)
     add_quiet_moves(position, picker.listed, node.threats)
     for index in range(picker.listed.count):
         move = picker.listed.moves[index]
