@@ -1,11 +1,11 @@
 """Steps one thread's iterative deepening, a depth at a time."""
 
 from collections.abc import Iterator
-from copy import copy
 
 from coachwhip.driver.program import ENGINE
 from coachwhip.driver.time_manager import Iteration
 from coachwhip.driver.vote import first_move
+from coachwhip.native.memory import clone
 from coachwhip.search.iterative_deepening import (
     MISSED_WINDOW,
     STOPPED,
@@ -51,5 +51,5 @@ class Deepening:
 
     def _continue(self) -> int:
         outcome = ENGINE[continue_depth](self._worker, self._shared)
-        self.lines = [copy(self._worker.found[line]) for line in range(self._worker.line_count)]
+        self.lines = [clone(self._worker.found[line]) for line in range(self._worker.line_count)]
         return outcome

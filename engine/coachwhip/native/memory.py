@@ -54,6 +54,11 @@ def allocate(record: type[R]) -> R:
     return cast(R, cast(Any, record).from_buffer(reserve(size_of(record))))
 
 
+def clone(record: R) -> R:
+    """Several times quicker than `copy.copy`. It keeps no span's buffer alive."""
+    return cast(R, cast(Any, type(record)).from_buffer_copy(record))
+
+
 def address_of(buffer: Any) -> int:
     """ctypes alone gives the address of writable buffers only; a mapped file is not one."""
     info = _BufferInfo()
