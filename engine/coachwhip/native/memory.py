@@ -20,10 +20,12 @@ _BufferInfo = ctypes.c_void_p * 12
 def reserve(size: int) -> memoryview:
     """Zeroed, page-aligned memory, in huge pages where the system offers them.
 
-    Raises OSError or OverflowError if the system refuses.
+    A forked child gets its own copy. Raises OSError or OverflowError if the system refuses.
     """
-    if sys.platform != "linux" or size < HUGE_PAGE // 2:
+    if sys.platform == "win32":
         return memoryview(mmap.mmap(-1, size))
+    if sys.platform != "linux" or size < HUGE_PAGE // 2:
+        return memoryview(mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE))
     pages = -(-size // HUGE_PAGE) + 1  # One spare, to start on a boundary.
     block = mmap.mmap(-1, pages * HUGE_PAGE, flags=mmap.MAP_PRIVATE)
     with suppress(OSError):
