@@ -26,6 +26,7 @@ from coachwhip.search.root import (
     sort_descending,
     static_evaluation,
 )
+from coachwhip.search.scores import NO_VALUE
 from coachwhip.search.state import Found, Shared, Worker
 from coachwhip.search.transposition_table import begin_search, undo_writes
 from coachwhip.tablebase.endings import MOST_PIECES
@@ -97,6 +98,7 @@ def list_root_moves(position: Position, moves: MoveList) -> None:
 def start_afresh(worker: Worker, shared: Shared) -> None:
     """A new game, at a cost that follows the size of the last search."""
     undo_writes(shared.table)
+    worker.found[0].value = NO_VALUE
     if not worker.is_glancing:
         clear(worker.histories)
 
