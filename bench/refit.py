@@ -21,7 +21,7 @@ from bench.reference import DATA
 from coachwhip.cli.arguments import whole_number
 from coachwhip.cores import usable_cores
 from coachwhip.driver.wdl import WdlModel
-from coachwhip.errors import CoachwhipError, SettingError
+from coachwhip.errors import CoachwhipError, FileError, SettingError
 from coachwhip.evaluation.network_file import read_weights, stored_form
 from coachwhip.evaluation.shape import Weights
 from coachwhip.files.drafts import replacing
@@ -41,7 +41,8 @@ USUAL_PIECES = 22
 # With equal limits, the two games of a pair would be the same game.
 OPPONENT_NODES_PERCENT = 105
 
-HUMAN = DATA / "human"
+HUMAN, OPENINGS = DATA / "human", DATA / "openings" / "unbalanced_20000.epd"
+NEEDED = [OPENINGS, *(HUMAN / f"{name}.pgn" for name in ("judged", "rated-1250", "rated-1800"))]
 BOOK_GAMES = ["book/openings.pgn", HUMAN / "rated-1800.pgn"]
 BOOK_SIZE = ["--positions", 5000, "--nodes", 100_000]
 # In this order, as each rests on those before it.
@@ -77,14 +78,18 @@ def kept_copy(given: Path) -> Path:
 def play_match(network: Path, games: int, nodes: int) -> Path:
     """The network plays itself."""
     match = network.with_name(f"{nodes}.pgn")
-    run_module(
-        *("bench.match", ROOT, "--games", games, "--pgn", match),
-        *("--journal", match.with_suffix(".jsonl")),
-        *("--tc", f"nodes={nodes}", "--adjudicate", "--quiet"),
-        *("--opponent-tc", f"nodes={nodes * OPPONENT_NODES_PERCENT // 100}"),
-        *("--openings", DATA / "openings" / "unbalanced_20000.epd"),
-        *("--each-option", f"EvalFile={network}", "--concurrency", usable_cores()),
-    )
+    journal = match.with_suffix(".jsonl")
+    try:
+        run_module(
+            *("bench.match", ROOT, "--games", games, "--pgn", match, "--journal", journal),
+            *("--tc", f"nodes={nodes}", "--adjudicate", "--quiet", "--openings", OPENINGS),
+            *("--opponent-tc", f"nodes={nodes * OPPONENT_NODES_PERCENT // 100}"),
+            *("--each-option", f"EvalFile={network}", "--concurrency", usable_cores()),
+        )
+    except subprocess.CalledProcessError as error:
+        raise CoachwhipError(
+            f"the match failed. A forfeit stays in it: once mended, remove {match} and {journal}"
+        ) from error
     return match
 
 
@@ -130,6 +135,8 @@ def main() -> None:
     )
     options = parser.parse_args()
 
+    if absent := [path for path in NEEDED if not path.is_file()]:
+        raise FileError(f"no {absent[0]}: docs/developing.md says where reference data comes from")
     if options.matches and is_same_file(options.network, BUILT_IN):
         # Or a second run would take the games' scores to be on the scale that the first one gave.
         raise SettingError("with --matches, give a copy of the network that played them")

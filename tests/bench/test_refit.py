@@ -1,5 +1,6 @@
 import runpy
 import shutil
+import subprocess
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from bench import refit
 from coachwhip.driver.wdl import WdlModel
-from coachwhip.errors import SettingError
+from coachwhip.errors import CoachwhipError, FileError, SettingError
 from coachwhip.evaluation.network_file import read_weights, stored_form
 from coachwhip.search.leads import as_centipawns
 from tests.evaluation.made_up import SHAPES, write_network
@@ -38,6 +39,7 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setattr(refit, "BUILT_IN", write_network(tmp_path / "in.cwn", SHAPES["plain"]))
     monkeypatch.setattr(refit, "WDL_SOURCE", shutil.copy(refit.WDL_SOURCE, tmp_path / "wdl.py"))
     monkeypatch.setattr(refit, "WORK", tmp_path / "work")
+    monkeypatch.setattr(refit, "NEEDED", [])
     monkeypatch.setattr(refit, "play_match", lambda *_: None)
     monkeypatch.setattr(refit, "fit_wdl", lambda *_: (WdlModel((150, 150), (40, 40)), 1))
 
@@ -79,6 +81,23 @@ def test_the_scale_follows_from_that_of_the_network_that_played(run, tmp_path):
     assert read_weights(refit.BUILT_IN).even_chance == 90
     with pytest.raises(SettingError, match="give a copy"):
         run(refit.BUILT_IN, "--matches", "games.pgn")
+
+
+def test_missing_games_of_people_are_named_before_anything_changes(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(refit, "NEEDED", [tmp_path / "judged.pgn"])
+    before = refit.BUILT_IN.read_bytes()
+    with pytest.raises(FileError, match=r"no .*judged\.pgn"):
+        run(write_network(tmp_path / "one.cwn", SHAPES["one layer"]))
+    assert refit.BUILT_IN.read_bytes() == before
+
+
+def test_a_failed_match_names_the_files_that_keep_its_forfeit(tmp_path, monkeypatch):
+    def fail(*words):
+        raise subprocess.CalledProcessError(1, words)
+
+    monkeypatch.setattr(refit, "run_module", fail)
+    with pytest.raises(CoachwhipError, match=r"remove .*500\.pgn and .*500\.jsonl"):
+        refit.play_match(tmp_path / "network.cwn", 2, 500)
 
 
 @pytest.mark.usefixtures("run")
