@@ -1,18 +1,24 @@
 """The files in the folder of that name were written by that commit, and must never be made again.
 
 The journals are those of `analyse --depth 4`, stopped after one game or three rows. The one with a
-hash in its name is that of a second run, at `--depth 3`.
+hash in its name is that of a second run, at `--depth 3`. Coachwhip labelled the shard.
 """
 
 import csv
 import io
 import json
 import shutil
+import zlib
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from coachwhip.cli.commands import run_command
+from coachwhip.datagen.shards import read_samples
+from coachwhip.evaluation.network_file import stored_form
+from coachwhip.trainer.checkpoints import load_checkpoint, shape_of_checkpoint
+from coachwhip.trainer.parameters import Parameters
 from tests.support import assert_nothing_lost, games_in
 
 RELEASED = Path(__file__).with_name("6f3b9de")
@@ -79,6 +85,26 @@ def test_puzzles_are_read_whole(run):
     assert len(released) == len(again) > 0
     for pair in zip(released, again, strict=True):
         assert_nothing_lost(*pair)
+
+
+def test_a_shard_holds_the_samples_that_the_release_read_from_it():
+    samples = np.frombuffer(read_samples(RELEASED / "game.cwd"), "u1").reshape(72, 64)
+    assert zlib.crc32(samples[:, :32].tobytes()) == 0xE6D2_003F
+
+
+def test_a_checkpoint_with_threats_gives_the_network_that_the_release_made_of_it(tmp_path):
+    """Such a file takes 44 MB, so its numbers are made up here."""
+    sizes = {"first": (2, 57866, 3, 32), "stacks": (8, 3, 2208)}
+    arrays = {
+        name: (np.arange(np.prod(size), dtype="f4").reshape(size) % 251 - 125) / 1024
+        for name, size in sizes.items()
+    }
+    flags = "--width 64 --buckets 2 --relations --layers 16,32"
+    note = json.dumps({"version": 2, "command": "run", "shape": flags})
+    np.savez(path := tmp_path / "old.npz", note=note, **arrays)
+    parameters = Parameters(shape_of_checkpoint(path))
+    load_checkpoint(path, parameters, "run")
+    assert zlib.crc32(stored_form(parameters.quantise())) == 0x2A00_5F64
 
 
 @pytest.mark.parametrize("flags", ["games.pgn", "positions.csv -o scored.csv"])

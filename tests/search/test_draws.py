@@ -10,6 +10,10 @@ from bench.tablebases import random_boards
 from coachwhip import Engine, Limits
 from coachwhip.board.conversion import position_from
 from coachwhip.driver.program import ENGINE
+from coachwhip.pgn.games import read_game
+from coachwhip.pool import Analyst
+from coachwhip.review.examination import Examiner
+from coachwhip.review.searches import DEFAULT_LIMITS
 from coachwhip.search.leads import value_to_search_by
 from coachwhip.tablebase.outcomes import DRAWN
 from tests.reference import reference_path
@@ -32,7 +36,9 @@ def engine():
     ],
 )
 def test_a_mate_that_the_fifty_move_rule_forbids_is_a_draw(engine, fen):
-    assert engine.search(fen, Limits(depth=4)).score.centipawns == 0
+    line = engine.search(fen, Limits(depth=4)).lines[0]
+    assert line.score.centipawns == 0
+    assert line.wdl[1] > 800
 
 
 @pytest.mark.parametrize("name", ["KBNK", "KBBK", "KQKR", "KRKN", "KQKN"])
@@ -53,7 +59,19 @@ def test_syzygy_agrees_with_each_mate_that_is_called_too_late(name):
 def test_a_rook_that_checks_for_ever_or_is_taken_with_stalemate_holds(engine):
     board = chess.Board("7k/1R5P/8/2K5/8/1P6/8/r7 b - - 0 50")
     for each in board, board.mirror(), board.transform(chess.flip_horizontal):
-        assert abs(engine.search(each, Limits(nodes=300_000)).score.centipawns) < 70
+        line = engine.search(each, Limits(nodes=300_000)).lines[0]
+        assert abs(line.score.centipawns) < 70
+        assert line.wdl[1] == max(line.wdl)
+
+
+@pytest.mark.parametrize(
+    ("fen", "move"),
+    [("8/8/8/4k3/8/8/8/KBN5 w - - 60 99", "Kb2"), ("7k/1R5P/8/2K5/8/1P6/8/r7 b - - 0 50", "Rc1+")],
+)
+def test_a_review_takes_both_for_draws(engine, fen, move):
+    game = read_game(f'[FEN "{fen}"]\n\n{move} *')
+    (findings,) = Examiner([Analyst(engine)], DEFAULT_LIMITS).examine([game])
+    assert [abs(each.score.centipawns) < 100 for each in findings] == [True, True]
 
 
 def test_a_rook_that_can_be_taken_without_stalemate_loses(engine):

@@ -85,6 +85,15 @@ def test_a_killed_run_resumes_to_the_same_network_on_other_jobs(
     assert np.corrcoef(scores, [sample.score for sample in taught])[0, 1] > 0.8
 
 
+def test_a_run_reports_the_loss_that_measure_gives_its_network(command, tmp_path, capsys):
+    assert run_command(command(tmp_path, "--samples 3000")) == 0
+    reported = float(re.findall("leaves ([0-9.]+),", capsys.readouterr().out)[-1])
+    assert (
+        run_command(["train", "measure", network := str(tmp_path / "network.cwn"), "--json"]) == 0
+    )
+    assert json.loads(capsys.readouterr().out)[network]["all"] == pytest.approx(reported, rel=0.02)
+
+
 def test_each_shard_has_its_uses_and_no_more(command, tmp_path, monkeypatch):
     uses, add = Counter(), Window.add
 

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from coachwhip.cli.commands import run_command
-from coachwhip.evaluation.network_file import BUILT_IN, load_network
+from coachwhip.cli.train import USUAL_SHAPE
+from coachwhip.evaluation.network import USUAL_NEURONS, USUAL_WIDTH
+from coachwhip.evaluation.network_file import BUILT_IN, load_network, read_weights
 from coachwhip.trainer.measure import errors_of, groups_of, held_out_leaves
 from tests.datagen.decoding import board_of, samples_in
 from tests.evaluation import oracle
@@ -26,6 +28,12 @@ def test_each_leaf_is_in_one_group_of_a_kind(kind):
     groups = [each for name, each in groups_of(held_out_leaves()).items() if name.startswith(kind)]
     assert (np.sum(groups, 0) == 1).all()
     assert min(map(np.sum, groups)) > 1000
+
+
+def test_training_defaults_to_the_built_in_shape_and_the_engine_is_tuned_for_it():
+    shape = read_weights(BUILT_IN).shape
+    assert shape == USUAL_SHAPE
+    assert (shape.width, shape.layers) == (USUAL_WIDTH, (USUAL_NEURONS, USUAL_NEURONS))
 
 
 def test_the_command_ranks_a_random_network_below_the_built_in_one(tmp_path, capsys):
