@@ -344,7 +344,7 @@ def search_moves(
         history = history_of(histories, node, move)
 
         # 9. Late-move, futility, history and SEE pruning: once some move avoids a loss, skip those
-        #    with little promise. On the last depth's best line, a listed quiet move is spared.
+        #    with little promise. On the last depth's best line, quiet moves face only the first.
         may_prune = not is_loss(best_value)
         if may_prune and rules.allows_late_move_pruning(node, depth, move_count):
             picker.wanted = NO_QUIET
