@@ -9,7 +9,7 @@ from coachwhip import Engine, benchmark
 from coachwhip.cli.commands import run_command
 
 # What `coachwhip bench` prints. A commit that changes how the engine plays changes this too.
-BENCH_NODES = 6_781_998
+BENCH_NODES = 6_896_434
 
 
 def bench(*arguments):

@@ -11,6 +11,7 @@ from coachwhip.driver.wdl import WDL_MODEL
 from coachwhip.evaluation.network import MAX_EVALUATION, PAWN_SCORE
 from coachwhip.search.iterative_deepening import widen
 from coachwhip.search.leads import (
+    DESPERADO_PARTS,
     SURPLUS_PARTS,
     WON_LEAD,
     as_centipawns,
@@ -43,6 +44,11 @@ def test_a_greater_lead_is_never_worth_less(value, more):
 def test_a_cornered_king_counts_only_in_a_won_game():
     assert searched(CORNERED_KING, WON_LEAD) == searched(FREE_KINGS, WON_LEAD) == WON_LEAD
     assert searched(CORNERED_KING, 2 * WON_LEAD) > searched(FREE_KINGS, 2 * WON_LEAD)
+
+
+def test_a_rook_is_no_desperado_if_its_check_frees_the_kings_square():
+    assert searched("7k/7p/6rP/8/8/1B6/8/1K6 b", -800) == -800 // DESPERADO_PARTS
+    assert searched("6rk/7p/7P/8/8/3Q4/8/1K6 b", -800) == -800
 
 
 @given(st.integers(-MATE, MATE))

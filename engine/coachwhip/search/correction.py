@@ -78,19 +78,23 @@ def correct_static_eval(histories: Histories, node: Node, evaluation: Value) -> 
 
 
 @inline_kernel
+def error_of(node: Node, value: Value) -> Value:
+    """What has faded counts too. Otherwise no learning could close the error, or ever stop."""
+    return value - node.static_eval - node.faded_correction
+
+
+@inline_kernel
 def shows_misjudgement(node: Node, best_move: Move, value: Value, bound: Int) -> Bool:
     """Whether the result proves the static evaluation wrong, for a reason other than tactics."""
     if node.position.checkers or (best_move != NO_MOVE and is_noisy(node.position, best_move)):
         return False
-    return bound != (UPPER_BOUND if value > node.static_eval else LOWER_BOUND)
+    return bound != (UPPER_BOUND if error_of(node, value) > 0 else LOWER_BOUND)
 
 
 @kernel
 def learn_correction(histories: Histories, node: Node, value: Value, depth: Int) -> None:
-    """What has faded counts too. Otherwise no learning could close the error, or ever stop."""
     position, side = node.position, node.position.side
-    error = value - node.static_eval - node.faded_correction
-    bonus = divide(error * depth * tune.CORRECTION_RATE, 16)
+    bonus = divide(error_of(node, value) * depth * tune.CORRECTION_RATE, 16)
     bonus = max(-tune.CORRECTION_MAX_BONUS, min(bonus, tune.CORRECTION_MAX_BONUS))
     nudge(histories.pawn_correction[slot_of(position.pawn_key)], side, bonus)
     for colour in range(2):

@@ -29,10 +29,11 @@ STALEMATE_DEFICIT, DESPERADO_PARTS = PAWN_SCORE // 4, 16
 
 
 @inline_kernel
-def flights_of(position: Position, colour: Colour) -> Bitboard:
+def flights_of(position: Position, colour: Colour, gone: Bitboard) -> Bitboard:
+    """With its pieces on those squares taken off the board."""
     king = king_square(position, colour)
-    attacked = attacked_squares(position, colour ^ 1, occupancy(position) ^ bit(king))
-    return KING_ATTACKS[king] & ~position.by_colour[colour] & ~attacked
+    attacked = attacked_squares(position, colour ^ 1, occupancy(position) ^ bit(king) ^ gone)
+    return KING_ATTACKS[king] & ~(position.by_colour[colour] ^ gone) & ~attacked
 
 
 @inline_kernel
@@ -50,7 +51,8 @@ def near_stalemate(position: Position, value: Value) -> Value:
     pawns, last = pieces(position, side, PAWN), officers_of(position, side)
     can_push = advance(pawns, side) & ~occupied
     can_take = attacks_of_pawns(pawns, side) & position.by_colour[side ^ 1]
-    if can_push or can_take or last & ~straight_sliders(position) or flights_of(position, side):
+    is_minor = last & ~straight_sliders(position)
+    if can_push or can_take or is_minor or flights_of(position, side, last):
         return value
     if not last:
         return value if position.en_passant != NO_SQUARE else DRAW
@@ -62,7 +64,7 @@ def near_stalemate(position: Position, value: Value) -> Value:
 
 @kernel
 def won_value(position: Position, loser: Colour, lead: Value) -> Value:
-    flights, surplus = flights_of(position, loser), (lead - WON_LEAD) // SURPLUS_PARTS
+    flights, surplus = flights_of(position, loser, 0), (lead - WON_LEAD) // SURPLUS_PARTS
     # Phased in, so that the value has no step at WON_LEAD.
     per_flight = min(surplus // 2, FLIGHT_VALUE)
     return WON_LEAD + surplus + per_flight * max(ENOUGH_FLIGHTS - popcount(flights), 0)
