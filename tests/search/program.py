@@ -41,14 +41,16 @@ def quiesce_after(
 
 
 @kernel
-def correction_after(worker: Worker, evaluation: Int, value: Int, searches: Int) -> Int:
+def correction_after(
+    worker: Worker, shared: Shared, evaluation: Int, value: Int, searches: Int
+) -> Int:
     """Each search of the root gives `value`. Returns its correction at a half-move clock of 0."""
     root = worker.line[0]
     for _ in range(searches):
-        correct_static_eval(worker.histories, root, evaluation)
-        learn_correction(worker.histories, root, value, 8)
+        correct_static_eval(shared.corrections, worker.histories, root, evaluation)
+        learn_correction(shared.corrections, worker.histories, root, value, 8)
     root.position.halfmove_clock = 0
-    correct_static_eval(worker.histories, root, evaluation)
+    correct_static_eval(shared.corrections, worker.histories, root, evaluation)
     return root.correction
 
 

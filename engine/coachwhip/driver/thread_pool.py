@@ -1,4 +1,4 @@
-"""The search threads and their memory. They share only the table (Lazy SMP), and outlive a move."""
+"""The search threads and their memory. They search one root (Lazy SMP), and outlive a move."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from coachwhip.evaluation.network import Network
 from coachwhip.native.layout import size_of
 from coachwhip.native.memory import allocate, available_memory, reserve, span_of
 from coachwhip.search.root import reset_worker
-from coachwhip.search.state import Shared, Worker
+from coachwhip.search.state import Corrections, Shared, Worker
 from coachwhip.search.transposition_table import Bucket, clear_buckets
 
 MEGABYTE = 1 << 20
@@ -26,7 +26,8 @@ class SearchThread(Runner):
 class ThreadPool:
     def __init__(self, network: Network, threads: int, hash_mb: int) -> None:
         self.network = network
-        self.shared = Shared(network=network)
+        self.shared = allocate(Shared)
+        self.shared.network = network
         self.threads: list[SearchThread] = []
         self._table = memoryview(b"")
         self.resize(threads)
@@ -69,14 +70,14 @@ class ThreadPool:
         self.shared.table.buckets, self._table = span_of(table), table
 
     def forget(self) -> None:
-        """Clear the table and the histories, each thread doing a share."""
+        """Clear the table, the corrections and the histories, each thread doing a share."""
         self.finish()
         bucket_bytes = size_of(Bucket)
         share = -(-len(self._table) // bucket_bytes // len(self.threads)) * bucket_bytes
         for index, thread in enumerate(self.threads):
             buckets = self._table[index * share : (index + 1) * share]
             thread.start(partial(_forget, thread.worker, buckets))
-        self.shared.table.age = 0
+        self.shared.table.age, self.shared.corrections = 0, Corrections()
         self.finish()
 
 

@@ -101,6 +101,7 @@ def start_afresh(worker: Worker, shared: Shared) -> None:
     worker.found[0].value = NO_VALUE
     if not worker.is_glancing:
         clear(worker.histories)
+        clear(shared.corrections)
 
 
 @kernel

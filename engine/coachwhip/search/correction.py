@@ -12,7 +12,7 @@ from coachwhip.search import tunables as tune
 from coachwhip.search.history import MAX_HISTORY, earlier_arrival, nudge
 from coachwhip.search.leads import value_to_search_by
 from coachwhip.search.scores import Value
-from coachwhip.search.state import CORRECTION_SLOTS, Histories, Node
+from coachwhip.search.state import CORRECTION_SLOTS, Corrections, Histories, Node
 from coachwhip.search.transposition_table import LOWER_BOUND, UPPER_BOUND
 
 # In a fortress the search meets only corrected values, so a correction would feed on itself.
@@ -46,25 +46,26 @@ def minor_slot(position: Position) -> Int:
 
 
 @inline_kernel
-def prefetch_corrections(histories: Histories, node: Node) -> None:
-    prefetch(histories.pawn_correction[slot_of(node.position.pawn_key)])
+def prefetch_corrections(corrections: Corrections, histories: Histories, node: Node) -> None:
+    position = node.position
+    prefetch(corrections.pawn[slot_of(position.pawn_key)])
     for colour in range(2):
-        prefetch(
-            histories.non_pawn_correction[colour][slot_of(node.position.non_pawn_keys[colour])]
-        )
+        prefetch(corrections.non_pawn[colour][slot_of(position.non_pawn_keys[colour])])
+    prefetch(corrections.minor[minor_slot(position)])
     prefetch(part(histories.reply_correction, move_slot(node, 2), 1))
     prefetch(part(histories.plan_correction, move_slot(node, 3), 1))
-    prefetch(histories.minor_correction[minor_slot(node.position)])
 
 
 @inline_kernel
-def correct_static_eval(histories: Histories, node: Node, evaluation: Value) -> None:
+def correct_static_eval(
+    corrections: Corrections, histories: Histories, node: Node, evaluation: Value
+) -> None:
     position, side = node.position, node.position.side
-    non_pawn = histories.non_pawn_correction[WHITE][slot_of(position.non_pawn_keys[WHITE])][side]
-    non_pawn += histories.non_pawn_correction[BLACK][slot_of(position.non_pawn_keys[BLACK])][side]
-    pawn = histories.pawn_correction[slot_of(position.pawn_key)][side]
-    total = tune.NON_PAWN_CORRECTION_WEIGHT * non_pawn + tune.PAWN_CORRECTION_WEIGHT * pawn
-    total += tune.MINOR_CORRECTION_WEIGHT * histories.minor_correction[minor_slot(position)][side]
+    non_pawn = corrections.non_pawn[WHITE][slot_of(position.non_pawn_keys[WHITE])][side]
+    non_pawn += corrections.non_pawn[BLACK][slot_of(position.non_pawn_keys[BLACK])][side]
+    total = tune.NON_PAWN_CORRECTION_WEIGHT * non_pawn
+    total += tune.PAWN_CORRECTION_WEIGHT * corrections.pawn[slot_of(position.pawn_key)][side]
+    total += tune.MINOR_CORRECTION_WEIGHT * corrections.minor[minor_slot(position)][side]
     total += tune.MOVE_CORRECTION_WEIGHT * histories.move_correction[earlier_arrival(node, 1)]
     total += tune.REPLY_CORRECTION_WEIGHT * histories.reply_correction[move_slot(node, 2)]
     total += tune.PLAN_CORRECTION_WEIGHT * histories.plan_correction[move_slot(node, 3)]
@@ -92,15 +93,16 @@ def shows_misjudgement(node: Node, best_move: Move, value: Value, bound: Int) ->
 
 
 @kernel
-def learn_correction(histories: Histories, node: Node, value: Value, depth: Int) -> None:
+def learn_correction(
+    corrections: Corrections, histories: Histories, node: Node, value: Value, depth: Int
+) -> None:
     position, side = node.position, node.position.side
     bonus = divide(error_of(node, value) * depth * tune.CORRECTION_RATE, 16)
     bonus = max(-tune.CORRECTION_MAX_BONUS, min(bonus, tune.CORRECTION_MAX_BONUS))
-    nudge(histories.pawn_correction[slot_of(position.pawn_key)], side, bonus)
+    nudge(corrections.pawn[slot_of(position.pawn_key)], side, bonus)
     for colour in range(2):
-        slot = slot_of(position.non_pawn_keys[colour])
-        nudge(histories.non_pawn_correction[colour][slot], side, bonus)
-    nudge(histories.minor_correction[minor_slot(position)], side, bonus)
+        nudge(corrections.non_pawn[colour][slot_of(position.non_pawn_keys[colour])], side, bonus)
+    nudge(corrections.minor[minor_slot(position)], side, bonus)
     nudge(histories.move_correction, earlier_arrival(node, 1), bonus)
     nudge(histories.reply_correction, move_slot(node, 2), bonus)
     nudge(histories.plan_correction, move_slot(node, 3), bonus)

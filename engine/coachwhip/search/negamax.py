@@ -431,5 +431,5 @@ def search_moves(
     if node.excluded == NO_MOVE:
         store_in_tt(shared, node, entry, best_move, best_value, bound, depth)
         if shows_misjudgement(node, best_move, best_value, bound):
-            learn_correction(histories, node, best_value, depth)
+            learn_correction(shared.corrections, histories, node, best_value, depth)
     return best_value

@@ -96,7 +96,7 @@ class Aspiration(Record):
 
 
 class Histories(Record):
-    """How well moves have done before, and how wrong the evaluation has been."""
+    """How well moves have done before, and how wrong the evaluation has been after them."""
 
     # By side, whether origin and target are attacked, and origin and target.
     quiet: Annotated[Array[Array[Array[I16]]], 2, 4, 4096]
@@ -108,15 +108,23 @@ class Histories(Record):
     structure: Annotated[Array[Array[I16]], STRUCTURE_SLOTS, ARRIVALS]
     # By arrival and the kind taken.
     noisy: Annotated[Array[Array[I16]], ARRIVALS, 8]
-    # By slot and side to move. The non-pawn table is by the pieces' colour first.
-    pawn_correction: Annotated[Array[Array[I16]], CORRECTION_SLOTS, 2]
-    non_pawn_correction: Annotated[Array[Array[Array[I16]]], 2, CORRECTION_SLOTS, 2]
-    minor_correction: Annotated[Array[Array[I16]], CORRECTION_SLOTS, 2]
     # By a hash of the last arrival with the one that it answered, and with its side's last.
     reply_correction: Annotated[Array[I16], 4 * CORRECTION_SLOTS]
     plan_correction: Annotated[Array[I16], 4 * CORRECTION_SLOTS]
     # By the last arrival alone. Its size keeps what follows on a cache line.
     move_correction: Annotated[Array[I16], 1 << ARRIVAL_BITS]
+
+
+class Corrections(Record):
+    """How wrong the evaluation has been in like positions, by slot and side to move.
+
+    Threads do not lock it: a lost update does no harm.
+    """
+
+    pawn: Annotated[Array[Array[I16]], CORRECTION_SLOTS, 2]
+    minor: Annotated[Array[Array[I16]], CORRECTION_SLOTS, 2]
+    # By the pieces' colour first.
+    non_pawn: Annotated[Array[Array[Array[I16]]], 2, CORRECTION_SLOTS, 2]
 
 
 class Worker(Record):
@@ -163,6 +171,8 @@ class Worker(Record):
 class Shared(Record):
     """Python changes this only while no thread is searching, bar `stop`."""
 
+    # First, so that writing it does not disturb the cache lines of the rest.
+    corrections: Corrections
     stop: AtomicInt
     table: TranspositionTable
     network: Network

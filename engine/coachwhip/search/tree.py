@@ -37,7 +37,7 @@ def must_stop(worker: Worker, shared: Shared) -> Bool:
 
 
 @inline_kernel
-def link_child(worker: Worker, node: Node, child: Node, arrival: Int) -> None:
+def link_child(worker: Worker, shared: Shared, node: Node, child: Node, arrival: Int) -> None:
     child.ply = node.ply + 1
     child.arrivals = node.arrivals << ARRIVAL_BITS | arrival
     child.reduced_by = 0
@@ -45,7 +45,7 @@ def link_child(worker: Worker, node: Node, child: Node, arrival: Int) -> None:
     child.variation.length = 0
     worker.keys[worker.root_index + child.ply] = child.position.key
     worker.nodes += 1
-    prefetch_corrections(worker.histories, child)
+    prefetch_corrections(shared.corrections, worker.histories, child)
 
 
 @inline_kernel
@@ -68,7 +68,7 @@ def make_move(worker: Worker, shared: Shared, node: Node, move: Move) -> Node:
     node.move, node.is_move_quiet = move, not is_noisy(node.position, move)
     copy_make(node.position, move, child.position)
     push_move(worker.accumulators, child.position)
-    link_child(worker, node, child, arrival_of(node.position, move))
+    link_child(worker, shared, node, child, arrival_of(node.position, move))
     require(worker.accumulators.top <= child.ply <= MAX_PLY < STACK_HEIGHT)
     child.reversible_plies = min(node.reversible_plies + 1, child.position.halfmove_clock)
     return child
@@ -96,7 +96,7 @@ def make_null_move(worker: Worker, shared: Shared, node: Node) -> Node:
     node.move, node.is_move_quiet = NO_MOVE, False
     copy_make_null(node.position, child.position)
     prefetch_bucket(shared.table, child.position.key)
-    link_child(worker, node, child, NO_ARRIVAL)
+    link_child(worker, shared, node, child, NO_ARRIVAL)
     child.reversible_plies = 0
     return child
 
@@ -151,7 +151,7 @@ def evaluate_node(worker: Worker, shared: Shared, node: Node, entry: Entry) -> V
         if worker.leaf_count < len(worker.leaves):
             worker.leaves[worker.leaf_count] = node.position
             worker.leaf_count += 1
-    correct_static_eval(worker.histories, node, entry.evaluation)
+    correct_static_eval(shared.corrections, worker.histories, node, entry.evaluation)
     if proves(entry, node.static_eval) and abs(entry.value) <= MAX_EVALUATION:
         return entry.value
     return node.static_eval
